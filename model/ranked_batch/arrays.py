@@ -1,0 +1,39 @@
+"""Array types, and the row operations that read the same for dense and sparse matrices."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Matrix: TypeAlias = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships no types.
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Rows: TypeAlias = NDArray[np.intp]
+
+
+def blocks(length: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, length, size))
+
+
+def sample_rows(length: int, most: int, seed: int) -> Rows:
+    """Every row number, or a sorted random `most` of them if there are more."""
+    return np.sort(np.random.default_rng(seed).choice(length, min(length, most), replace=False))
+
+
+def row_dots(left: Matrix, right: Matrix) -> Floats:
+    """The dot product of each left row with the right row in the same place."""
+    if sparse.issparse(left):
+        return np.asarray(left.multiply(right).sum(axis=1))
+    return np.asarray(np.einsum("ij,ij->i", left, right))
+
+
+def smallest(values: Floats, count: int) -> Rows:
+    """Where the `count` smallest values are along the last axis, in no particular order."""
+    count = min(count, values.shape[-1])
+    return np.argpartition(values, count - 1)[..., :count]
+
+
+def filled_columns(matrix: Matrix) -> Rows:
+    """The columns in which a sparse matrix has entries, and column 0 so that there is one."""
+    return np.union1d(matrix.indices, [0])

@@ -1,0 +1,105 @@
+"""Turns what callers pass into clean arrays, or a ValueError that names the bad value."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from ranked_batch.arrays import Floats, Matrix, Rows
+
+UNLABELLED = -1
+LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float32.
+
+Entry = TypeVar("Entry")
+
+
+def look_up(what: str, name: object, table: Mapping[str, Entry]) -> Entry:
+    if not isinstance(name, str) or name not in table:
+        raise ValueError(f"unknown {what} {name!r}; choose one of {', '.join(map(repr, table))}")
+    return table[name]
+
+
+def check_count(name: str, value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise ValueError(f"{name} must be a whole number, 0 or more; got {value!r}")
+    return int(value)
+
+
+def check_features(X: Matrix) -> Matrix:
+    X = X if sparse.issparse(X) else _numbers("X", X)
+    if X.ndim != 2 or (X.shape[0] and not X.shape[1]):
+        raise ValueError(f"X must be 2-D with at least one column; got shape {X.shape}")
+    dtype = np.float32 if X.dtype == np.float32 else np.float64
+    if sparse.issparse(X):
+        # A copy, because SciPy sorts and merges entries in place.
+        X = sparse.csr_array(X, dtype=dtype, copy=True)
+        X.sum_duplicates()
+        values = X.data
+    else:
+        X = values = np.ascontiguousarray(X, dtype=dtype)
+    # Written so that NaN, which compares false with everything, fails too.
+    if not (-values.min(initial=0) <= LARGEST_FEATURE >= values.max(initial=0)):
+        first = np.flatnonzero(~(np.abs(values) <= LARGEST_FEATURE))[0]
+        row = X.tocoo().row[first] if sparse.issparse(X) else first // X.shape[1]
+        raise ValueError(
+            f"X holds {values.flat[first]} in row {row}; features must be finite (no NaN or "
+            f"infinity) and at most {LARGEST_FEATURE:g} in size"
+        )
+    return X
+
+
+def check_labels(y: ArrayLike, length: int) -> Rows:
+    labels = _one_per_row("y", y, length)
+    valid = _is_whole(labels) & (labels >= UNLABELLED)
+    _require("y", labels, valid, f"class numbers from 0, or {UNLABELLED} where unlabelled")
+    return labels.astype(np.intp)
+
+
+def check_uncertainty(uncertainty: ArrayLike, length: int) -> Floats:
+    scores = _one_per_row("uncertainty", uncertainty, length)
+    _require("uncertainty", scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
+    return scores.astype(np.float32)
+
+
+def check_rows(name: str, rows: ArrayLike, length: int) -> Rows:
+    numbers = _numbers(name, rows)
+    if numbers.ndim != 1 or numbers.dtype == bool:
+        raise ValueError(
+            f"{name} must be a flat list of row numbers; "
+            f"got {numbers.dtype} values of shape {numbers.shape}"
+        )
+    valid = _is_whole(numbers) & (numbers >= 0) & (numbers < length)
+    _require(name, numbers, valid, f"row numbers from 0 to {length - 1}")
+    return numbers.astype(np.intp)
+
+
+def _numbers(name: str, values: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.dtype.kind in "biuf":
+        return array
+    for value in array.flat:
+        if not isinstance(value, int | float | np.integer | np.floating | np.bool_):
+            raise ValueError(f"{name} must hold real numbers; got {value!r}")
+    return array.astype(np.float64)
+
+
+def _one_per_row(name: str, values: ArrayLike, length: int) -> NDArray[Any]:
+    array = _numbers(name, values)
+    if array.shape != (length,):
+        raise ValueError(
+            f"{name} must have one value for each of X's {length} rows; got shape {array.shape}"
+        )
+    return array
+
+
+def _is_whole(values: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.asarray(np.isfinite(values) & (values == np.floor(values)))
+
+
+def _require(name: str, values: NDArray[Any], valid: NDArray[np.bool_], wanted: str) -> None:
+    if not valid.all():
+        first = valid.argmin()
+        raise ValueError(f"{name} must hold {wanted}; got {values[first]} at position {first}")

@@ -1,0 +1,56 @@
+"""What an estimator is given, and the one place where a scikit-learn classifier is fitted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from ranked_batch.arrays import Floats, Matrix, Rows, filled_columns
+from ranked_batch.estimators.small_fits import SMALL_FIT
+from ranked_batch.memory import Memory
+from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
+
+Predict = Callable[[Rows], Floats]  # From row numbers to a probability for each class seen.
+
+
+@dataclass(frozen=True)
+class Training:
+    """The labelled rows and their classes, which are numbered from 0 and are at least two."""
+
+    memory: Memory
+    rows: Rows
+    classes: Rows
+    seed: int
+
+    @property
+    def vectors(self) -> Matrix:
+        """Every row in float32 and without large offsets, for a model that no shift changes."""
+        return self.memory.space(SquaredEuclidean).vectors
+
+    @property
+    def columns_in_use(self) -> Matrix:
+        """`vectors` without the sparse columns that no labelled row fills, which teach nothing."""
+        vectors = self.vectors
+        if not sparse.issparse(vectors):
+            return vectors
+        return vectors[:, filled_columns(vectors[self.rows])]
+
+    def fit(self, classifier: Any, X: Matrix) -> Predict:
+        with SMALL_FIT:
+            classifier.fit(X[self.rows], self.classes)
+        return lambda rows: _probabilities(classifier, X[rows])
+
+
+Estimator = Callable[[Training], Predict]
+
+
+def _probabilities(classifier: Any, X: Matrix) -> Floats:
+    if hasattr(classifier, "predict_proba"):
+        return np.asarray(classifier.predict_proba(X))
+    decisions = classifier.decision_function(X)
+    if decisions.ndim == 1:
+        decisions = np.column_stack([np.zeros_like(decisions), decisions])
+    return np.asarray(softmax(decisions, axis=1))

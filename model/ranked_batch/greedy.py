@@ -1,0 +1,81 @@
+"""Exact greedy selection for scores that only fall as picks are made.
+
+An old score is then an upper bound. So only the leading rows are scored again, in blocks, and
+picks are made among them for as long as no row outside could win.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows, smallest
+
+LEADERS = 96
+
+Picks = Iterator[tuple[int, float]]
+
+
+class Objective(Protocol):
+    def bounds(self, rows: Rows) -> Floats:
+        """Cheap upper bounds on the rows' scores."""
+
+    def scores(self, rows: Rows) -> Floats:
+        """The rows' scores, given every pick so far."""
+
+    def take(self, row: int) -> None:
+        """Count a row as ranked."""
+
+    def follow(self, leaders: Rows) -> Callable[[int], Floats]:
+        """A quick way to score freshly scored rows again: call it with the place of each pick."""
+
+
+def first_best(scores: Floats, tolerance: float) -> int:
+    """The first place whose score is within `tolerance` of the best."""
+    return int(np.argmax(scores >= scores.max() - tolerance))
+
+
+def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Picks:
+    """Yield every row with its score, best first. A tie goes to the row listed first."""
+    bounds = objective.bounds(rows)
+    while len(rows):
+        leaders = _score_leaders(objective, rows, bounds, tolerance)
+        scores = bounds[leaders]
+        bounds[leaders] = -np.inf
+        # At each place, the best that any row outside the leaders could score up to there.
+        best_so_far = np.maximum.accumulate(bounds)
+        scores_after = objective.follow(rows[leaders])
+        while True:
+            best, place = scores.max(), first_best(scores, tolerance)
+            if best < best_so_far[-1] or best_so_far[leaders[place]] >= best - tolerance:
+                break
+            row = int(rows[leaders[place]])
+            yield row, float(scores[place])
+            objective.take(row)
+            scores[place] = -np.inf
+            np.minimum(scores, scores_after(place), out=scores)
+        bounds[leaders] = scores
+        is_left = bounds > -np.inf
+        rows, bounds = rows[is_left], bounds[is_left]
+
+
+def _score_leaders(objective: Objective, rows: Rows, bounds: Floats, tolerance: float) -> Rows:
+    """Tighten `bounds` until the leading ones are true scores, and return their places."""
+    is_stale = np.ones(len(rows), bool)
+    reach = 2 * LEADERS
+    while True:
+        stale = _leading(bounds, reach, tolerance)
+        stale = stale[is_stale[stale]]
+        if len(stale):
+            bounds[stale] = np.minimum(bounds[stale], objective.scores(rows[stale]))
+            is_stale[stale] = False
+        leaders = _leading(bounds, LEADERS, tolerance)
+        if not is_stale[leaders].any():
+            return leaders
+        reach *= 2
+
+
+def _leading(bounds: Floats, count: int, tolerance: float) -> Rows:
+    """The places of the highest bounds, and of the first ones that tie for the lead."""
+    tied = np.flatnonzero(bounds >= bounds.max() - tolerance)
+    return np.union1d(smallest(-bounds, count), tied[:count])

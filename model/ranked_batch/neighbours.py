@@ -1,0 +1,102 @@
+"""Each row's nearest rows: exact in a small pool, searched cell by cell in a large one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from ranked_batch.arrays import (
+    Floats,
+    Matrix,
+    Rows,
+    blocks,
+    filled_columns,
+    row_dots,
+    sample_rows,
+    smallest,
+)
+from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
+
+EXACT_UP_TO = 10_000
+BLOCK = 512
+CELL_SIZE = 200
+CELLS_PER_ROW = 20
+MOST_SEARCHED = 6_000  # For one cell. Without it, a heap of copies would make the search quadratic.
+TRAINING_ROWS_PER_CELL = 40
+TRAINING_STEPS = 5
+SKETCH_COLUMNS = 96
+SKETCH_SAMPLE = 5_000
+
+
+def nearest_neighbours(space: SquaredEuclidean, count: int, seed: int) -> tuple[Rows, Floats]:
+    """The `count` rows nearest to each row, itself included, and their squared distances."""
+    length = space.vectors.shape[0]
+    count = min(count, length)
+    everything = np.arange(length)
+    searches = (
+        iter([(everything, everything)])
+        if length <= EXACT_UP_TO
+        else _cell_searches(space.vectors, count, seed)
+    )
+    neighbours = np.empty((length, count), np.intp)
+    distances = np.empty((length, count), np.float32)
+    for members, searched in searches:
+        for block in blocks(len(members), BLOCK):
+            rows = members[block]
+            others = np.union1d(searched, rows)
+            found = space.distances(rows, others)
+            # A row is its own neighbour, even when it has more copies than there are places.
+            found[np.arange(len(rows)), np.searchsorted(others, rows)] = -np.inf
+            columns = smallest(found, count)
+            neighbours[rows] = others[columns]
+            distances[rows] = np.take_along_axis(found, columns, axis=1).clip(min=0)
+    return neighbours, distances
+
+
+def _cell_searches(vectors: Matrix, count: int, seed: int) -> Iterator[tuple[Rows, Rows]]:
+    """Each k-means cell's rows, with the rows to search for them: those close to that cell."""
+    points = _sketch(vectors, seed) if sparse.issparse(vectors) else vectors
+    centres = _centres(points, seed)
+    cells = _nearest_centres(points, centres, CELLS_PER_ROW)
+    # Flattened column by column, so that a cell lists its own rows first and the remotest last.
+    listed = cells.T.ravel()
+    by_cell = np.split(np.argsort(listed, kind="stable"), np.cumsum(np.bincount(listed)))
+    spare = sample_rows(len(points), count, seed)  # So that a lonely cell has enough to find.
+    for entries in by_cell:
+        searched = entries[:MOST_SEARCHED] % len(points)
+        yield entries[entries < len(points)], np.concatenate([searched, spare])
+
+
+def _sketch(vectors: Matrix, seed: int) -> Floats:
+    """A few dense columns that keep sparse rows' main directions, to draw the cells in."""
+    sample = vectors[sample_rows(vectors.shape[0], SKETCH_SAMPLE, seed)]
+    columns = filled_columns(sample)
+    _, _, directions = randomized_svd(
+        sample[:, columns], SKETCH_COLUMNS, n_iter=2, random_state=seed
+    )
+    return np.asarray(normalize(vectors[:, columns] @ directions.T))
+
+
+def _centres(points: Floats, seed: int) -> Floats:
+    """A few steps of k-means. scikit-learn's sums in thread order, so it is not repeatable."""
+    count = len(points) // CELL_SIZE
+    sample = points[sample_rows(len(points), count * TRAINING_ROWS_PER_CELL, seed)]
+    centres = sample[sample_rows(len(sample), count, seed)]
+    for _ in range(TRAINING_STEPS):
+        cells = _nearest_centres(sample, centres, 1)[:, 0]
+        centres = np.stack([sample[cells == cell].mean(axis=0) for cell in np.unique(cells)])
+    return centres
+
+
+def _nearest_centres(points: Floats, centres: Floats, count: int) -> Rows:
+    """For each point, its `count` nearest centres, the nearest first."""
+    half_squares = row_dots(centres, centres) / 2
+    nearest = []
+    for block in blocks(len(points), BLOCK):
+        remoteness = half_squares - points[block] @ centres.T
+        columns = smallest(remoteness, count)
+        order = np.take_along_axis(remoteness, columns, axis=1).argsort(axis=1)
+        nearest.append(np.take_along_axis(columns, order, axis=1))
+    return np.concatenate(nearest)

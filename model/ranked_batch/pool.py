@@ -1,0 +1,29 @@
+"""The object that callers keep between rankings of the same rows."""
+
+from ranked_batch.arrays import Matrix
+from ranked_batch.checks import check_count, check_features, look_up
+from ranked_batch.memory import Memory
+from ranked_batch.spaces import SIMILARITIES
+from ranked_batch.strategies import STRATEGIES
+
+
+class Pool:
+    """Features that are checked once, to pass to `rank` in place of X round after round.
+
+    It remembers the work that does not depend on labels, and each row's nearest labelled row.
+    Threads may share it. A dense X is not copied, so leave it unchanged while the pool is in use.
+    """
+
+    def __init__(self, X: Matrix) -> None:
+        self.memory = Memory(check_features(X))
+
+    def __len__(self) -> int:
+        return len(self.memory)
+
+    def prepare(self, strategy: str = "auto", seed: int = 0, *, similarity: str = "cosine") -> None:
+        """Do now the heavy work that the first `rank` with these options would do."""
+        prepare = look_up("strategy", strategy, STRATEGIES).prepare
+        space_type = look_up("similarity", similarity, SIMILARITIES)
+        seed = check_count("seed", seed)
+        if len(self):
+            prepare(self.memory, space_type, seed)
