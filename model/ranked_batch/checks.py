@@ -12,6 +12,7 @@ from ranked_batch.arrays import Floats, Matrix, Rows
 
 UNLABELLED = -1
 LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float32.
+LARGEST_SEED = 2**32 - 1  # scikit-learn takes no more.
 
 Entry = TypeVar("Entry")
 
@@ -26,6 +27,12 @@ def check_count(name: str, value: Any) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
         raise ValueError(f"{name} must be a whole number, 0 or more; got {value!r}")
     return int(value)
+
+
+def check_seed(seed: Any) -> int:
+    if check_count("seed", seed) > LARGEST_SEED:
+        raise ValueError(f"seed must be from 0 to {LARGEST_SEED}; got {seed}")
+    return int(seed)
 
 
 def check_features(X: Matrix) -> Matrix:

@@ -1,6 +1,6 @@
 """The work on one feature matrix that later rankings can reuse."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -17,14 +17,14 @@ class Memory:
 
     def __init__(self, X: Matrix) -> None:
         self.X = X
-        self._results: dict[Hashable, Any] = {}
-        self._locks: dict[Hashable, Lock] = {}
+        self._results: dict[object, Any] = {}
+        self._locks: dict[object, Lock] = {}
         self._nearest: dict[Space, NearestLabelled] = {}
 
     def __len__(self) -> int:
         return int(self.X.shape[0])
 
-    def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def once(self, key: object, compute: Callable[[], Result]) -> Result:
         # A lock for each key: a thread waits only for a result that it needs itself.
         with self._locks.setdefault(key, Lock()):
             if key not in self._results:

@@ -8,6 +8,7 @@ from ranked_batch.arrays import Floats, Rows, blocks
 from ranked_batch.spaces.base import Space
 
 TILE = 1024
+STRETCH = 512
 
 
 def find_nearest(space: Space, rows: Rows, others: Rows) -> tuple[Floats, Rows]:
@@ -76,13 +77,15 @@ class NearestTaken:
         self._ranked[self._count] = row
         self._count += 1
 
+    def lower(self, rows: Rows, distances: Floats) -> None:
+        """Note that something taken is at these distances from these rows."""
+        self.distances[rows] = np.minimum(self.distances[rows], distances)
+
     def catch_up(self, rows: Rows) -> None:
-        rows = rows[self._seen[rows] < self._count]
-        # Rows that are about equally far behind share one matrix product.
-        lags = np.frexp(self._count - self._seen[rows])[1]
-        for lag in np.unique(lags):
-            group = rows[lags == lag]
-            unseen = self._ranked[self._seen[group].min() : self._count]
-            found, _ = find_nearest(self._space, group, unseen)
-            self.distances[group] = np.minimum(self.distances[group], found)
+        seen = self._seen[rows]
+        # Each stretch of picks meets, in one matrix product, all the rows that have not seen it.
+        for start in range(seen.min(initial=self._count), self._count, STRETCH):
+            stop = min(start + STRETCH, self._count)
+            behind = rows[seen < stop]
+            self.lower(behind, find_nearest(self._space, behind, self._ranked[start:stop])[0])
         self._seen[rows] = self._count

@@ -1,8 +1,9 @@
 """The object that callers keep between rankings of the same rows."""
 
 from ranked_batch.arrays import Matrix
-from ranked_batch.checks import check_count, check_features, look_up
+from ranked_batch.checks import check_features, check_seed, look_up
 from ranked_batch.memory import Memory
+from ranked_batch.process_settings import one_core
 from ranked_batch.spaces import SIMILARITIES
 from ranked_batch.strategies import STRATEGIES
 
@@ -24,6 +25,7 @@ class Pool:
         """Do now the heavy work that the first `rank` with these options would do."""
         prepare = look_up("strategy", strategy, STRATEGIES).prepare
         space_type = look_up("similarity", similarity, SIMILARITIES)
-        seed = check_count("seed", seed)
+        seed = check_seed(seed)
         if len(self):
-            prepare(self.memory, space_type, seed)
+            with one_core():
+                prepare(self.memory, space_type, seed)

@@ -10,6 +10,7 @@ from ranked_batch import checks
 from ranked_batch.arrays import Floats, Matrix, Rows
 from ranked_batch.estimators import find_estimator
 from ranked_batch.pool import Pool
+from ranked_batch.process_settings import one_core
 from ranked_batch.spaces import SIMILARITIES
 from ranked_batch.strategies import STRATEGIES
 from ranked_batch.strategies.base import Request
@@ -75,11 +76,12 @@ def rank(
         estimator=find_estimator(estimator, automatic=method.estimator),
         similarity=checks.look_up("similarity", similarity, SIMILARITIES),
         uncertainty=None if uncertainty is None else checks.check_uncertainty(uncertainty, length),
-        seed=checks.check_count("seed", seed),
+        seed=checks.check_seed(seed),
     )
     count = min(len(request.candidates), length if k is None else checks.check_count("k", k))
     # A strategy never learns k, which is what makes every ranking a prefix of a longer one.
-    picks = list(islice(method.picks(request), count))
+    with one_core():
+        picks = list(islice(method.picks(request), count))
     return Ranking(
         np.array([row for row, _ in picks], np.intp), np.array([score for _, score in picks])
     )

@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ranked_batch.arrays import Floats, Matrix, Rows, filled_columns
-from ranked_batch.estimators.small_fits import SMALL_FIT
 from ranked_batch.memory import Memory
+from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
 Predict = Callable[[Rows], Floats]  # From row numbers to a probability for each class seen.
@@ -39,7 +39,7 @@ class Training:
         return vectors[:, filled_columns(vectors[self.rows])]
 
     def fit(self, classifier: Any, X: Matrix) -> Predict:
-        with SMALL_FIT:
+        with QUIET_FIT:
             classifier.fit(X[self.rows], self.classes)
         return lambda rows: _probabilities(classifier, X[rows])
 

@@ -69,21 +69,18 @@ class WeightedCoverage:
         self._taken.add(row)
         graph = self._graph
         edges = slice(*graph.incoming.indptr[row : row + 2])
-        self._cover(graph.incoming.indices[edges], graph.incoming.data[edges])
-        self._cover(graph.neighbours[row], graph.distances[row])
+        self._taken.lower(graph.incoming.indices[edges], graph.incoming.data[edges])
+        self._taken.lower(graph.neighbours[row], graph.distances[row])
 
     def follow(self, leaders: Rows) -> Callable[[int], Floats]:
         exposed = self._exposed_neighbours(leaders)
         between = self._graph.space.distances(leaders, exposed)
 
         def gains_after(place: int) -> Floats:
-            self._cover(exposed, between[place])
+            self._taken.lower(exposed, between[place])
             return self._gains(leaders)
 
         return gains_after
-
-    def _cover(self, rows: Rows, distances: Floats) -> None:
-        self._taken.distances[rows] = np.minimum(self._taken.distances[rows], distances)
 
     def _exposed_neighbours(self, rows: Rows) -> Rows:
         """Those of the rows' neighbours whose cover a pick could improve from outside the graph.
