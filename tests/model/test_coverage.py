@@ -1,0 +1,97 @@
+"""The `auto` strategy: its formula, its awkward cases, and that it saves labels."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import pdist, squareform
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
+
+from ranked_batch import Pool, greedy, rank
+
+
+def clusters(sizes):
+    group = np.repeat(np.arange(len(sizes)), sizes)
+    noise = np.random.default_rng(0).normal(size=(len(group), len(sizes)))
+    return 20 * np.eye(len(sizes))[group] + noise, group
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_pick_has_the_greatest_gain_by_the_plain_formula(seed, monkeypatch):
+    monkeypatch.setattr(greedy, "LEADERS", 8)
+    random = np.random.default_rng(seed)
+    X, uncertainty = random.normal(size=(400, 5)), random.random(400)
+    y = np.where(np.arange(400) < 4 * seed, 0, -1)
+    chosen = list(range(100, 100 + 10 * (seed % 3)))
+    kernel = np.exp(-squareform(pdist(X) ** 2) / (np.median(pdist(X) ** 2) / 2))
+    neighbours = np.argsort(-kernel, axis=1)[:, :64]
+    near = np.take_along_axis(kernel, neighbours, axis=1)
+    cover = kernel[[*np.flatnonzero(y >= 0), *chosen]].max(axis=0, initial=0)
+
+    for row, score in zip(*rank(X, y, uncertainty=uncertainty, chosen=chosen), strict=True):
+        gains = (uncertainty[neighbours] ** 3 * (near - cover[neighbours]).clip(min=0)).sum(axis=1)
+        assert score == pytest.approx(gains[row], rel=1e-4, abs=1e-5)
+        assert score == pytest.approx(gains.max(), rel=1e-4, abs=1e-5)
+        cover = np.maximum(cover, kernel[row])
+
+
+def test_beats_random_on_digits():
+    X, truth = load_digits(return_X_y=True)
+    X, pool_rows = X / 16, 1200
+    pool = Pool(X[:pool_rows])
+
+    def accuracy(rows):
+        model = LogisticRegression(C=20, tol=1e-2).fit(X[rows], truth[rows])
+        return model.score(X[pool_rows:], truth[pool_rows:])
+
+    y = np.full(pool_rows, -1)
+    for _ in range(5):
+        picks = rank(pool, y, 10).indices
+        y[picks] = truth[picks]
+    by_chance = [accuracy(np.random.default_rng(s).permutation(pool_rows)[:50]) for s in range(8)]
+
+    assert accuracy(np.flatnonzero(y >= 0)) > np.mean(by_chance) + 0.05
+
+
+@pytest.mark.parametrize("uncertainty", [None, np.zeros(200)], ids=["no model", "certain model"])
+def test_the_head_visits_every_cluster(uncertainty):
+    X, group = clusters([40] * 5)
+
+    head = rank(X, np.full(200, -1), 5, uncertainty=uncertainty).indices
+
+    assert sorted(group[head]) == [0, 1, 2, 3, 4]
+
+
+def test_clusters_come_before_an_outlier():
+    X, group = clusters([1, 50, 50, 50])
+
+    assert sorted(group[rank(X, np.full(151, -1), 3).indices]) == [1, 2, 3]
+
+
+def test_rows_that_are_not_candidates_still_count_as_things_to_cover():
+    X, _ = clusters([3, 40, 3])
+
+    assert rank(X, np.full(46, -1), 1, candidates=[0, 10, 45]).indices.tolist() == [10]
+
+
+def test_uncertain_copies_wait_behind_every_distinct_row_and_are_shuffled():
+    distinct = np.random.default_rng(0).normal(size=(50, 20))
+    X = np.vstack([np.repeat(distinct[:1], 200, axis=0), distinct[1:]])
+    is_copy = np.arange(len(X)) < 200
+
+    order = rank(X, np.full(len(X), -1), uncertainty=is_copy).indices
+
+    assert is_copy[order[:50]].sum() == 1
+    assert order[50:].tolist() != sorted(order[50:])
+
+
+@pytest.mark.parametrize("pack", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("estimator", ["knn", "trees"])
+def test_a_large_offset_does_not_change_the_head(pack, estimator):
+    X, group = clusters([60, 50, 40])
+    y = np.where(np.arange(150) % 10 == 0, group, -1)
+
+    near, far = (rank(pack(X + shift), y, 15, estimator=estimator) for shift in (1e3, 1e9))
+
+    assert far.indices.tolist() == near.indices.tolist()
+    assert far.scores == pytest.approx(near.scores, rel=1e-3)

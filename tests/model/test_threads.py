@@ -1,0 +1,55 @@
+"""Rankings that share one Pool between threads."""
+
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info
+
+from ranked_batch import STRATEGIES, Pool, rank
+
+pytestmark = pytest.mark.parametrize("strategy", STRATEGIES)
+
+X, DIGITS = load_digits(return_X_y=True)
+
+
+def first_labels(count):
+    return np.where(np.arange(len(X)) < count, DIGITS, -1)
+
+
+def test_threads_with_different_labels_get_the_picks_they_would_get_alone(strategy):
+    def picks(features, count):
+        ranking = rank(features, first_labels(count), 200, strategy=strategy, estimator="knn")
+        return ranking.indices.tolist()
+
+    pool, counts = Pool(X), [0, 80, 20, 60, 40, 100]
+    with ThreadPoolExecutor(3) as threads:
+        together = list(threads.map(lambda count: picks(pool, count), counts))
+
+    assert together == [picks(X, count) for count in counts]
+
+
+def test_a_ranking_finishes_during_another_and_global_settings_are_restored(strategy):
+    fitting, released = Event(), Event()
+
+    class HeldClassifier(LogisticRegression):
+        def fit(self, X, y):
+            fitting.set()
+            assert released.wait(60), "the other ranking waited for this one"
+            return super().fit(X, y)
+
+    pool, y = Pool(X), first_labels(30)
+    before = threadpool_info(), list(warnings.filters)
+    with ThreadPoolExecutor(1) as threads:
+        held = threads.submit(rank, pool, y, strategy=strategy, estimator=HeldClassifier())
+        assert fitting.wait(60)
+        short = rank(pool, y, 36, strategy=strategy)
+        released.set()
+
+    assert len(short.indices) == 36
+    assert len(held.result().indices) == len(X) - 30
+    assert (threadpool_info(), warnings.filters) == before
