@@ -1,0 +1,30 @@
+"""`label-ranker credentials`"""
+
+from contextlib import suppress
+
+import click
+
+from label_ranker.cli.common import open_service, say
+from label_ranker.connecting import default_backend_url
+from label_ranker.errors import Problem
+from label_ranker.links import TITLE
+
+
+@click.command()
+def credentials() -> None:
+    """Print what to type into Label Studio's Settings > Model, and the admin password."""
+    service = open_service()
+    url = "the address of `label-ranker serve`, which is not running"
+    with suppress(Problem):
+        url = default_backend_url(service)
+    backend, admin = service.credentials.backend, service.credentials.admin
+    say("In Label Studio, under Settings > Model > Connect Model:")
+    say(f"  Name:                  {TITLE}")
+    say(f"  Backend URL:           {url}")
+    say("  Authentication method: Basic Authentication")
+    say(f"  Basic auth user:       {backend.user}")
+    say(f"  Basic auth pass:       {backend.password}")
+    say()
+    say("For the API under /api (never give this to Label Studio):")
+    say(f"  Admin user:            {admin.user}")
+    say(f"  Admin password:        {admin.password}")

@@ -1,0 +1,70 @@
+"""`label-ranker demo`"""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from label_ranker.cli.common import say
+from label_ranker.cli.connect import connect_project
+from label_ranker.ports import free_port
+from label_ranker.processes import until_stopped
+
+_REPORT_SECONDS = 5
+
+
+@click.command()
+@click.option(
+    "--data",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV file with a label column, and a text column or any others.",
+)
+@click.option("--label-column", default="label", show_default=True)
+@click.option(
+    "--annotators",
+    default=0,
+    type=click.IntRange(0, 50),
+    help="How many simulated annotators label while you watch.",
+)
+def demo(data: Path | None, label_column: str, annotators: int) -> None:
+    """Start a local Label Studio with a filled project, and the backend.
+
+    Nothing is kept when it stops.
+    """
+    # Imported here, as pandas would slow `label-ranker --help`.
+    from label_ranker.demo.backend import local_backend
+    from label_ranker.demo.crowd import Crowd
+    from label_ranker.demo.data import bundled_examples, read_examples
+    from label_ranker.demo.server import local_label_studio
+    from label_ranker.status import project_status
+
+    examples = read_examples(data, label_column) if data else bundled_examples()
+    with until_stopped(), ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="label-ranker-demo-")))
+        say("Starting Label Studio. The first time, this installs it (750 MB).")
+        server = stack.enter_context(local_label_studio(folder / "label-studio", free_port(8080)))
+        project_id, truth = server.admin.create_filled_project(examples)
+        backend = stack.enter_context(local_backend(server, folder / "backend", free_port(9090)))
+        connect_project(backend.service, project_id, {}, None, yes=True)
+
+        say()
+        say(f'Open {server.url}/projects/{project_id}/data and press "Label All Tasks".')
+        say(f"  Email:    {server.admin.email}")
+        say(f"  Password: {server.admin.password}")
+        say("To try the other commands on it, in another terminal:")
+        say(f"  . {backend.write_environment()}")
+        say(f"  label-ranker queue {project_id}")
+        say("Ctrl-C stops everything.")
+        if annotators:
+            stack.enter_context(Crowd(server.url, project_id, truth, annotators))
+        store = backend.service.store
+        reported = 0
+        while True:
+            time.sleep(_REPORT_SECONDS)
+            status = project_status(store, store.projects.get(project_id))
+            if status.labelled_tasks != reported:
+                reported = status.labelled_tasks
+                upcoming = [place.task_id for place in store.slots(project_id).served(5)]
+                say(f"{reported:,} labelled, {len(status.classes)} classes seen; next: {upcoming}")

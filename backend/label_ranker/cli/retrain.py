@@ -1,0 +1,31 @@
+"""`label-ranker retrain`"""
+
+import time
+
+import click
+
+from label_ranker.cli.common import open_service, project_argument, say
+from label_ranker.cli.waiting import wait_until
+from label_ranker.processes import serving_address
+from label_ranker.protocol import request_retrain
+
+
+@click.command()
+@project_argument
+@click.option("--wait", is_flag=True, help="Return once it is published; fail if the job does.")
+def retrain(project_id: int, wait: bool) -> None:
+    """Retrain and reorder now, whatever the project's policy."""
+    service = open_service()
+    serving_address(service)
+    started = time.time()
+    number = request_retrain(service, project_id)
+    if not wait:
+        say(f"Retraining. `label-ranker status {project_id}` shows how far it is.")
+        return
+    status = wait_until(
+        service,
+        project_id,
+        lambda status: status.retrains.published >= number,
+        since=started,
+    )
+    say(f"Retrained on {status.labelled_tasks:,} labels; the new order is published.")

@@ -1,0 +1,57 @@
+"""`label-ranker status`"""
+
+import json
+
+import click
+
+from label_ranker.cli.common import PROJECT_ID, json_option, open_service, say
+from label_ranker.errors import Problem
+from label_ranker.processes import serving_address
+from label_ranker.status import Status, project_status
+
+_CLASSES_NAMED = 5
+
+
+@click.command()
+@click.argument("project_id", metavar="[PROJECT]", type=PROJECT_ID, required=False)
+@json_option
+def status(project_id: int | None, as_json: bool) -> None:
+    """Show the state of one project, or of all."""
+    service = open_service()
+    store = service.store
+    projects = [store.projects.get(project_id)] if project_id else store.projects.all()
+    statuses = [project_status(store, project) for project in projects]
+    try:
+        serving_address(service)
+    except Problem as stopped:
+        for each in statuses:
+            each.notes.append(f"The order is not being updated. {stopped}")
+    if as_json:
+        documents = [each.model_dump() for each in statuses]
+        click.echo(json.dumps(documents[0] if project_id else documents, indent=2))
+        return
+    if not statuses:
+        say("No project is connected. Run `label-ranker connect PROJECT`.")
+    for each in statuses:
+        _show(each)
+
+
+def _show(status: Status) -> None:
+    say(f"Project {status.project_id}, {status.title!r}: {status.state}")
+    tasks = f"{status.tasks:,}, of which {status.open_tasks:,} open"
+    if status.tasks_read < status.tasks:
+        tasks = f"{status.tasks_read:,} of {status.tasks:,} read"
+    say(f"  Tasks:    {tasks}; {status.tasks_encoded:,} encoded")
+    classes = [f"{name} {count:,}" for name, count in status.classes.items()]
+    if len(classes) > _CLASSES_NAMED:
+        classes[_CLASSES_NAMED:] = [f"{len(classes) - _CLASSES_NAMED} more classes"]
+    say(f"  Labelled: {status.labelled_tasks:,}" + (f" ({', '.join(classes)})" if classes else ""))
+    say(f"  People:   {status.active_annotators} in the last ten minutes; {status.skips:,} skips")
+    pending = f"; {status.pending_writes:,} writes to go" if status.pending_writes else ""
+    changed = f", last changed {status.published_at}" if status.published_at else ""
+    say(f"  Order:    {status.ranked_tasks:,} tasks{changed}{pending}")
+    say("  Options:  " + ", ".join(f"{name} {value}" for name, value in status.options))
+    for note in status.notes:
+        say(f"  Note:     {note}")
+    if status.error:
+        say(f"  Error:    {status.error}")

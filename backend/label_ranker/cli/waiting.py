@@ -1,0 +1,43 @@
+"""Follows the worker's progress on a project."""
+
+import time
+from collections.abc import Callable
+
+from label_ranker.cli.common import progress_bar
+from label_ranker.errors import Problem
+from label_ranker.processes import serving_address
+from label_ranker.service import Service
+from label_ranker.status import Status, project_status
+
+_POLL_SECONDS = 0.25
+
+
+def wait_until(
+    service: Service, project_id: int, is_done: Callable[[Status], bool], since: float
+) -> Status:
+    """Show progress until `is_done`. Fail if a job fails after `since`, or if none can run."""
+    most_writes = 0
+    with progress_bar() as progress:
+        bar = progress.add_task("Starting")
+        while True:
+            project = service.store.projects.get(project_id)
+            status = project_status(service.store, project)
+            if is_done(status):
+                return status
+            if project.error and project.failed_at > since:
+                raise Problem(f"{project.error} The backend will try again.")
+            if status.state in ("paused", "disconnecting"):
+                raise Problem(status.notes[0])
+            serving_address(service)
+            most_writes = max(most_writes, status.pending_writes)
+            step, completed, total = _step(status, most_writes)
+            progress.update(bar, description=step, completed=completed, total=total)
+            time.sleep(_POLL_SECONDS)
+
+
+def _step(status: Status, most_writes: int) -> tuple[str, int, int]:
+    if status.pending_writes:
+        return "Publishing", most_writes - status.pending_writes, most_writes
+    if status.tasks_read < status.tasks:
+        return "Reading tasks", status.tasks_read, status.tasks
+    return "Encoding and ranking", status.tasks_encoded, status.tasks

@@ -1,0 +1,114 @@
+"""Takes a project on, whether asked by `connect` or by Label Studio's Settings > Model."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from label_ranker import links
+from label_ranker.label_studio import payloads
+from label_ranker.label_studio.client import VERSION
+from label_ranker.label_studio.payloads import Backend, ServingSettings
+from label_ranker.options import Options, parse_options
+from label_ranker.processes import serving_address
+from label_ranker.service import Service
+from label_ranker.serving import OURS, settings_to_restore
+from label_ranker.store.tables import Phase, Project
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What connecting would do. Making one changes nothing."""
+
+    remote: payloads.Project
+    known: Project | None
+    backend: Backend | None
+    options: Options
+    original: ServingSettings
+
+
+def known_project(service: Service, remote: payloads.Project) -> Project | None:
+    """Our record of this project, and not of an earlier one with the same id."""
+    project = service.store.projects.find(remote.id)
+    return project if project and project.created_at == remote.created_at else None
+
+
+def default_backend_url(service: Service) -> str:
+    """Where Label Studio is told to find us, unless a command says otherwise."""
+    return service.settings.backend_url or serving_address(service)
+
+
+def plan_connection(service: Service, project_id: int, changed_options: dict[str, Any]) -> Plan:
+    remote = service.label_studio.project(project_id)
+    known = known_project(service, remote)
+    backend = links.our_backend(service.label_studio.models(project_id))
+    if known:
+        kept = links.Kept(known.options, ServingSettings(**known.original_settings))
+    else:
+        kept = links.read_kept(backend and backend.extra_params)
+    title = backend.title if backend else ""
+    original = remote.serving
+    if kept.original:
+        original = settings_to_restore(remote.serving, kept.original, title)
+    elif original.model_version in (title, VERSION):
+        # Adding a backend fills a blank version with its title.
+        original = original.model_copy(update={"model_version": ""})
+    options = parse_options(kept.options.model_dump() | changed_options)
+    return Plan(remote, known, backend, options, original)
+
+
+def connect(service: Service, plan: Plan, backend_url: str) -> int | None:
+    """Register with Label Studio and start ranking. Rounds do the rest, settings included.
+
+    If new options change the order, return the number of the retrain that applies them.
+    """
+    retrain = None
+    with service.rounds.lock(plan.remote.id).acquire(poll_interval=0.001):
+        _link(service, plan, backend_url)
+        same_policy = {"retrain": plan.options.retrain}
+        if plan.known and plan.known.options.model_copy(update=same_policy) != plan.options:
+            retrain = service.store.projects.request_retrain(plan.remote.id)
+    service.rounds.revive(plan.remote.id)
+    return retrain
+
+
+def adopt(service: Service, project_id: int) -> Project | None:
+    """Take a project on if Label Studio lists us as its backend. The caller holds its lock."""
+    plan = plan_connection(service, project_id, {})
+    if plan.backend is None:
+        return None
+    _link(service, plan, plan.backend.url)
+    return service.store.projects.get(project_id)
+
+
+def _link(service: Service, plan: Plan, backend_url: str) -> None:
+    label_studio, projects, remote = service.label_studio, service.store.projects, plan.remote
+    login = service.credentials.backend
+    kept = links.Kept(plan.options, plan.original)
+    fields = links.backend_fields(remote.id, backend_url, login, kept)
+    backend = links.save_backend(label_studio, plan.backend, fields)
+    columns = {
+        "title": remote.title,
+        "chosen_options": plan.options.model_dump(),
+        "original_settings": plan.original.model_dump(),
+        "backend_id": backend.id,
+        "backend_title": backend.title,
+        "backend_url": backend_url,
+        "webhook_note": links.secure_webhook(label_studio, remote.id, backend_url, login),
+    }
+    known = known_project(service, remote)
+    if known is None:
+        projects.forget(remote.id)
+        projects.add(
+            id=remote.id, created_at=remote.created_at, connected_at=time.time(), **columns
+        )
+        return
+    is_serving = known.phase == Phase.LIVE and remote.serving == OURS
+    projects.change(
+        remote.id,
+        phase=Phase.LIVE if is_serving else Phase.CONNECTING,
+        pause_reason=None,
+        round_error=None,
+        supply_error=None,
+        audited_at=0.0,
+        **columns,
+    )

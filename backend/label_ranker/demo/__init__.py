@@ -1,0 +1,1 @@
+"""A local Label Studio with data and simulated annotators, for the demo, tests and benchmarks."""

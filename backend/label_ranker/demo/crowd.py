@@ -1,0 +1,90 @@
+"""Simulated annotators who label at a human pace."""
+
+import random
+import secrets
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Self
+
+import requests
+
+from label_ranker.demo.people import Person
+
+
+@dataclass(frozen=True)
+class Submit:
+    task_id: int
+    annotation_id: int
+    sent_at: float
+
+
+@dataclass
+class Record:
+    """What the crowd did and met."""
+
+    submits: list[Submit] = field(default_factory=list)
+    told_no_tasks: list[float] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+class Crowd:
+    """As a context manager: `size` people take tasks and answer with the truth until it ends."""
+
+    def __init__(
+        self,
+        url: str,
+        project_id: int,
+        truth: dict[int, str],
+        size: int,
+        seconds_a_task: tuple[float, float] = (5, 15),
+    ) -> None:
+        self.record = Record()
+        self._project_id = project_id
+        self._truth = truth
+        self._seconds_a_task = seconds_a_task
+        self._stop = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._work, args=(simulated_annotator(url), seed), daemon=True)
+            for seed in range(size)
+        ]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._stop.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _work(self, person: Person, seed: int) -> None:
+        pace = random.Random(seed)
+        # People do not all start in the same instant.
+        pause = pace.uniform(0, self._seconds_a_task[0])
+        while not self._stop.wait(pause):
+            try:
+                pause = 0 if self._label_one(person, pace.uniform(*self._seconds_a_task)) else 1
+            except requests.RequestException as error:
+                self.record.failures.append(str(error))
+                pause = 1
+
+    def _label_one(self, person: Person, seconds: float) -> bool:
+        task = person.next_task(self._project_id)
+        if task is None:
+            self.record.told_no_tasks.append(time.time())
+            return False
+        if self._stop.wait(seconds):
+            return False
+        sent_at = time.time()
+        if label := self._truth.get(task["id"]):
+            annotation_id = person.submit(task["id"], label, lead_time=seconds)
+            self.record.submits.append(Submit(task["id"], annotation_id, sent_at))
+        else:
+            person.submit(task["id"], "", result=[], was_cancelled=True)
+        return True
+
+
+def simulated_annotator(url: str) -> Person:
+    return Person(url, f"simulated-{secrets.token_hex(4)}@example.com", secrets.token_urlsafe())

@@ -1,0 +1,71 @@
+"""Simulated users, who make the same calls as Label Studio's pages."""
+
+from http import HTTPStatus
+from typing import Any
+
+import requests
+
+from label_ranker.demo.data import FIELD, QUESTION, Examples
+from label_ranker.store.database import batches
+
+
+class Person:
+    """Signs up, and stays logged in."""
+
+    def __init__(self, url: str, email: str, password: str) -> None:
+        self.url, self.email, self.password = url, email, password
+        self._cookies = requests.get(f"{url}/user/signup/", timeout=60).cookies.get_dict()
+        form = {
+            "email": email,
+            "password": password,
+            "csrfmiddlewaretoken": self._cookies["csrftoken"],
+        }
+        self.call("POST", "/user/signup/", data=form, allow_redirects=False)
+        self.id: int = self.call("GET", "/api/current-user/whoami")["id"]
+
+    def call(self, method: str, path: str, **arguments: Any) -> Any:
+        response = requests.request(
+            method, self.url + path, cookies=self._cookies, timeout=900, **arguments
+        )
+        self._cookies |= response.cookies.get_dict()
+        response.raise_for_status()
+        return response.json() if response.content else None
+
+    def next_task(self, project_id: int) -> dict[str, Any] | None:
+        """Press "Label All Tasks". None means that Label Studio said there are no tasks."""
+        params = {"id": "next_task", "project": project_id}
+        try:
+            task: dict[str, Any] = self.call("POST", "/api/dm/actions", params=params, json={})
+        except requests.HTTPError as error:
+            if error.response is not None and error.response.status_code == HTTPStatus.NOT_FOUND:
+                return None
+            raise
+        return task
+
+    def submit(self, task_id: int, label: str, **fields: Any) -> int:
+        """Answer the question, and return the annotation's id."""
+        annotation = {"result": choice(label), "lead_time": 1, **fields}
+        return int(self.call("POST", f"/api/tasks/{task_id}/annotations/", json=annotation)["id"])
+
+
+class Admin(Person):
+    def create_token(self) -> str:
+        return str(self.call("POST", "/api/token/")["token"])
+
+    def create_filled_project(self, examples: Examples) -> tuple[int, dict[int, str]]:
+        """Return the project's id, and the true label of each task, which it does not hold."""
+        project = {"title": examples.title, "label_config": examples.label_config}
+        project_id = self.call("POST", "/api/projects/", json=project)["id"]
+        task_ids = self.import_tasks(project_id, [{"data": {FIELD: i}} for i in examples.items])
+        return project_id, dict(zip(task_ids, examples.labels, strict=True))
+
+    def import_tasks(self, project_id: int, tasks: list[dict[str, Any]]) -> list[int]:
+        path = f"/api/projects/{project_id}/import?return_task_ids=true"
+        return [
+            i for some in batches(tasks) for i in self.call("POST", path, json=some)["task_ids"]
+        ]
+
+
+def choice(label: str) -> list[dict[str, Any]]:
+    value = {"choices": [label]}
+    return [{"from_name": QUESTION, "to_name": FIELD, "type": "choices", "value": value}]

@@ -1,0 +1,126 @@
+"""Finds what stands between a user and a live order, and names the fix. It changes nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from label_ranker import links
+from label_ranker.connecting import default_backend_url
+from label_ranker.credentials import Login
+from label_ranker.errors import Problem
+from label_ranker.label_studio.config import read_config
+from label_ranker.label_studio.session import Refused, Unreachable
+from label_ranker.options import Options
+from label_ranker.processes import serving_address
+from label_ranker.service import Service
+from label_ranker.serving import changes_to_serve
+from label_ranker.store.tables import Phase, Project
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that should hold, and what to do if it does not."""
+
+    subject: str
+    problem: str | None
+
+
+def examine(service: Service, backend_url: str | None = None) -> Iterator[Finding]:
+    access = _check("Label Studio answers and accepts the token", _access, service)
+    running = _check("The backend is running", serving_address, service)
+    yield from (access, running)
+    if access.problem:
+        return
+    projects = service.store.projects.all()
+    urls = {backend_url} if backend_url else {project.backend_url for project in projects}
+    some_project = service.label_studio.project_ids()[:1]
+    if some_project and not running.problem:
+        for url in sorted(urls or {default_backend_url(service)}):
+            yield _check(f"Label Studio reaches {url}", _reach, service, *some_project, url)
+            yield _check(f"Label Studio allows a webhook to {url}", _hook, service, url)
+    for project in projects:
+        for subject, check in _PROJECT_CHECKS.items():
+            yield _check(f"Project {project.id}: {subject}", check, service, project)
+
+
+def _check(subject: str, check: Callable[..., object], *arguments: object) -> Finding:
+    try:
+        check(*arguments)
+    except Problem as problem:
+        return Finding(subject, str(problem))
+    return Finding(subject, None)
+
+
+def _access(service: Service) -> None:
+    try:
+        service.label_studio.project_ids()
+    except Refused as error:
+        raise Problem(
+            f"{error} Check that LABEL_STUDIO_URL is the address of Label Studio's home page."
+        ) from None
+
+
+def _reach(service: Service, project_id: int, url: str) -> None:
+    # With a wrong password, Label Studio tries the address and then saves nothing.
+    probe = Login("doctor", "deliberately-wrong")
+    try:
+        fields = links.backend_fields(project_id, url, probe, links.Kept(Options(), None))
+        stranger = service.label_studio.save_backend(None, **fields)
+    except (Refused, Unreachable) as error:
+        if not links.is_wrong_secret(error):
+            raise Problem(links.explain_backend_failure(error, url)) from None
+    else:
+        service.label_studio.delete_backend(stranger.id)
+        raise Problem(f"Another ML backend answers at {url}. Give ours with --backend-url.")
+
+
+def _hook(service: Service, url: str) -> None:
+    try:
+        # Invalid on purpose, so that Label Studio checks the address and saves nothing.
+        service.label_studio.save_webhook(None, url=links.webhook_url(url), actions=["none"])
+    except Refused as error:
+        if refusal := links.explain_webhook_refusal(error, url):
+            raise Problem(refusal) from None
+
+
+def _config(service: Service, project: Project) -> None:
+    read_config(service.label_studio.project(project.id).label_config)
+
+
+def _backend(service: Service, project: Project) -> None:
+    if links.our_backend(service.label_studio.models(project.id)) is None:
+        raise Problem(f"It was removed under Settings > Model. {_reconnect(project)}")
+
+
+def _webhook(service: Service, project: Project) -> None:
+    wanted = links.webhook_headers(project.id, service.credentials.backend)
+    hooks = links.our_webhooks(service.label_studio, project.id, project.backend_url)
+    if not any(hook.is_active and wanted.items() <= hook.headers.items() for hook in hooks):
+        fault = "is switched off or lacks the current secret" if hooks else "is missing"
+        raise Problem(f"The webhook {fault}, so only polling finds changes. {_reconnect(project)}")
+
+
+def _settings(service: Service, project: Project) -> None:
+    changes = changes_to_serve(service.label_studio.project(project.id).serving)
+    if changes and project.phase == Phase.LIVE:
+        listed = "; ".join(
+            f"{name} is {now!r}, not {ours!r}" for name, (now, ours) in changes.items()
+        )
+        raise Problem(f"The project settings were changed: {listed}. {_reconnect(project)}")
+
+
+def _last_job(_service: Service, project: Project) -> None:
+    if project.error:
+        raise Problem(project.error)
+
+
+def _reconnect(project: Project) -> str:
+    return f"Run `label-ranker connect {project.id}` to put it right."
+
+
+_PROJECT_CHECKS: dict[str, Callable[[Service, Project], None]] = {
+    "the labelling config is supported": _config,
+    "our backend is registered": _backend,
+    "our webhook is in place": _webhook,
+    "its settings serve our order": _settings,
+    "the last job succeeded": _last_job,
+}

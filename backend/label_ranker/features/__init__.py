@@ -1,0 +1,1 @@
+"""From what annotators see of a task to the numbers that are ranked."""

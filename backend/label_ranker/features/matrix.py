@@ -1,0 +1,76 @@
+"""Builds a project's feature matrix, encoding only the texts that are new."""
+
+import random
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from label_ranker.features.columns import Columns, split_columns
+from label_ranker.features.encoders import Encoder, Encoders
+from label_ranker.store import Store
+from label_ranker.store.tables import Project
+from label_ranker.store.tasks import digest
+from label_ranker.store.vectors import Vectors
+
+_TEXTS_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Features:
+    """One row for each task that is encoded so far, by ascending task id."""
+
+    task_ids: NDArray[np.int64]
+    matrix: Any
+    is_complete: bool
+    note: str | None = None
+
+
+def build_features(store: Store, encoders: Encoders, project: Project, seconds: float) -> Features:
+    """Encode for about `seconds` at most, and return what is ready by then."""
+    tasks = store.tasks(project.id).shown_values()
+    task_ids = np.fromiter(tasks, dtype=np.int64)
+    columns = split_columns(list(tasks.values()))
+    if not any(columns.texts):
+        return Features(task_ids, columns.table, is_complete=True)
+
+    encoder, note = encoders.choose(project.options.text_features)
+    keys = [digest(text) for text in columns.texts]
+    texts = dict(zip(keys, columns.texts, strict=True))
+    encoded = _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
+    ready = [row for row, key in enumerate(keys) if key in encoded]
+    text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
+    matrix = _join(text_matrix, columns, ready)
+    return Features(task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note)
+
+
+def _encode(
+    encoder: Encoder, cache: Vectors, texts: dict[bytes, str], seconds: float
+) -> dict[bytes, bytes]:
+    encoded = cache.all()
+    cache.delete([key for key in encoded if key not in texts])
+    missing = [key for key in texts if key not in encoded]
+    # Imports are often sorted by class, and a first ranking should not see only one.
+    random.Random(0).shuffle(missing)
+    deadline = time.monotonic() + seconds
+    for start in range(0, len(missing), _TEXTS_AT_ONCE):
+        keys = missing[start : start + _TEXTS_AT_ONCE]
+        new = dict(zip(keys, encoder.encode([texts[key] for key in keys]), strict=True))
+        cache.add(new)
+        encoded |= new
+        if time.monotonic() > deadline:
+            break
+    return encoded
+
+
+def _join(text_matrix: Any, columns: Columns, rows: list[int]) -> Any:
+    if not columns.table_fields:
+        return text_matrix
+    # Each field adds about 1 to a row's squared length; the table as a whole should match the text.
+    table = columns.table[rows] / np.float32(np.sqrt(columns.table_fields))
+    if sparse.issparse(text_matrix):
+        return sparse.hstack([text_matrix, table], format="csr")
+    return np.hstack([text_matrix, table])

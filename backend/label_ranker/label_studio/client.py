@@ -1,0 +1,186 @@
+"""The Label Studio API calls that the service makes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import Any
+
+from label_ranker.errors import Problem
+from label_ranker.label_studio.payloads import (
+    Annotation,
+    Backend,
+    Models,
+    Prediction,
+    Project,
+    Task,
+    TaskPage,
+    Webhook,
+)
+from label_ranker.label_studio.session import Refused, Session
+
+# The model version of all our predictions. Stored in users' projects: it must never change.
+VERSION = "label-ranker-order"
+BULK_SECONDS = 900
+
+
+class NoSuchProject(Problem):
+    """Label Studio has no project with this id that our token may see."""
+
+
+class LabelStudio:
+    """One Label Studio server."""
+
+    def __init__(self, session: Session) -> None:
+        self.url = session.url
+        self._request = session.request
+
+    def project_ids(self) -> list[int]:
+        """The ids of the newest projects."""
+        page = self._request("GET", "/api/projects/", params={"include": "id", "page_size": 20})
+        return [project["id"] for project in page["results"]]
+
+    def project(self, project_id: int) -> Project:
+        include = {"include": ",".join(Project.model_fields)}
+        try:
+            return Project(**self._request("GET", f"/api/projects/{project_id}/", params=include))
+        except Refused as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            raise NoSuchProject(
+                f"Label Studio has no project {project_id}. "
+                "A project's id is the number after /projects/ in its address."
+            ) from None
+
+    def change_project(self, project_id: int, **settings: Any) -> None:
+        self._request(
+            "PATCH", f"/api/projects/{project_id}/", params={"include": "id"}, json=settings
+        )
+
+    def tasks_by_id(
+        self, project_id: int, *, after_id: int, since: datetime | None, limit: int
+    ) -> TaskPage:
+        """Tasks with an id above `after_id` that were updated after `since`, lowest id first."""
+        filters = [_filter("id", "greater", "Number", after_id), *_updated_after(since)]
+        return self._tasks(project_id, filters, "tasks:id", limit)
+
+    def latest_tasks(self, project_id: int, *, since: datetime | None, limit: int) -> TaskPage:
+        """Tasks that were updated after `since`, latest first."""
+        return self._tasks(project_id, _updated_after(since), "tasks:-updated_at", limit)
+
+    def task_ids(self, project_id: int, **flags: bool) -> set[int]:
+        """The ids of all tasks that have these values, such as `draft_exists=True`."""
+        filters = [_filter(name, "equal", "Boolean", value) for name, value in flags.items()]
+        ids: set[int] = set()
+        while True:
+            after = _filter("id", "greater", "Number", max(ids, default=0))
+            page = self._tasks(project_id, [after, *filters], "tasks:id", limit=5_000)
+            ids.update(task.id for task in page.tasks)
+            if not page.has_more:
+                return ids
+
+    def _tasks(
+        self, project_id: int, filters: list[dict[str, Any]], ordering: str, limit: int
+    ) -> TaskPage:
+        query = {"filters": {"conjunction": "and", "items": filters}, "ordering": [ordering]}
+        params = {
+            "project": project_id,
+            "page_size": limit,
+            "fields": "all",
+            "include": ",".join(Task.model_fields | Annotation.model_fields),
+            "resolve_uri": "false",
+            # Without this, listing tasks can make Label Studio ask a backend for predictions.
+            "review": "true",
+            "query": json.dumps(query),
+        }
+        return TaskPage(**self._request("GET", "/api/tasks/", params=params, timeout=300))
+
+    def our_predictions(self, project_id: int, task_id: int | None = None) -> list[Prediction]:
+        """Our rows in a project, or on one of its tasks, oldest first."""
+        include = ",".join(Prediction.model_fields)
+        params = {"project": project_id, "task": task_id, "include": include}
+        rows = self._request("GET", "/api/predictions/", params=params, timeout=BULK_SECONDS)
+        ours = [Prediction(**row) for row in rows if row["model_version"] == VERSION]
+        return sorted(ours, key=lambda prediction: prediction.id)
+
+    def create_prediction(self, task_id: int, score: float) -> int:
+        return int(self._request("POST", "/api/predictions/", json=_row(task_id, score))["id"])
+
+    def move_prediction(self, prediction_id: int, score: float) -> None:
+        self._request("PATCH", f"/api/predictions/{prediction_id}/", json={"score": score})
+
+    def import_predictions(self, project_id: int, scores: Mapping[int, float]) -> None:
+        """Add rows in bulk. Invalid ones are dropped silently and no ids come back."""
+        rows = [_row(task_id, score) for task_id, score in scores.items()]
+        path = f"/api/projects/{project_id}/import/predictions"
+        self._request("POST", path, json=rows, timeout=BULK_SECONDS)
+
+    def delete_prediction(self, prediction_id: int) -> None:
+        self._delete(f"/api/predictions/{prediction_id}/")
+
+    def delete_sole_predictions(self, project_id: int, task_ids: Sequence[int]) -> None:
+        """Delete the prediction, whoever made it, of each of these tasks that has exactly one."""
+        only_one = _filter("total_predictions", "equal", "Number", 1)
+        self._request(
+            "POST",
+            "/api/dm/actions/",
+            params={"id": "delete_tasks_predictions", "project": project_id},
+            json={
+                "selectedItems": {"all": False, "included": list(task_ids)},
+                "filters": {"conjunction": "and", "items": [only_one]},
+            },
+        )
+
+    def models(self, project_id: int) -> Models:
+        # Unlike GET /api/ml, this does not make Label Studio call every backend's /setup.
+        answer = self._request(
+            "GET",
+            f"/api/projects/{project_id}/model-versions/",
+            params={"extended": "true", "include_live_models": "true"},
+        )
+        counts = {version["model_version"]: version["count"] for version in answer["static"]}
+        return Models(backends=answer["live"] or [], prediction_counts=counts)
+
+    def save_backend(self, backend_id: int | None, **fields: Any) -> Backend:
+        return Backend(**self._save("/api/ml/", backend_id, fields))
+
+    def delete_backend(self, backend_id: int) -> None:
+        self._delete(f"/api/ml/{backend_id}")
+
+    def webhooks(self, project_id: int) -> list[Webhook]:
+        rows = self._request("GET", "/api/webhooks/", params={"project": project_id})
+        return [Webhook(**row) for row in rows if row["project"] == project_id]
+
+    def save_webhook(self, webhook_id: int | None, **fields: Any) -> None:
+        self._save("/api/webhooks/", webhook_id, fields, suffix="/")
+
+    def delete_webhook(self, webhook_id: int) -> None:
+        self._delete(f"/api/webhooks/{webhook_id}/")
+
+    def _save(self, path: str, row_id: int | None, fields: dict[str, Any], suffix: str = "") -> Any:
+        if row_id is None:
+            return self._request("POST", path, json=fields)
+        return self._request("PATCH", f"{path}{row_id}{suffix}", json=fields)
+
+    def _delete(self, path: str) -> None:
+        try:
+            self._request("DELETE", path)
+        except Refused as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+
+
+def _row(task_id: int, score: float) -> dict[str, Any]:
+    return {"task": task_id, "score": score, "model_version": VERSION, "result": []}
+
+
+def _filter(field: str, operator: str, kind: str, value: Any) -> dict[str, Any]:
+    return {"filter": f"filter:tasks:{field}", "operator": operator, "type": kind, "value": value}
+
+
+def _updated_after(since: datetime | None) -> list[dict[str, Any]]:
+    if since is None:
+        return []
+    # Any other spelling of a time gives a 500.
+    time = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return [_filter("updated_at", "greater", "Datetime", time)]

@@ -1,0 +1,87 @@
+"""The parts of Label Studio's answers that we read."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator
+
+Text = Annotated[str, BeforeValidator(lambda value: value or "")]
+
+
+class ServingSettings(BaseModel):
+    """The three project settings that decide the order, and the only ones that we change."""
+
+    sampling: Text
+    model_version: Text
+    show_collab_predictions: bool
+
+
+class Project(ServingSettings):
+    id: int
+    title: Text
+    created_at: str
+    label_config: Text
+    task_number: int
+    maximum_annotations: int
+    overlap_cohort_percentage: int
+    skip_queue: Text
+
+    @property
+    def serving(self) -> ServingSettings:
+        return ServingSettings(**self.model_dump())
+
+
+class Annotation(BaseModel):
+    id: int
+    completed_by: int | None = None
+    result: Any = None
+    was_cancelled: bool = False
+    parent_prediction: int | None = None
+    updated_at: datetime
+
+
+class Task(BaseModel):
+    id: int
+    data: dict[str, Any]
+    is_labeled: bool
+    updated_at: datetime
+    annotations: list[Annotation]
+
+
+class TaskPage(BaseModel):
+    tasks: list[Task]
+    total: int
+
+    @property
+    def has_more(self) -> bool:
+        # A short page proves nothing: a server may cap the page size.
+        return 0 < len(self.tasks) < self.total
+
+
+class Prediction(BaseModel):
+    id: int
+    task: int
+    score: float | None
+    model_version: Text
+
+
+class Backend(BaseModel):
+    id: int
+    url: str
+    title: Text
+    basic_auth_user: Text
+    extra_params: Any = None
+
+
+class Models(BaseModel):
+    """A project's ML backends, and how many predictions each model version has."""
+
+    backends: list[Backend]
+    prediction_counts: dict[str | None, int]
+
+
+class Webhook(BaseModel):
+    id: int
+    url: str
+    headers: dict[str, str]
+    is_active: bool

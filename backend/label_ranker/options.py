@@ -1,0 +1,56 @@
+"""What an admin chooses for one project."""
+
+import re
+from datetime import datetime, time, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from label_ranker.errors import Problem
+
+_POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
+
+
+class Options(BaseModel):
+    """The options of `label-ranker connect`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    strategy: Literal["auto", "ranked-batch"] = "auto"
+    retrain: str = "live"
+    depth: int = Field(2_000, ge=1, le=100_000)
+    text_features: Literal["sentences", "tfidf"] = "sentences"
+
+    @field_validator("retrain")
+    @classmethod
+    def _known_policy(cls, policy: str) -> str:
+        if not _POLICY.fullmatch(policy):
+            raise ValueError("should be live, every:N, daily:HH:MM or manual")
+        return policy
+
+    @property
+    def is_live(self) -> bool:
+        return self.retrain == "live"
+
+    def retrain_is_due(self, *, new_labels: int, last: datetime, now: datetime) -> bool:
+        """Whether the policy asks for a deep retrain, given what happened since the last one."""
+        kind, _, argument = self.retrain.partition(":")
+        if kind == "every":
+            return new_labels >= int(argument)
+        if kind == "daily":
+            hour, minute = map(int, argument.split(":"))
+            today = datetime.combine(now.date(), time(hour, minute))
+            return last < (today if today <= now else today - timedelta(days=1))
+        return False
+
+
+def parse_options(values: dict[str, Any]) -> Options:
+    """Build options from a user's values, naming the first that is wrong."""
+    try:
+        return Options(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if first["type"] == "extra_forbidden":
+            reason = f"is unknown; the options are {', '.join(Options.model_fields)}"
+        raise Problem(f"The option {first['loc'][0]} = {first['input']!r} {reason}.") from None

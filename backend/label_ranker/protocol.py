@@ -1,0 +1,68 @@
+"""Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from label_ranker import links
+from label_ranker.errors import Problem
+from label_ranker.label_studio.client import VERSION
+from label_ranker.label_studio.config import read_config
+from label_ranker.service import Service
+from label_ranker.store.projects import NotConnected
+
+log = logging.getLogger(__name__)
+START_TRAINING = "START_TRAINING"
+
+
+class Protocol:
+    """A request only says which project to look at. What it claims is never learnt from."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
+        self._background = ThreadPoolExecutor(max_workers=1)
+
+    def setup(self, body: dict[str, Any]) -> dict[str, Any]:
+        """Called when the backend is added, and whenever Label Studio checks on it."""
+        project_id = project_id_of(body.get("project"))
+        read_config(str(body.get("schema")))
+        links.read_kept(body.get("extra_params"))
+        self._look_at(project_id)
+        return {"model_version": VERSION}
+
+    def webhook(self, action: Any, project: Any) -> None:
+        project_id = project_id_of(project)
+        if action == START_TRAINING:
+            try:
+                request_retrain(self._service, project_id)
+                return
+            except NotConnected:
+                # Taking it on starts with a retrain.
+                pass
+        self._look_at(project_id)
+
+    def _look_at(self, project_id: int) -> None:
+        self._background.submit(self._service.rounds.mark_due, project_id)
+
+
+def predict(tasks: Any) -> list[list[Any]]:
+    """No prediction for any task: Label Studio would store each as one more row in the order."""
+    if not isinstance(tasks, list):
+        raise Problem("The request needs a list of tasks.")
+    return [[] for _ in tasks]
+
+
+def request_retrain(service: Service, project_id: int) -> int:
+    """Start a deep retrain, and return its number."""
+    number = service.store.projects.request_retrain(project_id)
+    service.rounds.revive(project_id)
+    return number
+
+
+def project_id_of(project: Any) -> int:
+    """Label Studio names a project as {"id": 7} or as "7.1798879273"."""
+    text = str(project.get("id") if isinstance(project, dict) else project).partition(".")[0]
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise Problem("The request names no project.")
+    return int(text)

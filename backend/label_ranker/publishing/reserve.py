@@ -1,0 +1,44 @@
+"""The reserve: the deep order that people label from when the head runs out or we are down."""
+
+from label_ranker.publishing.held import active_annotators, take_held
+from label_ranker.ranker import Ranker, Work
+from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
+from label_ranker.store.slots import Slots
+
+# Rows to have before switching a project over, and while its tasks are still being read.
+OPENING_ROWS = 500
+
+
+def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
+    """If every ranked task is locked, Label Studio says that none is left; so never run low."""
+    return with_slot < open_tasks and (open_tasks <= size or with_slot < size / 2)
+
+
+def plan_refill(slots: Slots, ranker: Ranker, work: Work, size: int) -> None:
+    """Append the best tasks that have no slot, until `size` open tasks have one."""
+    queued = [place.task_id for place in slots.of_open_tasks()]
+    slots.append(ranker.best(work, max(size - len(queued), 0), chosen=queued))
+    if not ranker.is_complete:
+        return
+    # Skipped, partly voted and unreadable tasks are not ranked, but must still be served.
+    known = set(ranker.task_ids.tolist())
+    rest = slots.open_tasks_without_slot()
+    readable = [task_id for task_id, is_readable in rest if is_readable and task_id in known]
+    slots.append(readable[: max(size - slots.count_open(), 0)])
+    unreadable = [task_id for task_id, is_readable in rest if not is_readable]
+    slots.set_homes(
+        {i: unreadable_score(i) for i in unreadable[: max(size - slots.count_open(), 0)]}
+    )
+
+
+def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, depth: int, places_used: int) -> None:
+    """Put the best `depth` tasks in front of the rest of the reserve, and empty the head."""
+    held = take_held(slots, active_annotators(work.answers))
+    order = held + ranker.best(work, depth, chosen=held)
+    slots.abandon_reserve_writes()
+    homes = {place.task_id: place.home for place in slots.of_open_tasks()}
+    moving = set(order)
+    staying = (home for task_id, home in homes.items() if task_id not in moving)
+    band = reserve_before(min([reserve_score(places_used), *staying]))
+    in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
+    slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)

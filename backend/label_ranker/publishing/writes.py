@@ -1,0 +1,99 @@
+"""Writes the saved order to Label Studio, singly or in bulk."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from label_ranker.errors import Problem
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.session import Refused, TokenRefused
+from label_ranker.publishing.readback import settle_claims
+from label_ranker.store import Store
+from label_ranker.store.slots import Place
+
+# An import recounts every task that has a row. That costs what one single write does for each 25.
+_ROWS_RECOUNTED_PER_WRITE = 25
+_FEWEST_IN_BULK = 25
+_MOST_WRITES_A_ROUND = 200
+
+
+@dataclass
+class Written:
+    count: int = 0
+    first_at: float | None = None
+    is_cut_short: bool = False
+
+
+class Writer:
+    """Makes one project's predictions match its slots."""
+
+    def __init__(self, label_studio: LabelStudio, store: Store, project_id: int) -> None:
+        self._label_studio = label_studio
+        self._project_id = project_id
+        self._slots = store.slots(project_id)
+        self._tasks = store.tasks(project_id)
+
+    def write_singly(self, may_go_on: Callable[[float], bool]) -> Written:
+        """Write all of the head, then the reserve while `may_go_on(seconds of the last write)`."""
+        leave_for_import = self.import_is_due()
+        due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
+        written = Written(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
+        for place in due:
+            started = time.monotonic()
+            self._write(place)
+            written.count += 1
+            written.first_at = written.first_at or time.time()
+            if not place.is_in_head and not may_go_on(time.monotonic() - started):
+                written.is_cut_short = True
+                break
+        return written
+
+    def import_is_due(self) -> bool:
+        new_rows = self._slots.count_unsent()
+        return new_rows >= _FEWEST_IN_BULK and (
+            new_rows * _ROWS_RECOUNTED_PER_WRITE > self._slots.count_predictions()
+        )
+
+    def write_in_bulk(self) -> None:
+        """Create every missing row in one import."""
+        scores = self._slots.claim([place.task_id for place in self._slots.unsent()])
+        if not scores:
+            return
+        try:
+            self._label_studio.import_predictions(self._project_id, scores)
+        except (Refused, TokenRefused):
+            # One deleted task fails the call, possibly after other rows went in.
+            settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
+            raise
+        if not settle_claims(self._label_studio, self._slots, self._project_id, finished=scores):
+            raise Problem("Label Studio accepted an import of scores but kept none of them.")
+
+    def _write(self, place: Place) -> None:
+        if place.prediction_id is None:
+            for task_id, score in self._slots.claim([place.task_id]).items():
+                self._create(task_id, score)
+        else:
+            self._move(place.task_id, place.prediction_id, place.wanted)
+
+    def _create(self, task_id: int, score: float) -> None:
+        try:
+            prediction_id = self._label_studio.create_prediction(task_id, score)
+        except (Refused, TokenRefused) as error:
+            self._slots.record({task_id: (None, None)})
+            if not (isinstance(error, Refused) and "task" in error.fields):
+                raise
+            self._tasks.delete([task_id])
+        else:
+            self._slots.record({task_id: (prediction_id, score)})
+
+    def _move(self, task_id: int, prediction_id: int, score: float) -> None:
+        self._slots.mark_sent(task_id)
+        try:
+            self._label_studio.move_prediction(prediction_id, score)
+        except Refused as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            self._slots.record({task_id: (None, None)})
+        else:
+            self._slots.record({task_id: (prediction_id, score)})

@@ -1,0 +1,48 @@
+"""The project settings that make Label Studio serve our order: set, watched and restored."""
+
+from typing import Any
+
+from label_ranker.label_studio.client import VERSION, LabelStudio
+from label_ranker.label_studio.payloads import ServingSettings
+from label_ranker.label_studio.session import Refused
+
+# With the version in the same PATCH; on its own, turning pre-labels off blanks the version.
+OURS = ServingSettings(
+    sampling="Uncertainty sampling", model_version=VERSION, show_collab_predictions=False
+)
+
+
+def changes_to_serve(now: ServingSettings) -> dict[str, tuple[Any, Any]]:
+    """Each setting that connecting changes, with its old and new value."""
+    return {name: (getattr(now, name), ours) for name, ours in OURS if getattr(now, name) != ours}
+
+
+def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
+    """Why we must pause, if the settings differ from ours in a way that no accident causes."""
+    if now.sampling != OURS.sampling:
+        return f"its task sampling was changed to {now.sampling!r} in Label Studio"
+    if now.model_version not in ("", VERSION, backend_title):
+        return f"its pre-labels were set to come from {now.model_version!r} in Label Studio"
+    return None
+
+
+def settings_to_restore(
+    now: ServingSettings, original: ServingSettings, backend_title: str
+) -> ServingSettings:
+    """The original values, except where an admin has chosen others since."""
+    version_is_ours = now.model_version in ("", VERSION, backend_title)
+    return ServingSettings(
+        sampling=original.sampling if now.sampling == OURS.sampling else now.sampling,
+        model_version=original.model_version if version_is_ours else now.model_version,
+        show_collab_predictions=now.show_collab_predictions or original.show_collab_predictions,
+    )
+
+
+def apply_settings(label_studio: LabelStudio, project_id: int, settings: ServingSettings) -> None:
+    """Save settings, leaving the version blank if its predictions or backend no longer exist."""
+    try:
+        label_studio.change_project(project_id, **settings.model_dump())
+    except Refused as error:
+        if "model_version" not in error.fields:
+            raise
+        label_studio.change_project(project_id, **settings.model_dump() | {"model_version": ""})

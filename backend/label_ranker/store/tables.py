@@ -1,0 +1,152 @@
+"""The schema. Every change here needs a migration in migrations/versions. Times are Unix times."""
+
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from label_ranker.options import Options
+
+
+class Base(DeclarativeBase):
+    type_annotation_map: ClassVar = {dict[str, Any]: JSON, float: Double, int: BigInteger}
+
+
+class Phase(StrEnum):
+    CONNECTING = "connecting"
+    LIVE = "live"
+    DISCONNECTING = "disconnecting"
+
+
+class Project(Base):
+    __tablename__ = "projects"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    # As Label Studio spells it. It tells a reused id from the project that we knew.
+    created_at: Mapped[str]
+    connected_at: Mapped[float]
+    title: Mapped[str]
+    chosen_options: Mapped[dict[str, Any]]
+    original_settings: Mapped[dict[str, Any]]
+    # None once someone has removed it in Label Studio.
+    backend_id: Mapped[int | None]
+    backend_title: Mapped[str]
+    backend_url: Mapped[str]
+
+    phase: Mapped[str] = mapped_column(String, default=Phase.CONNECTING)
+    pause_reason: Mapped[str | None]
+    prelabels_were_on: Mapped[bool] = mapped_column(default=False)
+    round_error: Mapped[str | None]
+    supply_error: Mapped[str | None]
+    failed_at: Mapped[float] = mapped_column(default=0.0)
+    webhook_note: Mapped[str | None]
+    features_note: Mapped[str | None]
+
+    cursor: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    is_loading: Mapped[bool] = mapped_column(default=True)
+    task_total: Mapped[int] = mapped_column(default=0)
+    tasks_encoded: Mapped[int] = mapped_column(default=0)
+    # Counters that only grow: of changes to task data, of any change, and of new labels.
+    data_version: Mapped[int] = mapped_column(default=0)
+    work_version: Mapped[int] = mapped_column(default=0)
+    labels_seen: Mapped[int] = mapped_column(default=0)
+    changed_at: Mapped[float] = mapped_column(default=0.0)
+    audited_at: Mapped[float] = mapped_column(default=0.0)
+
+    # A deep retrain passes these four stages; each holds the number of the last to reach it.
+    retrain_requested: Mapped[int] = mapped_column(default=1)
+    retrain_synced: Mapped[int] = mapped_column(default=0)
+    retrain_ranked: Mapped[int] = mapped_column(default=0)
+    retrain_published: Mapped[int] = mapped_column(default=0)
+    retrained_at: Mapped[float] = mapped_column(default=0.0)
+    labels_at_retrain: Mapped[int] = mapped_column(default=0)
+    reserve_places_used: Mapped[int] = mapped_column(default=0)
+    published_at: Mapped[float | None]
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.chosen_options)
+
+    @property
+    def error(self) -> str | None:
+        return self.round_error or self.supply_error
+
+
+class OfProject(Base):
+    __abstract__ = True
+
+    project_id: Mapped[int] = mapped_column(
+        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True, sort_order=-1
+    )
+
+
+class Task(OfProject):
+    """A task's state. Its data is apart, so that a round scans narrow rows."""
+
+    __tablename__ = "tasks"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    is_open: Mapped[bool]
+    is_readable: Mapped[bool]
+    missing_field: Mapped[str | None]
+    data_digest: Mapped[bytes]
+    work_digest: Mapped[bytes]
+
+
+class TaskData(OfProject):
+    __tablename__ = "task_data"
+
+    task_id: Mapped[int] = mapped_column(primary_key=True)
+    shown: Mapped[dict[str, Any]]
+
+
+class Answer(OfProject):
+    """An annotation. `label` is None for a skip and for one that chose no class."""
+
+    __tablename__ = "answers"
+
+    task_id: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    annotator: Mapped[int | None]
+    label: Mapped[str | None]
+    is_skip: Mapped[bool]
+    parent_prediction: Mapped[int | None]
+    given_at: Mapped[float]
+
+
+class Slot(OfProject):
+    """A task's place in the order, and our prediction that carries it."""
+
+    __tablename__ = "slots"
+    __table_args__ = (Index("slots_by_published", "project_id", "published"),)
+
+    task_id: Mapped[int] = mapped_column(primary_key=True)
+    # The wanted score is `head` if set, and otherwise `home`, its place in the reserve.
+    home: Mapped[float]
+    head: Mapped[float | None]
+    prediction_id: Mapped[int | None]
+    published: Mapped[float | None]
+    # Set from just before a write until its outcome is known.
+    sent_at: Mapped[float | None]
+    held_since: Mapped[float | None]
+
+
+class Vector(OfProject):
+    __tablename__ = "vectors"
+
+    encoder: Mapped[str] = mapped_column(primary_key=True)
+    text_digest: Mapped[bytes] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
+
+
+class Run(OfProject):
+    """A live round that ranked the head."""
+
+    __tablename__ = "runs"
+
+    started_at: Mapped[float] = mapped_column(primary_key=True)
+    newest_answer: Mapped[int]
+    ranked_at: Mapped[float]
+    first_write_at: Mapped[float | None]
+    writes: Mapped[int]

@@ -1,0 +1,165 @@
+"""Our copy of a project's tasks and annotations."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Engine, delete, func, insert, select, update
+
+from label_ranker.store.database import batches
+from label_ranker.store.tables import Answer, Project, Slot, Task, TaskData
+
+
+class GivenAnswer(NamedTuple):
+    task_id: int
+    id: int
+    annotator: int | None
+    label: str | None
+    is_skip: bool
+    parent_prediction: int | None
+    given_at: float
+
+
+@dataclass(frozen=True)
+class ReadTask:
+    """A task as the labelling config presents it."""
+
+    id: int
+    is_open: bool
+    shown: dict[str, str]
+    missing_field: str | None
+    answers: list[GivenAnswer]
+
+
+def digest(value: Any) -> bytes:
+    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).digest()
+
+
+class Tasks:
+    """The tasks of one project."""
+
+    def __init__(self, engine: Engine, project_id: int) -> None:
+        self._engine = engine
+        self._project_id = project_id
+        self._ours = Task.project_id == project_id
+
+    def save(self, tasks: Sequence[ReadTask]) -> None:
+        """Keep those that differ from our copy; our own writes make Label Studio resend many."""
+        for batch in batches(tasks):
+            self._save(batch)
+
+    def _save(self, tasks: Sequence[ReadTask]) -> None:
+        rows = {task.id: self._row(task) for task in tasks}
+        known = select(Task.id, Task.data_digest, Task.work_digest)
+        old = {
+            task_id: (data, work)
+            for task_id, data, work in self._all(known.where(self._ours, Task.id.in_(rows)))
+        }
+        new = {task_id: (row["data_digest"], row["work_digest"]) for task_id, row in rows.items()}
+        changed = [task for task in tasks if old.get(task.id) != new[task.id]]
+        if not changed:
+            return
+        ids = [task.id for task in changed]
+        answers = [answer for task in changed for answer in task.answers]
+        of_project = {"project_id": self._project_id}
+        with self._engine.begin() as db:
+            replaced = self._remove(db, ids)
+            db.execute(insert(Task), [rows[task_id] for task_id in ids])
+            db.execute(
+                insert(TaskData),
+                [{"task_id": task.id, "shown": task.shown, **of_project} for task in changed],
+            )
+            if answers:
+                db.execute(insert(Answer), [answer._asdict() | of_project for answer in answers])
+            self._count_change(
+                db,
+                of_data=any(i not in old or old[i][0] != new[i][0] for i in ids),
+                new_labels=sum(a.label is not None and a.id not in replaced for a in answers),
+            )
+
+    def _row(self, task: ReadTask) -> dict[str, Any]:
+        return {
+            "project_id": self._project_id,
+            "id": task.id,
+            "is_open": task.is_open,
+            "is_readable": bool(task.shown),
+            "missing_field": task.missing_field,
+            "data_digest": digest([task.shown, task.missing_field]),
+            "work_digest": digest([task.is_open, sorted(task.answers)]),
+        }
+
+    def delete(self, task_ids: Sequence[int]) -> None:
+        for batch in batches(task_ids):
+            with self._engine.begin() as db:
+                self._remove(db, batch)
+                db.execute(
+                    delete(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(batch))
+                )
+                self._count_change(db, of_data=True, new_labels=0)
+
+    def _remove(self, db: Connection, task_ids: Sequence[int]) -> set[int]:
+        """Delete tasks with their data and answers, and return the ids of those answers."""
+        db.execute(delete(Task).where(self._ours, Task.id.in_(task_ids)))
+        db.execute(
+            delete(TaskData).where(
+                TaskData.project_id == self._project_id, TaskData.task_id.in_(task_ids)
+            )
+        )
+        answers = delete(Answer).where(
+            Answer.project_id == self._project_id, Answer.task_id.in_(task_ids)
+        )
+        return set(db.scalars(answers.returning(Answer.id)))
+
+    def _count_change(self, db: Connection, *, of_data: bool, new_labels: int) -> None:
+        db.execute(
+            update(Project)
+            .where(Project.id == self._project_id)
+            .values(
+                data_version=Project.data_version + int(of_data),
+                work_version=Project.work_version + 1,
+                labels_seen=Project.labels_seen + new_labels,
+                changed_at=time.time(),
+            )
+        )
+
+    def ids(self, *, above: int = 0, up_to: int | None = None) -> list[int]:
+        ids = select(Task.id).where(self._ours, Task.id > above)
+        return self._column(ids if up_to is None else ids.where(Task.id <= up_to))
+
+    def count(self, *, only_open: bool = False) -> int:
+        count = select(func.count()).where(self._ours)
+        return int(self._column(count.where(Task.is_open) if only_open else count)[0])
+
+    def closed_ids(self) -> set[int]:
+        return set(self._column(select(Task.id).where(self._ours, ~Task.is_open)))
+
+    def with_missing_field(self) -> list[tuple[int, str]]:
+        missing = select(Task.id, Task.missing_field).where(Task.missing_field.is_not(None))
+        return [(row[0], row[1]) for row in self._all(missing.where(self._ours).order_by(Task.id))]
+
+    def shown_values(self, task_ids: Sequence[int] | None = None) -> dict[int, dict[str, str]]:
+        """What annotators see of each readable task, or of some."""
+        data = select(TaskData.task_id, TaskData.shown).order_by(TaskData.task_id)
+        data = data.where(TaskData.project_id == self._project_id)
+        queries = [data]
+        if task_ids is not None:
+            queries = [data.where(TaskData.task_id.in_(some)) for some in batches(task_ids)]
+        return {task_id: shown for query in queries for task_id, shown in self._all(query) if shown}
+
+    def answers(self) -> list[GivenAnswer]:
+        """Every annotation, oldest first."""
+        answers = select(*(getattr(Answer, name) for name in GivenAnswer._fields))
+        answers = answers.where(Answer.project_id == self._project_id)
+        return [
+            GivenAnswer(*row) for row in self._all(answers.order_by(Answer.given_at, Answer.id))
+        ]
+
+    def _all(self, query: Any) -> Sequence[Any]:
+        with self._engine.connect() as db:
+            return db.execute(query).all()
+
+    def _column(self, query: Any) -> list[Any]:
+        return [row[0] for row in self._all(query)]

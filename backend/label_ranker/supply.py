@@ -1,0 +1,111 @@
+"""Supply: the long job beside the rounds. Encode tasks, rank deep, and stock the reserve."""
+
+import time
+
+from label_ranker.features.encoders import Encoders
+from label_ranker.features.matrix import build_features
+from label_ranker.publishing.readback import settle_claims
+from label_ranker.publishing.reserve import OPENING_ROWS, needs_refill, plan_refill, plan_rewrite
+from label_ranker.publishing.writes import Writer
+from label_ranker.ranker import Ranker, Rankers, Work
+from label_ranker.service import Service
+from label_ranker.store.tables import Phase, Project
+
+# The first slice is short, as people wait for it. Later ones only bound how long a stop takes.
+_FIRST_SLICE_SECONDS = 5.0
+_SLICE_SECONDS = 15.0
+
+
+def supply_is_due(service: Service, project: Project, ranker: Ranker | None) -> bool:
+    return (
+        ranker is None
+        or not ranker.is_current(project)
+        or project.retrain_synced > project.retrain_ranked
+        or _reserve_is_low(service, project.id, service.settings.reserve)
+        or service.store.slots(project.id).count_claimed() > 0
+        or Writer(service.label_studio, service.store, project.id).import_is_due()
+    )
+
+
+def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
+    return needs_refill(
+        open_tasks=service.store.tasks(project_id).count(only_open=True),
+        with_slot=service.store.slots(project_id).count_open(),
+        size=size,
+    )
+
+
+class Supply:
+    def __init__(self, service: Service, rankers: Rankers) -> None:
+        self._service = service
+        self._store = service.store
+        self._rankers = rankers
+        self._encoders = Encoders(service.settings.text_model)
+
+    def __call__(self, project_id: int) -> bool:
+        """Do one slice, and return whether tasks are left to encode."""
+        project = self._store.projects.find(project_id)
+        if project is None or project.pause_reason or project.phase == Phase.DISCONNECTING:
+            return False
+        slots = self._store.slots(project_id)
+        ranker = self._rankers.get(project)
+        more_to_encode = False
+        if ranker is None or not ranker.is_current(project):
+            ranker, more_to_encode = self._prepare(project, ranker)
+        self._plan(project, ranker)
+
+        if settle_claims(self._service.label_studio, slots, project_id):
+            self._wake(project)
+        writer = Writer(self._service.label_studio, self._store, project_id)
+        if writer.import_is_due():
+            writer.write_in_bulk()
+            self._store.projects.change(project_id, published_at=time.time())
+            self._wake(project)
+        return more_to_encode
+
+    def _prepare(self, project: Project, previous: Ranker | None) -> tuple[Ranker, bool]:
+        seconds = _SLICE_SECONDS if previous else _FIRST_SLICE_SECONDS
+        features = build_features(self._store, self._encoders, project, seconds)
+        self._store.projects.change(
+            project.id, tasks_encoded=len(features.task_ids), features_note=features.note
+        )
+        is_complete = features.is_complete and not project.is_loading
+        if previous and not is_complete:
+            # Preparing takes seconds, so while tasks pour in it waits until they have doubled.
+            closed = self._store.tasks(project.id).closed_ids()
+            had, has = (
+                len(set(ids.tolist()) - closed) for ids in (previous.task_ids, features.task_ids)
+            )
+            if has <= 2 * had:
+                return previous, not features.is_complete
+        ranker = Ranker(project, features, is_complete)
+        self._rankers.put(project.id, ranker)
+        self._wake(project)
+        return ranker, not features.is_complete
+
+    def _plan(self, project: Project, ranker: Ranker) -> None:
+        slots, tasks = self._store.slots(project.id), self._store.tasks(project.id)
+        is_current = ranker.is_current(project)
+        if is_current and project.retrain_synced > project.retrain_ranked:
+            now = self._store.projects.get(project.id)
+            plan_rewrite(
+                slots, ranker, Work.read(tasks), now.options.depth, now.reserve_places_used
+            )
+            self._store.projects.change(
+                project.id,
+                retrain_ranked=project.retrain_synced,
+                retrained_at=time.time(),
+                labels_at_retrain=now.labels_seen,
+            )
+            self._wake(project)
+        # The reserve is dear to reorder, so most of it waits until all tasks can be compared.
+        reserve = self._service.settings.reserve
+        size = reserve if is_current else min(reserve, OPENING_ROWS)
+        if _reserve_is_low(self._service, project.id, size):
+            before = slots.count_open()
+            plan_refill(slots, ranker, Work.read(tasks), size)
+            if slots.count_open() > before:
+                self._wake(project)
+
+    def _wake(self, project: Project) -> None:
+        self._service.rounds.mark_due(project.id)

@@ -1,0 +1,185 @@
+"""Keeps our copy of a project's tasks in step with Label Studio.
+
+Every call reads the latest changes, which is all that a live round needs. Slower reads go as a
+sweep, one page a call, so that they never hold up the order: the first load, a flood of changes,
+a search for deleted tasks, and a second look at the last minute for writes that committed late.
+Times in the cursor come from tasks, so they are on Label Studio's clock.
+"""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+from pydantic import BaseModel
+
+from label_ranker.label_studio import payloads
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.config import LabellingConfig, read_config
+from label_ranker.store import Store
+from label_ranker.store.tables import Project
+from label_ranker.store.tasks import GivenAnswer, ReadTask, digest
+
+LATEST_PAGE = 500
+SWEEP_PAGE = 5_000
+_QUICK_OVERLAP = timedelta(seconds=2)
+_SLOWEST_COMMIT = timedelta(minutes=1)
+# Some bulk edits leave `updated_at` alone.
+_FULL_SWEEP_SECONDS = 24 * 3600
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Sweep(BaseModel):
+    """A read by ascending id of all that changed after `since`, or of everything."""
+
+    since: datetime | None = None
+    after_id: int = 0
+    is_second_look: bool = False
+
+
+class Cursor(BaseModel):
+    """How far we have read."""
+
+    reading_key: str = ""
+    began_at: float = 0.0
+    newest: datetime = _LONG_AGO
+    read_from: datetime = _LONG_AGO
+    # Nothing older than `settled` can still turn up. `mark` settles a minute after `marked_at`.
+    settled: datetime = _LONG_AGO
+    mark: datetime = _LONG_AGO
+    marked_at: float = 0.0
+    sweeps: list[Sweep] = []
+
+
+def sync(
+    label_studio: LabelStudio, store: Store, project: Project, remote: payloads.Project
+) -> bool:
+    """Read what changed, and return whether more is left to read."""
+    reader = _Reader(label_studio, store, remote, Cursor(**project.cursor))
+    cursor = reader.advance()
+    store.projects.change(
+        project.id,
+        cursor=cursor.model_dump(mode="json"),
+        is_loading=any(not sweep.is_second_look for sweep in cursor.sweeps),
+        task_total=remote.task_number,
+        title=remote.title,
+    )
+    return bool(cursor.sweeps)
+
+
+def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads.Task]:
+    """The tasks that the next sync would read first. Nothing is saved."""
+    since = Cursor(**project.cursor).read_from
+    return label_studio.latest_tasks(project.id, since=since, limit=SWEEP_PAGE).tasks
+
+
+class _Reader:
+    def __init__(
+        self, label_studio: LabelStudio, store: Store, remote: payloads.Project, cursor: Cursor
+    ) -> None:
+        self._label_studio = label_studio
+        self._tasks = store.tasks(remote.id)
+        self._remote = remote
+        self._config = read_config(remote.label_config)
+        self._cursor = cursor
+
+    def advance(self) -> Cursor:
+        key = self._reading_key()
+        is_old = time.time() - self._cursor.began_at > _FULL_SWEEP_SECONDS
+        if key != self._cursor.reading_key or is_old:
+            self._start_over(key)
+        else:
+            self._read_latest()
+        if not self._cursor.sweeps:
+            self._plan_sweep()
+        if self._cursor.sweeps:
+            self._sweep_one_page(self._cursor.sweeps[0])
+        return self._cursor
+
+    def _reading_key(self) -> str:
+        """Changes when every task must be read again: a settings change moves no `updated_at`."""
+        remote = self._remote
+        closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
+        return digest([self._config.question, self._config.fields, closing]).hex()
+
+    def _start_over(self, key: str) -> None:
+        latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
+        newest = latest[0].updated_at if latest else _LONG_AGO
+        self._cursor = Cursor(
+            reading_key=key,
+            began_at=time.time(),
+            newest=newest,
+            read_from=newest,
+            settled=newest - _SLOWEST_COMMIT,
+            mark=newest,
+            marked_at=time.time(),
+            sweeps=[Sweep()],
+        )
+
+    def _read_latest(self) -> None:
+        cursor = self._cursor
+        page = self._label_studio.latest_tasks(
+            self._remote.id, since=cursor.read_from, limit=LATEST_PAGE
+        )
+        self._save(page.tasks)
+        cursor.newest = max([cursor.newest, *(task.updated_at for task in page.tasks)])
+        if page.has_more:
+            cursor.sweeps.append(Sweep(since=cursor.read_from))
+            cursor.read_from = cursor.newest
+        else:
+            cursor.read_from = max(cursor.read_from, cursor.newest - _QUICK_OVERLAP)
+
+    def _plan_sweep(self) -> None:
+        cursor = self._cursor
+        if self._count_differs():
+            cursor.sweeps.append(Sweep())
+        elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
+            if cursor.settled < cursor.mark:
+                cursor.sweeps.append(Sweep(since=cursor.settled, is_second_look=True))
+            cursor.settled, cursor.mark = cursor.mark, cursor.newest
+            cursor.marked_at = time.time()
+            cursor.read_from = max(cursor.read_from, cursor.settled)
+
+    def _count_differs(self) -> bool:
+        ours = self._tasks.count()
+        # Asked twice, as tasks may have arrived between the first count and our read.
+        return (
+            ours != self._remote.task_number
+            and ours != self._label_studio.project(self._remote.id).task_number
+        )
+
+    def _sweep_one_page(self, sweep: Sweep) -> None:
+        page = self._label_studio.tasks_by_id(
+            self._remote.id, after_id=sweep.after_id, since=sweep.since, limit=SWEEP_PAGE
+        )
+        self._save(page.tasks)
+        last_id = page.tasks[-1].id if page.has_more else None
+        if sweep.since is None:
+            known = self._tasks.ids(above=sweep.after_id, up_to=last_id)
+            self._tasks.delete(sorted(set(known) - {task.id for task in page.tasks}))
+        if last_id is None:
+            self._cursor.sweeps.pop(0)
+        else:
+            sweep.after_id = last_id
+
+    def _save(self, page: list[payloads.Task]) -> None:
+        self._tasks.save([_read_task(task, self._config) for task in page])
+
+
+def _read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
+    return ReadTask(
+        id=task.id,
+        is_open=not task.is_labeled,
+        shown=config.values(task.data),
+        missing_field=next(iter(config.missing_fields(task.data)), None),
+        answers=[
+            GivenAnswer(
+                task_id=task.id,
+                id=annotation.id,
+                annotator=annotation.completed_by,
+                label=None if annotation.was_cancelled else config.label(annotation.result),
+                is_skip=annotation.was_cancelled,
+                parent_prediction=annotation.parent_prediction,
+                given_at=annotation.updated_at.timestamp(),
+            )
+            for annotation in task.annotations
+        ],
+    )

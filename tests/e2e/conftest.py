@@ -1,0 +1,68 @@
+"""A real Label Studio on PostgreSQL, and real backends beside it."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from label_ranker.demo.backend import local_backend
+from label_ranker.demo.crowd import simulated_annotator
+from label_ranker.demo.server import local_label_studio
+from label_ranker.ports import free_port
+from tests.support.live import LiveProject
+from tests.support.postgres import local_postgres
+
+
+@pytest.fixture(scope="session")
+def database():
+    with local_postgres() as variables:
+        yield variables
+
+
+@pytest.fixture(scope="session")
+def label_studio_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("label-studio")
+
+
+@pytest.fixture(scope="session")
+def label_studio(database, label_studio_folder):
+    with local_label_studio(label_studio_folder, free_port(), database) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def people(label_studio):
+    return [simulated_annotator(label_studio.url) for _ in range(5)]
+
+
+@pytest.fixture(scope="session")
+def backend(label_studio, tmp_path_factory):
+    """Shared by the tests that neither stop it nor need it to themselves.
+
+    It polls so rarely that whatever these tests see promptly came by webhook.
+    """
+    folder = tmp_path_factory.mktemp("backend")
+    rarely = {"LABEL_RANKER_POLL_SECONDS": "300"}
+    with local_backend(label_studio, folder, free_port(), **rarely) as running:
+        yield running
+
+
+@pytest.fixture
+def start_backend(label_studio, tmp_path):
+    """Starts a backend for one test. Started again, it has the same port and data folder."""
+    port = free_port()
+    with ExitStack() as stack:
+        yield lambda **variables: stack.enter_context(
+            local_backend(label_studio, tmp_path / "backend", port, **variables)
+        )
+
+
+@pytest.fixture
+def new_project(label_studio, request):
+    """Fills a project, for the shared backend unless given another. It is not connected yet."""
+
+    def create(examples, backend=None):
+        project_id, truth = label_studio.admin.create_filled_project(examples)
+        backend = backend or request.getfixturevalue("backend")
+        return LiveProject(project_id, truth, label_studio.admin, backend)
+
+    return create

@@ -1,0 +1,115 @@
+"""Handles on a running backend and on a project in the real Label Studio."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+from label_ranker.demo.backend import LocalBackend
+from label_ranker.demo.people import Admin
+from label_ranker.label_studio.client import VERSION
+
+
+def eventually(condition, seconds=60):
+    """Return the first true value of `condition()`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still {value!r} after {seconds} s"
+        time.sleep(0.05)
+    return value
+
+
+def run_cli(variables, *arguments, succeeds=True, typed=""):
+    """Run `label-ranker` as a user would, and return all that it printed."""
+    result = subprocess.run(
+        [sys.executable, "-m", "label_ranker", *map(str, arguments)],
+        env=os.environ | variables,
+        input=typed,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    printed = result.stdout + result.stderr
+    assert (result.returncode == 0) == succeeds, printed
+    assert "Traceback" not in printed
+    return printed
+
+
+@dataclass
+class LiveProject:
+    id: int
+    truth: dict[int, str]
+    admin: Admin
+    backend: LocalBackend
+
+    def cli(self, command, *arguments, **options):
+        return run_cli(self.backend.variables, command, self.id, *arguments, **options)
+
+    def connect(self, *options):
+        printed = self.cli("connect", "--yes", *options)
+        self.settle()
+        return printed
+
+    def queue(self):
+        return [row["task_id"] for row in json.loads(self.cli("queue", "--json"))]
+
+    def status(self):
+        return json.loads(self.cli("status", "--json"))
+
+    def record(self):
+        return self.backend.service.store.projects.find(self.id)
+
+    def settle(self):
+        """Wait until the worker has read all that has happened, and has nothing left to do."""
+        service = self.backend.service
+        service.rounds.revive(self.id)
+
+        def is_at_rest():
+            with service.rounds.lock(self.id), service.supplies.lock(self.id):
+                is_busy = service.rounds.is_due(self.id) or service.supplies.is_due(self.id)
+            # A job that was woken while we held its lock has given up.
+            if is_busy:
+                for queue in (service.rounds, service.supplies):
+                    if queue.is_due(self.id):
+                        queue.revive(self.id)
+            return not is_busy
+
+        eventually(is_at_rest, 180)
+        assert self.record().error is None
+
+    def label_next(self, person):
+        task_id = person.next_task(self.id)["id"]
+        person.submit(task_id, self.truth[task_id])
+        return task_id
+
+    def settings(self):
+        project = self.admin.call("GET", f"/api/projects/{self.id}/")
+        names = ("sampling", "model_version", "show_collab_predictions")
+        return {name: project[name] for name in names}
+
+    def change(self, **settings):
+        self.admin.call("PATCH", f"/api/projects/{self.id}/", json=settings)
+
+    def predictions(self):
+        rows = self.admin.call("GET", "/api/predictions/", params={"project": self.id})
+        return sorted(rows, key=lambda row: row["id"])
+
+    def our_rows(self):
+        return [row for row in self.predictions() if row["model_version"] == VERSION]
+
+    def backends(self):
+        return self.admin.call("GET", "/api/ml/", params={"project": self.id})
+
+    def webhooks(self):
+        return self.admin.call("GET", "/api/webhooks/", params={"project": self.id})
+
+    def act(self, action, task_ids):
+        """Run an action of the task table on some tasks."""
+        self.admin.call(
+            "POST",
+            "/api/dm/actions",
+            params={"id": action, "project": self.id},
+            json={"selectedItems": {"all": False, "included": task_ids}},
+        )
