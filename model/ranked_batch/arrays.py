@@ -28,6 +28,20 @@ def row_dots(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", left, right))
 
 
+def with_axis_for_zero_rows(X: Matrix) -> Matrix:
+    """Give all-zero rows, such as empty texts, one direction of their own.
+
+    They become copies of each other and unlike every other row.
+    """
+    is_zero = row_dots(X, X) == 0
+    if not is_zero.any():
+        return X
+    axis = is_zero[:, np.newaxis].astype(X.dtype)
+    return (
+        sparse.hstack([X, sparse.csr_array(axis)]) if sparse.issparse(X) else np.hstack([X, axis])
+    )
+
+
 def smallest(values: Floats, count: int) -> Rows:
     """Where the `count` smallest values are along the last axis, in no particular order."""
     count = min(count, values.shape[-1])

@@ -1,6 +1,7 @@
 """Each row's nearest rows: exact in a small pool, searched cell by cell in a large one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -28,6 +29,9 @@ TRAINING_ROWS_PER_CELL = 40
 TRAINING_STEPS = 5
 SKETCH_COLUMNS = 96
 SKETCH_SAMPLE = 5_000
+RARE_PRODUCTS_PER_ROW = 4_000
+
+Searches = Iterable[tuple[Rows, Rows]]  # Groups of rows, each with the rows to search for them.
 
 
 def nearest_neighbours(space: SquaredEuclidean, count: int, seed: int) -> tuple[Rows, Floats]:
@@ -35,11 +39,13 @@ def nearest_neighbours(space: SquaredEuclidean, count: int, seed: int) -> tuple[
     length = space.vectors.shape[0]
     count = min(count, length)
     everything = np.arange(length)
-    searches = (
-        iter([(everything, everything)])
-        if length <= EXACT_UP_TO
-        else _cell_searches(space.vectors, count, seed)
-    )
+    searches: Searches
+    if length <= EXACT_UP_TO:
+        searches = [(everything, everything)]
+    elif sparse.issparse(space.vectors):
+        searches = _sparse_searches(space.vectors, count, seed)
+    else:
+        searches = _cell_searches(space.vectors, count, seed)
     neighbours = np.empty((length, count), np.intp)
     distances = np.empty((length, count), np.float32)
     for members, searched in searches:
@@ -55,9 +61,8 @@ def nearest_neighbours(space: SquaredEuclidean, count: int, seed: int) -> tuple[
     return neighbours, distances
 
 
-def _cell_searches(vectors: Matrix, count: int, seed: int) -> Iterator[tuple[Rows, Rows]]:
-    """Each k-means cell's rows, with the rows to search for them: those close to that cell."""
-    points = _sketch(vectors, seed) if sparse.issparse(vectors) else vectors
+def _cell_searches(points: Floats, count: int, seed: int) -> Searches:
+    """The rows of each k-means cell, with the rows that are close to that cell."""
     centres = _centres(points, seed)
     cells = _nearest_centres(points, centres, CELLS_PER_ROW)
     # Flattened column by column, so that a cell lists its own rows first and the remotest last.
@@ -67,6 +72,31 @@ def _cell_searches(vectors: Matrix, count: int, seed: int) -> Iterator[tuple[Row
     for entries in by_cell:
         searched = entries[:MOST_SEARCHED] % len(points)
         yield entries[entries < len(points)], np.concatenate([searched, spare])
+
+
+def _sparse_searches(vectors: Matrix, count: int, seed: int) -> Searches:
+    """Cells, and the rows that share the most rare columns with a cell's rows.
+
+    Texts are close mainly through rare words, which the cells cannot see.
+    """
+    rare = _rare_columns(vectors)
+    rows_by_column = rare.T.tocsr()
+    for members, searched in _cell_searches(_sketch(vectors, seed), count, seed):
+        for block in blocks(len(members), BLOCK):
+            shared = rare[members[block]] @ rows_by_column
+            matches = [
+                shared.indices[start + smallest(-shared.data[start:stop], count)]
+                for start, stop in pairwise(shared.indptr)
+            ]
+            yield members[block], np.concatenate([searched, *matches])
+
+
+def _rare_columns(vectors: Matrix) -> Matrix:
+    """As many of the least filled columns as can be matched in linear time."""
+    filled = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    order = np.argsort(filled, kind="stable")
+    is_affordable = np.cumsum(filled[order] ** 2) <= RARE_PRODUCTS_PER_ROW * vectors.shape[0]
+    return vectors[:, order[is_affordable]]
 
 
 def _sketch(vectors: Matrix, seed: int) -> Floats:

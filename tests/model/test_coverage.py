@@ -95,3 +95,16 @@ def test_a_large_offset_does_not_change_the_head(pack, estimator):
 
     assert far.indices.tolist() == near.indices.tolist()
     assert far.scores == pytest.approx(near.scores, rel=1e-3)
+
+
+@pytest.mark.parametrize("pack", [np.asarray, sparse.csr_array])
+def test_an_empty_text_does_not_cover_unit_length_texts(pack):
+    # Each text has a word of its own and, more faintly, the word of one of three topics.
+    topic = np.arange(90) % 3
+    texts = np.hstack([0.8 * np.eye(90), 0.6 * np.eye(3)[topic]])
+    X = pack(np.vstack([texts, np.zeros(93)]))
+    uncertainty = np.append(np.where(topic == 0, 1, 0.9), 0)
+
+    head = rank(X, [-1] * 90 + [0], 3, uncertainty=uncertainty).indices
+
+    assert sorted(topic[head]) == [0, 1, 2]

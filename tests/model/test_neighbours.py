@@ -59,3 +59,16 @@ def test_no_matrix_of_pool_by_labelled_or_chosen_rows_is_held(strategy):
     tracemalloc.stop()
 
     assert peak < one_such_matrix / 4
+
+
+@pytest.mark.usefixtures("_small_cells")
+def test_sparse_rows_that_share_only_a_rare_column_find_each_other(monkeypatch):
+    monkeypatch.setattr(neighbours, "CELLS_PER_ROW", 1)
+    pair = np.arange(2000) // 2
+    common = sparse.random_array((2000, 300), density=0.02, rng=0)
+    X = sparse.hstack([0.1 * common, sparse.eye_array(1000, format="csr")[pair]], format="csr")
+    monkeypatch.setattr(neighbours, "SKETCH_SAMPLE", 50)  # Too few to hold most pairs' columns.
+
+    found, _ = neighbours.nearest_neighbours(SquaredEuclidean(X), 2, seed=0)
+
+    assert (pair[found] == pair[:, None]).all()

@@ -4,19 +4,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-from ranked_batch.arrays import Floats, Matrix, Rows, row_dots
+from ranked_batch.arrays import Floats, Matrix, Rows, row_dots, with_axis_for_zero_rows
 
 
 class AbsoluteCosine:
     def __init__(self, X: Matrix) -> None:
-        lengths = np.sqrt(row_dots(X, X))[:, np.newaxis]
-        is_zero = lengths == 0
-        directions = (X / (lengths + is_zero)).astype(np.float32, copy=False)
-        if is_zero.any():
-            # Zero rows share an axis of their own: they are unlike every other row but copies
-            # of each other, so that a pile of empty texts cannot fill the head.
-            stack = sparse.hstack if sparse.issparse(X) else np.hstack
-            directions = stack([directions, is_zero.astype(np.float32)])
+        X = with_axis_for_zero_rows(X)
+        directions = X / np.sqrt(row_dots(X, X))[:, np.newaxis]
+        directions = directions.astype(np.float32, copy=False)
         self._directions = sparse.csr_array(directions) if sparse.issparse(X) else directions
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
