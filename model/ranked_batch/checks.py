@@ -44,6 +44,8 @@ def check_features(X: Matrix) -> Matrix:
         # A copy, because SciPy sorts and merges entries in place.
         X = sparse.csr_array(X, dtype=dtype, copy=True)
         X.sum_duplicates()
+        # csr_matrix narrows the indices to 32 bits where they fit, which trees insist on.
+        X = sparse.csr_array(sparse.csr_matrix((X.data, X.indices, X.indptr), shape=X.shape))
         values = X.data
     else:
         X = values = np.ascontiguousarray(X, dtype=dtype)

@@ -56,3 +56,10 @@ def test_a_classifier_sees_the_features_as_given():
     counts = IRIS + 100  # Centred, these would be negative, which this classifier refuses.
 
     assert len(head(counts, MultinomialNB())) == 15
+
+
+def test_trees_take_a_sparse_matrix_with_64_bit_indices():
+    X = sparse.csr_array(IRIS)
+    X.indices, X.indptr = X.indices.astype(np.int64), X.indptr.astype(np.int64)
+
+    assert head(X, "trees") == head(sparse.csr_array(IRIS), "trees")
