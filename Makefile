@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PLUGIN_VENV := .venv-plugin
 
-.PHONY: demo test lint lock
+.PHONY: demo plugin test lint lock
 
 # Pass options as in: make demo ARGS="--annotators 4"
 demo: .venv/installed
 	exec $(BIN)/label-ranker demo $(ARGS)
+
+# label-studio-ml runs whichever `python` is on the PATH.
+plugin: $(PLUGIN_VENV)/installed
+	. $(PLUGIN_VENV)/bin/activate && exec label-studio-ml start backend $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
@@ -33,4 +38,10 @@ $(BIN)/uv:
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.txt
+	touch $@
+
+$(PLUGIN_VENV)/installed: requirements.txt requirements-plugin.txt pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(PLUGIN_VENV)
+	$(BIN)/uv pip install --quiet --no-deps --python $(PLUGIN_VENV)/bin/python \
+		--requirement requirements.txt --requirement requirements-plugin.txt --editable .
 	touch $@

@@ -1,0 +1,80 @@
+"""The web process when label-studio-ml is the host: its app and manager around our model."""
+
+import sys
+from functools import cache
+from typing import Any
+
+from flask import Flask
+from flask.typing import ResponseReturnValue
+from label_studio_ml.api import init_app
+from label_studio_ml.model import LabelStudioMLBase, LabelStudioMLManager
+from werkzeug.exceptions import NotFound
+
+from label_ranker import protocol
+from label_ranker.processes import start_child_process
+from label_ranker.service import Service
+from label_ranker.settings import load_settings
+from label_ranker.web import add_admin_api, json_body, protect, webhook_event
+from label_ranker.web_server import WebServer
+
+
+class LabelRanker(LabelStudioMLBase):  # type: ignore[misc]
+    """Holds no state, as a host may build one per request. The signatures are version 2's."""
+
+    def predict(self, tasks: Any, context: Any = None, **kwargs: Any) -> list[list[Any]]:
+        return protocol.predict(tasks)
+
+    def fit(self, event: Any, data: dict[str, Any], **kwargs: Any) -> None:
+        """Hand "Start Training", or any other event, to the worker."""
+        _backend().webhook(event, data.get("project"))
+
+
+class PluginServer(WebServer):
+    def load(self) -> Flask:
+        return hosted_app(self._service)
+
+
+def hosted_app(service: Service) -> Flask:
+    # It stays empty. Given none, the host looks for its jobs in the working directory.
+    app: Flask = init_app(LabelRanker, model_dir=str(service.folder / "label-studio-ml"))
+    model = LabelStudioMLManager.fetch().model
+
+    def health() -> ResponseReturnValue:
+        return {"status": "UP"}
+
+    def setup() -> ResponseReturnValue:
+        # The host would not tell the model which project it is.
+        return _backend().setup(json_body())
+
+    def predict() -> ResponseReturnValue:
+        results, _ = LabelStudioMLManager.predict(json_body().get("tasks"))
+        return {"results": results}
+
+    def webhook() -> ResponseReturnValue:
+        # The host would fork and write a file for each, inside an annotator's submit.
+        event, project = webhook_event()
+        model.fit(event, {"project": project})
+        return {"status": "ok"}
+
+    # The host's own views and error handlers reply with tracebacks and paths.
+    views = {"health": health, "_setup": setup, "_predict": predict, "webhook": webhook}
+    app.view_functions = {name: views.get(name, _not_served) for name in app.view_functions}
+    app.error_handler_spec.clear()
+    # Its hook reads the whole body, even of a health check that needs no secret.
+    app.before_request_funcs.clear()
+    protect(app, service.credentials)
+    add_admin_api(app, service)
+    return app
+
+
+def _not_served(**_path_parts: str) -> ResponseReturnValue:
+    raise NotFound
+
+
+@cache
+def _backend() -> protocol.Protocol:
+    return protocol.Protocol(Service(load_settings()))
+
+
+if __name__ == "__main__":
+    PluginServer(start_child_process(), bind=sys.argv[1]).run()
