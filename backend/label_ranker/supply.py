@@ -79,6 +79,8 @@ class Supply:
             if has <= 2 * had:
                 return previous, not features.is_complete
         ranker = Ranker(project, features, is_complete)
+        # The first ranking compares every task with every label; no live round should pay for it.
+        ranker.best(Work.read(self._store.tasks(project.id)), 1, chosen=())
         self._rankers.put(project.id, ranker)
         self._wake(project)
         return ranker, not features.is_complete

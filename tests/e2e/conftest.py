@@ -10,6 +10,7 @@ from label_ranker.demo.server import local_label_studio
 from label_ranker.ports import free_port
 from tests.support.live import LiveProject
 from tests.support.postgres import local_postgres
+from tests.support.proxy import proxy_to
 
 
 @pytest.fixture(scope="session")
@@ -66,3 +67,9 @@ def new_project(label_studio, request):
         return LiveProject(project_id, truth, label_studio.admin, backend)
 
     return create
+
+
+@pytest.fixture
+def proxy(label_studio):
+    with proxy_to(label_studio.url) as running:
+        yield running

@@ -38,6 +38,12 @@ class Examples:
         )
 
 
+def choice(label: str) -> list[dict[str, Any]]:
+    """An annotation's result for such a config."""
+    value = {"choices": [label]}
+    return [{"from_name": QUESTION, "to_name": FIELD, "type": "choices", "value": value}]
+
+
 def bundled_examples() -> Examples:
     from sklearn.datasets import load_breast_cancer
 

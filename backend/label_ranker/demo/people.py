@@ -5,7 +5,7 @@ from typing import Any
 
 import requests
 
-from label_ranker.demo.data import FIELD, QUESTION, Examples
+from label_ranker.demo.data import FIELD, Examples, choice
 from label_ranker.store.database import batches
 
 
@@ -64,8 +64,3 @@ class Admin(Person):
         return [
             i for some in batches(tasks) for i in self.call("POST", path, json=some)["task_ids"]
         ]
-
-
-def choice(label: str) -> list[dict[str, Any]]:
-    value = {"choices": [label]}
-    return [{"from_name": QUESTION, "to_name": FIELD, "type": "choices", "value": value}]

@@ -1,0 +1,38 @@
+import os
+import time
+
+import pytest
+
+from label_ranker.service import Service
+from label_ranker.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch, tmp_path):
+    """The developer's own Label Studio and data folder must stay out of reach."""
+    for name in list(os.environ):
+        if name.startswith(("LABEL_STUDIO_", "LABEL_RANKER_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("LABEL_RANKER_DATA_DIR", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def service(clean_environment):
+    return Service(Settings())
+
+
+@pytest.fixture
+def project(service):
+    """Project 7, as the store has it just after connecting."""
+    service.store.projects.add(
+        id=7,
+        created_at="2027-01-01T00:00:00Z",
+        connected_at=time.time(),
+        title="Seven",
+        chosen_options={"text_features": "tfidf"},
+        original_settings={},
+        backend_id=1,
+        backend_title="label-ranker",
+        backend_url="http://127.0.0.1:9090",
+    )
+    return service.store.projects.get(7)

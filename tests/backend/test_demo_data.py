@@ -1,0 +1,52 @@
+import gzip
+
+import pytest
+
+from label_ranker.demo.data import bundled_examples, read_examples
+from label_ranker.errors import Problem
+from label_ranker.label_studio.config import read_config
+
+CLEAN = 'text,label,split\n"Café, please",food,a\nNA,"<b>&""x""</b>",a\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", CLEAN.encode()),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())),
+        ("a.csv", CLEAN.replace("\n", "\r\n").encode("utf-8-sig")),
+        ("a.csv", CLEAN.replace(",", ";").replace("é;", "é,").encode()),
+        (
+            "a.csv",
+            ("Export of May\n\n" + CLEAN.replace("text,label", "Text, Label") + ",,\n").encode(),
+        ),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    examples = read_examples(tmp_path / name)
+    assert (examples.items, examples.labels) == (["Café, please", "NA"], ["food", '<b>&"x"</b>'])
+    assert read_config(examples.label_config).fields == ("item",)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.encode("cp1252"), "UTF-8"),
+        (b"", "column named 'label'"),
+        (b"text,class\na,b\n", "--label-column"),
+        (b"text,label\na,b\n", "2 to 500 classes"),
+        (b"text,label\na,b\nc,d,e\n", "line 3"),
+        (b"x,X,label\n1,2,a\n", "two columns named 'x'"),
+    ],
+)
+def test_a_file_that_cannot_be_used_names_the_cause(tmp_path, content, cause):
+    (tmp_path / "a.csv").write_bytes(content)
+    with pytest.raises(Problem, match=cause):
+        read_examples(tmp_path / "a.csv")
+
+
+def test_the_bundled_examples_do_not_show_their_answers():
+    examples = bundled_examples()
+    assert set(examples.labels) == {"benign", "malignant"}
+    assert all(isinstance(value, float) for value in examples.items[0].values())

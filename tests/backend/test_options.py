@@ -1,0 +1,74 @@
+from datetime import datetime
+
+import pytest
+
+from label_ranker.errors import Problem
+from label_ranker.links import BadExtraParams, Kept, read_kept
+from label_ranker.options import Options, parse_options
+from label_ranker.serving import OURS
+from label_ranker.settings import load_settings
+
+
+def at(day, hour):
+    return datetime(2027, 1, day, hour)
+
+
+@pytest.mark.parametrize(
+    ("policy", "new_labels", "last", "now", "expected"),
+    [
+        ("every:10", 9, at(1, 0), at(9, 0), False),
+        ("every:10", 10, at(1, 0), at(1, 0), True),
+        ("daily:02:00", 0, at(1, 12), at(2, 1), False),
+        ("daily:02:00", 0, at(1, 12), at(2, 2), True),
+        ("daily:02:00", 0, at(2, 2), at(2, 23), False),
+        ("daily:23:00", 0, at(1, 12), at(2, 9), True),
+        ("manual", 999, at(1, 0), at(9, 0), False),
+        ("live", 999, at(1, 0), at(9, 0), False),
+    ],
+)
+def test_when_a_deep_retrain_is_due(policy, new_labels, last, now, expected):
+    options = Options(retrain=policy)
+    assert options.retrain_is_due(new_labels=new_labels, last=last, now=now) is expected
+
+
+@pytest.mark.parametrize("policy", ["every:0", "every", "daily:24:00", "daily:9", "nightly", ""])
+def test_a_bad_policy_is_quoted_with_the_valid_forms(policy):
+    with pytest.raises(Problem, match=f"'{policy}' should be live, every:N, daily:HH:MM or manual"):
+        parse_options({"retrain": policy})
+
+
+def test_what_label_studio_keeps_for_us_reads_back():
+    kept = Kept(Options(retrain="daily:3:30", depth=5), OURS)
+    assert read_kept(kept.dump()) == kept
+    assert read_kept(None) == read_kept(" ") == Kept(Options(), None)
+
+
+@pytest.mark.parametrize("typed", ["retrain=live", "5", '{"retrian": "live"}', '{"depth": -1}'])
+def test_mistyped_extra_params_are_refused(typed):
+    with pytest.raises(BadExtraParams):
+        read_kept(typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("LABEL_STUDIO_API_KEY", "Bearer hunter2"),
+        ("LABEL_STUDIO_API_KEY", "hunter2\nmore"),
+        ("LABEL_STUDIO_URL", "http://me:hunter2@localhost"),
+        ("LABEL_STUDIO_URL", "hunter2:8080"),
+        ("LABEL_RANKER_RESERVE", "hunter2"),
+    ],
+)
+def test_a_bad_setting_is_named_and_never_quoted(monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(Problem, match=name) as raised:
+        load_settings()
+    assert "hunter2" not in str(raised.value)
+
+
+def test_pasted_settings_are_trimmed(monkeypatch):
+    monkeypatch.setenv("LABEL_STUDIO_URL", " http://localhost:8080/studio/\r")
+    monkeypatch.setenv("LABEL_STUDIO_API_KEY", "abc\r\n")
+    settings = load_settings()
+    assert settings.label_studio_url == "http://localhost:8080/studio"
+    assert settings.label_studio_api_key.get_secret_value() == "abc"

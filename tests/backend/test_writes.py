@@ -1,0 +1,120 @@
+"""The publisher against a stand-in that fails at chosen moments."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from label_ranker.label_studio.payloads import Prediction
+from label_ranker.label_studio.session import Refused, Unreachable
+from label_ranker.publishing import readback
+from label_ranker.publishing.writes import Writer
+from label_ranker.scores import HEAD, assign_scores
+from tests.support.stored import task
+
+
+class FlakyLabelStudio:
+    """Each write may fail, either before or after it is applied."""
+
+    def __init__(self, seed=0, failure_rate=0.0):
+        self.rows = []
+        self.failure_rate = failure_rate
+        self._pick = random.Random(seed)
+
+    def our_predictions(self, _project_id, task_id=None):
+        return [row.model_copy() for row in self.rows if task_id in (None, row.task)]
+
+    def create_prediction(self, task_id, score):
+        self.import_predictions(7, {task_id: score})
+        return self.rows[-1].id
+
+    def import_predictions(self, _project_id, scores):
+        self._maybe_fail()
+        for task_id, score in scores.items():
+            row = Prediction(id=len(self.rows) + 1, task=task_id, score=score, model_version="")
+            self.rows.append(row)
+        self._maybe_fail()
+
+    def move_prediction(self, prediction_id, score):
+        self._maybe_fail()
+        self.rows[prediction_id - 1].score = score
+        self._maybe_fail()
+
+    def _maybe_fail(self):
+        if self._pick.random() < self.failure_rate:
+            raise Unreachable("injected")
+
+
+@pytest.fixture
+def slots(service, project):
+    service.store.tasks(7).save([task(i) for i in range(1, 61)])
+    return service.store.slots(7)
+
+
+def publish(label_studio, service):
+    writer = Writer(label_studio, service.store, 7)
+    with suppress(Unreachable):
+        writer.write_singly(lambda _seconds: True)
+    with suppress(Unreachable):
+        readback.settle_claims(label_studio, service.store.slots(7), 7)
+        if writer.import_is_due():
+            writer.write_in_bulk()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_rankings_and_failures_end_in_the_wanted_order(service, slots, seed, monkeypatch):
+    monkeypatch.setattr(readback, "LATE_WRITE_SECONDS", 0)
+    label_studio, pick = FlakyLabelStudio(seed, failure_rate=0.15), random.Random(seed)
+    slots.append(range(1, 41))
+    for _ in range(15):
+        head = pick.sample(range(1, 61), 5)
+        slots.set_head(assign_scores(head, {}, HEAD, set()))
+        publish(label_studio, service)
+        assert len({row.task for row in label_studio.rows}) == len(label_studio.rows)
+
+    label_studio.failure_rate = 0
+    publish(label_studio, service)
+    publish(label_studio, service)
+
+    served = [row.task for row in sorted(label_studio.rows, key=lambda row: row.score)]
+    assert served[:5] == head
+    assert served == [place.task_id for place in slots.leading(100)]
+    assert slots.count_unpublished() == 0
+
+
+def test_a_row_that_may_still_arrive_is_not_sent_again(service, slots):
+    label_studio = FlakyLabelStudio(failure_rate=1)
+    slots.append(range(1, 41))
+    publish(label_studio, service)
+    label_studio.failure_rate = 0
+
+    slots.set_head({1: 0.1})
+    publish(label_studio, service)
+
+    assert label_studio.rows == []
+    assert slots.count_claimed() == 40
+
+
+def test_promotions_come_best_first_and_before_demotions(service, slots):
+    label_studio = FlakyLabelStudio()
+    slots.append(range(1, 41))
+    slots.set_head({1: 0.1, 2: 0.11})
+    publish(label_studio, service)
+
+    slots.set_homes({30: 0.5})
+    slots.set_head({9: 0.09, 8: 0.08, 2: 0.11})
+
+    assert [p.task_id for p in slots.to_write(10, with_new_reserve=True)] == [8, 9, 1, 30]
+
+
+def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
+    class Deleting(FlakyLabelStudio):
+        def create_prediction(self, task_id, score):
+            if task_id == 2:
+                raise Refused("no such task", 400, {"task": ["does not exist"]})
+            return super().create_prediction(task_id, score)
+
+    slots.append([1, 2, 3])
+    publish(Deleting(), service)
+
+    assert [place.task_id for place in slots.served()] == [1, 3]

@@ -1,0 +1,77 @@
+"""Label Studio's own pages, in Chromium."""
+
+from label_ranker.serving import OURS
+from tests.support.browser import logged_in_page
+from tests.support.examples import texts
+from tests.support.live import eventually
+
+
+def task_served_by(page, action):
+    with page.expect_response(lambda response: "id=next_task" in response.url) as served:
+        action()
+    return served.value.json()
+
+
+def submit_status(page):
+    with page.expect_response(lambda response: "/annotations" in response.url) as saved:
+        page.get_by_role("button", name="submit").first.click()
+    return saved.value.status
+
+
+def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, people):
+    project = new_project(texts(40))
+    project.connect("--retrain", "manual")
+    order = project.queue()
+
+    with logged_in_page(people[0]) as page:
+        page.goto(f"/projects/{project.id}/data")
+        task = task_served_by(page, page.get_by_role("button", name="Label All Tasks").click)
+        assert task["id"] == order[0]
+        page.get_by_text(task["data"]["item"]).wait_for()
+        assert page.locator(".lsf-choice input:checked").count() == 0
+
+        page.locator(f".lsf-choice input[name={project.truth[order[0]]}]").check()
+        task = task_served_by(page, lambda: submit_status(page))
+        assert task["id"] == order[1]
+        page.get_by_text(task["data"]["item"]).wait_for()
+
+    eventually(lambda: project.status()["classes"] == {project.truth[order[0]]: 1})
+
+
+def test_a_task_opened_from_the_table_can_be_submitted_after_a_disconnect(new_project, people):
+    project = new_project(texts(10))
+    project.connect()
+    task_id = project.queue()[3]
+
+    with logged_in_page(people[0]) as page:
+        page.goto(f"/projects/{project.id}/data?task={task_id}")
+        answer = page.locator(".lsf-choice input[name=food]")
+        answer.wait_for()
+        project.cli("disconnect", "--yes")
+        answer.check()
+
+        assert submit_status(page) == 201
+
+
+def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_project):
+    project = new_project(texts(10))
+    login = project.backend.service.credentials.backend
+
+    with logged_in_page(project.admin) as page:
+        page.goto(f"/projects/{project.id}/settings/ml")
+        page.get_by_role("button", name="Add machine learning model").click()
+        page.fill("input[name=title]", "label-ranker")
+        page.fill("input[name=url]", project.backend.program.url)
+        page.get_by_text("No Authentication").click()
+        page.get_by_text("Basic Authentication").click()
+        page.fill("input[name=basic_auth_user]", login.user)
+        page.fill("input[name=basic_auth_pass]", login.password)
+        page.get_by_text("Validate and Save").click()
+        eventually(lambda: project.settings() == OURS.model_dump())
+
+        for settings_page in ("settings", "settings/annotation"):
+            page.goto(f"/projects/{project.id}/{settings_page}")
+            with page.expect_response(lambda response: response.request.method == "PATCH") as saved:
+                page.get_by_role("button", name="Save").click()
+            assert saved.value.ok
+            eventually(lambda: project.settings() == OURS.model_dump(), 10)

@@ -1,0 +1,68 @@
+"""While open tasks remain, nobody is told that there are none."""
+
+from label_ranker.demo.data import FIELD
+from label_ranker.processes import stop_process
+from tests.support.examples import table, texts
+from tests.support.live import eventually
+
+
+def test_an_abandoned_lock_and_a_stopped_backend_leave_nobody_idle(
+    new_project, start_backend, people
+):
+    project = new_project(texts(40), start_backend())
+    project.connect()
+    abandoned = people[0].next_task(project.id)["id"]
+    for _ in range(5):
+        project.label_next(people[1])
+    project.settle()
+    order = [task_id for task_id in project.queue() if task_id != abandoned]
+
+    stop_process(project.backend.program.process)
+
+    assert [project.label_next(people[1 + turn % 3]) for turn in range(34)] == order
+    assert people[1].next_task(project.id) is None
+    assert project.queue() == [abandoned]
+    assert "not being updated" in project.cli("status")
+
+
+def test_a_large_project_gets_a_reserve_of_20000(new_project, start_backend, people):
+    project = new_project(table(21_000), start_backend())
+
+    assert "The rest are being read" in project.cli("connect", "--yes")
+    first = people[0].next_task(project.id)["id"]
+    eventually(lambda: project.status()["ranked_tasks"] >= 20_000, 300)
+    stop_process(project.backend.program.process)
+
+    rows = project.our_rows()
+    assert len({row["task"] for row in rows}) == len(rows) >= 20_000
+    order = [row["task"] for row in sorted(rows, key=lambda row: row["score"])]
+    order.remove(first)
+    assert [project.label_next(people[1]) for _ in range(12)] == order[:12]
+
+
+def test_the_reserve_is_refilled_below_half(new_project, start_backend, people):
+    project = new_project(table(400), start_backend(LABEL_RANKER_RESERVE="100"))
+    project.connect("--retrain", "manual", "--depth", "10")
+    assert len(project.queue()) == 100
+
+    for _ in range(50):
+        project.label_next(people[0])
+    project.settle()
+    half = project.queue()
+    assert len(half) == 50
+    project.label_next(people[0])
+    project.settle()
+
+    assert len(project.queue()) == 100
+    assert project.queue()[:49] == half[1:]
+
+
+def test_new_tasks_are_served_although_every_older_one_is_held(new_project, people):
+    project = new_project(texts(2))
+    project.connect("--retrain", "manual")
+    for person in people[:2]:
+        person.next_task(project.id)
+
+    [new] = project.admin.import_tasks(project.id, [{"data": {FIELD: "a late arrival"}}])
+
+    assert eventually(lambda: people[2].next_task(project.id), 15)["id"] == new

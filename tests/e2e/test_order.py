@@ -1,0 +1,127 @@
+"""Label Studio serves the order that we publish."""
+
+from collections import Counter
+
+import numpy as np
+
+from label_ranker.demo.crowd import Crowd
+from label_ranker.features.columns import split_columns
+from label_ranker.scores import HEAD
+from ranked_batch import rank
+from tests.support.examples import table, texts
+from tests.support.live import eventually
+
+
+def test_four_annotators_are_served_the_order_that_queue_prints(new_project, people):
+    project = new_project(texts(300))
+    project.connect()
+    assert project.status()["notes"] == [], "the sentence model must be in use"
+
+    for _ in range(3):
+        order = project.queue()
+        served = [person.next_task(project.id) for person in people[:4]]
+        assert [task["id"] for task in served] == order[:4]
+        assert order != sorted(order)
+        assert all(task["predictions"] == [] for task in served), "annotators are blind"
+        for person, task in zip(people, served, strict=False):
+            person.submit(task["id"], project.truth[task["id"]])
+        project.settle()
+        assert project.queue() != order[4:], "the order follows the labels"
+    assert all(row["result"] == [] for row in project.our_rows())
+
+
+def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, label_studio):
+    project = new_project(table(120))
+    project.connect()
+
+    with Crowd(label_studio.url, project.id, project.truth, 4, (0.1, 0.5)) as crowd:
+        eventually(lambda: len(crowd.record.submits) >= 40)
+        project.cli("retrain")
+        eventually(lambda: len(crowd.record.submits) >= 120, 180)
+
+    submits = crowd.record.submits
+    assert Counter(submit.task_id for submit in submits) == Counter(project.truth.keys())
+    assert crowd.record.failures == []
+    # Only when the other three hold the last three tasks is there none for the fourth.
+    last_free_task_taken = sorted(submit.sent_at for submit in submits)[-4]
+    assert all(time > last_free_task_taken for time in crowd.record.told_no_tasks)
+    assert len(project.backend.service.store.projects.runs(project.id)) > 10
+
+
+def test_after_an_admin_retrain_the_next_500_tasks_follow_the_new_ranking(new_project, people):
+    examples = table(600)
+    project = new_project(examples)
+    project.connect("--retrain", "manual")
+    labelled = [project.label_next(people[0]) for _ in range(30)]
+    before = project.queue()
+    held = people[0].next_task(project.id)["id"]
+
+    project.cli("retrain", "--wait")
+
+    ids = np.array(list(project.truth))
+    rows = [{name: str(value) for name, value in item.items()} for item in examples.items]
+    y = np.where(np.isin(ids, labelled), np.unique(examples.labels, return_inverse=True)[1], -1)
+    ranking = rank(split_columns(rows).table, y, 499, chosen=np.flatnonzero(ids == held))
+    expected = [held, *ids[ranking.indices].tolist()]
+    assert expected != before[:500]
+    assert [project.label_next(people[0]) for _ in range(500)] == expected
+
+
+def test_after_200_live_rounds_no_stale_head_is_left(new_project, people):
+    project = new_project(texts(400))
+    project.connect()
+    projects = project.backend.service.store.projects
+    reserve = {row["task"]: row["score"] for row in project.our_rows()}
+    assert not any(score in HEAD for score in reserve.values())
+
+    labelled = set()
+    for round_number in range(200):
+        task_id = people[round_number % 2].next_task(project.id)["id"]
+        answer = people[round_number % 2].submit(task_id, project.truth[task_id])
+        labelled.add(task_id)
+        eventually(lambda: any(r.newest_answer >= answer for r in projects.runs(project.id)))  # noqa: B023
+    project.settle()
+
+    rows = project.our_rows()
+    assert len({row["score"] for row in rows}) == len({row["task"] for row in rows}) == len(rows)
+    moved = {
+        row["task"]
+        for row in rows
+        if row["task"] not in labelled and row["score"] != reserve[row["task"]]
+    }
+    assert moved == set(project.queue()[:10]), "two held tasks and eight free ones"
+    assert sum(run.writes for run in projects.runs(project.id)) > 200
+
+
+def test_a_rerank_leaves_people_their_tasks(new_project, people):
+    project = new_project(texts(80))
+    project.connect()
+    held = [person.next_task(project.id)["id"] for person in people[:3]]
+
+    for _ in range(8):
+        project.label_next(people[3])
+    project.cli("retrain", "--wait")
+
+    assert [person.next_task(project.id)["id"] for person in people[:3]] == held
+    for person, task_id in zip(people, held, strict=False):
+        person.submit(task_id, project.truth[task_id])
+
+
+def test_projects_keep_their_own_models_and_strategies(new_project, people):
+    first, second = new_project(texts(60)), new_project(table(60))
+    first.connect("--strategy", "ranked-batch", "--text-features", "tfidf")
+    second.connect()
+    untouched = second.queue()
+
+    for _ in range(6):
+        first.label_next(people[0])
+    first.settle()
+
+    assert first.status()["labelled_tasks"] == 6
+    assert first.status()["options"]["strategy"] == "ranked-batch"
+    assert (second.status()["labelled_tasks"], second.queue()) == (0, untouched)
+    thesis_order = first.queue()
+    first.connect("--strategy", "auto")
+    assert first.status()["options"]["text_features"] == "tfidf"
+    assert first.queue() != thesis_order
+    assert sorted(first.queue()) == sorted(thesis_order)

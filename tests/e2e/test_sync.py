@@ -1,0 +1,153 @@
+"""Every change in Label Studio reaches the model, whatever happens to calls on the way."""
+
+import os
+import signal
+
+import requests
+
+from label_ranker.demo.data import FIELD, choice
+from label_ranker.links import PROJECT_HEADER
+from tests.support.examples import table, texts
+from tests.support.live import eventually
+
+
+def test_polling_alone_brings_every_kind_of_change(new_project, start_backend, people):
+    project = new_project(texts(50), start_backend(LABEL_RANKER_POLL_SECONDS="0.5"))
+    project.connect()
+    call = project.admin.call
+    call("PATCH", f"/api/webhooks/{project.webhooks()[0]['id']}/", json={"is_active": False})
+    first, second, third = project.queue()[:3]
+
+    def sees(**facts):
+        eventually(lambda: facts.items() <= project.status().items())
+
+    before = project.queue()
+    answer = people[0].submit(first, "food")
+    people[0].submit(second, "sport")
+    sees(classes={"food": 1, "sport": 1})
+    eventually(lambda: project.queue() != before[2:])
+    call("PATCH", f"/api/annotations/{answer}/", json={"result": choice("money")})
+    sees(classes={"money": 1, "sport": 1})
+    call("DELETE", f"/api/annotations/{answer}/")
+    sees(classes={"sport": 1}, open_tasks=49)
+    assert first in project.queue()
+    people[0].submit(third, "food", was_cancelled=True)
+    sees(classes={"sport": 1}, skips=1)
+    project.act("delete_tasks", [second, third])
+    sees(classes={}, skips=0, tasks_read=48, ranked_tasks=48)
+
+    # Twenty alike, on a subject that nothing covers yet: one of them is worth labelling next.
+    strangers = [f"the telescope saw galaxy number {n} beyond the nebula" for n in range(20)]
+    new = project.admin.import_tasks(project.id, [{"data": {FIELD: text}} for text in strangers])
+    eventually(lambda: set(new) & set(project.queue()[:9]))
+    edited = [task_id for task_id in project.queue() if task_id not in new][-15:]
+    for n, task_id in enumerate(edited):
+        text = f"the violin and the cello played sonata number {n}"
+        call("PATCH", f"/api/tasks/{task_id}/", json={"data": {FIELD: text}})
+    eventually(lambda: set(edited) & set(project.queue()[:9]))
+
+
+def test_labels_that_were_there_before_connect_are_learnt_from(new_project):
+    project = new_project(texts(30))
+    labelled = {"data": {FIELD: "goal"}, "annotations": [{"result": choice("sport")}]}
+    project.admin.import_tasks(project.id, [labelled] * 3)
+
+    project.connect()
+
+    assert project.status()["classes"] == {"sport": 3}
+    assert sorted(project.queue()) == sorted(project.truth)
+
+
+def test_a_flood_of_changes_is_read_in_full(new_project):
+    project = new_project(table(20))
+    project.connect()
+
+    rows = [{"data": {FIELD: item}} for item in table(1200, seed=1).items]
+    new = project.admin.import_tasks(project.id, rows)
+    project.settle()
+
+    assert sorted(project.queue()) == [*project.truth, *new]
+
+
+def test_webhooks_are_answered_while_label_studio_hangs(new_project, start_backend, proxy, people):
+    project = new_project(table(30), start_backend(LABEL_STUDIO_URL=proxy.url))
+    project.connect()
+    headers = project.webhooks()[0]["headers"]
+    assert headers[PROJECT_HEADER] == str(project.id)
+    url = f"{project.backend.program.url}/webhook"
+    forged = {"action": "ANNOTATION_CREATED", "annotation": {"task": 1, "result": choice("x")}}
+
+    proxy.is_open.clear()
+    proxy.calls.clear()
+    project.cli("retrain")
+    eventually(lambda: proxy.calls)
+    for body in [forged] * 50 + [{"action": "START_TRAINING"}]:
+        assert requests.post(url, json=body, headers=headers, timeout=10).ok
+    project.label_next(people[0])
+    proxy.is_open.set()
+    project.settle()
+
+    assert project.status()["labelled_tasks"] == 1
+    assert len(project.backend.service.store.projects.runs(project.id)) < 10, "bursts merge"
+
+
+def test_a_write_whose_answer_is_lost_is_not_made_twice(new_project, start_backend, proxy):
+    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
+    project = new_project(table(60), backend)
+    proxy.lose_answer_to += [f"POST /api/projects/{project.id}/import", "POST /api/predictions/"]
+
+    assert "504" in project.cli("connect", "--yes", succeeds=False)
+    eventually(lambda: project.status()["state"] == "live")
+    new = project.admin.import_tasks(project.id, [{"data": {FIELD: table(1).items[0]}}])
+    eventually(lambda: project.status()["ranked_tasks"] == 61)
+
+    assert proxy.lose_answer_to == []
+    assert proxy.count("DELETE") == 0
+    assert sorted(row["task"] for row in project.our_rows()) == [*project.truth, *new]
+
+
+def test_an_outage_is_reported_and_then_made_up_for(new_project, start_backend, proxy, people):
+    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
+    project = new_project(table(30), backend)
+    project.connect()
+
+    proxy.is_down = True
+    project.label_next(people[0])
+    assert "answered 503" in project.cli("retrain", "--wait", succeeds=False)
+    assert "answered 503" in project.cli("status")
+    proxy.is_down = False
+
+    eventually(lambda: project.record().retrain_published == 2)
+    project.settle()
+    assert project.status()["labelled_tasks"] == 1
+    log = (backend.service.folder / "serve.log").read_text()
+    assert "answered 503" in log
+    assert backend.variables["LABEL_STUDIO_API_KEY"] not in log
+
+
+def test_a_killed_backend_catches_up_by_reading_only_the_changes(
+    new_project, start_backend, proxy, people
+):
+    project = new_project(texts(40), start_backend(LABEL_STUDIO_URL=proxy.url))
+    project.connect()
+    url = project.backend.program.url
+
+    os.kill(project.backend.program.process.pid, signal.SIGKILL)
+    eventually(lambda: not _answers(url))
+    for _ in range(4):
+        project.label_next(people[0])
+    stale = project.queue()
+    proxy.calls.clear()
+    project.backend = start_backend(LABEL_STUDIO_URL=proxy.url)
+    project.settle()
+
+    assert project.status()["labelled_tasks"] == 4
+    assert project.queue() != stale
+    assert all("updated_at%22%2C+%22operator" in c for c in proxy.calls if "/api/tasks/" in c)
+
+
+def _answers(url):
+    try:
+        return requests.get(f"{url}/health", timeout=5).ok
+    except requests.ConnectionError:
+        return False
