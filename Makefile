@@ -13,7 +13,7 @@ plugin: $(PLUGIN_VENV)/installed
 	. $(PLUGIN_VENV)/bin/activate && exec label-studio-ml start backend $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -37,7 +37,7 @@ $(BIN)/uv:
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements-dev.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements-dev.txt
 	touch $@
 
 $(PLUGIN_VENV)/installed: requirements.txt requirements-plugin.txt pyproject.toml | $(BIN)/uv

@@ -1,38 +1,23 @@
 """What `label-studio-ml start backend` runs: the plugin's web server, and the worker."""
 
-import time
-
 import click
-import psutil  # type: ignore[import-untyped]
+import psutil
 
-from label_ranker.cli.common import open_service, say
+from label_ranker.cli.serve import host_option, port_option, run_backend
 from label_ranker.errors import Problem
-from label_ranker.ports import check_port_is_free, host_and_port, local_address
-from label_ranker.processes import WORKER, running, until_stopped
 
 PLUGIN_SERVER = "label_ranker.plugin"
 LAUNCHER = "label-studio-ml"
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", "-p", default=9090, show_default=True, type=click.IntRange(1, 65535))
+@host_option
+@port_option
 def start(host: str, port: int) -> None:
     """Run the backend as a label-studio-ml plugin."""
     launcher = find_launcher()
-    service = open_service()
-    check_port_is_free(host, port)
-    address = local_address(host, port)
-    with (
-        until_stopped(),
-        running(service, address, [PLUGIN_SERVER, host_and_port(host, port)], [WORKER]),
-    ):
-        say(f"Plugin serving at {address} for the Label Studio at {service.label_studio.url}.")
-        say(f"Data folder: {service.folder}")
-        say("Next: `label-ranker connect PROJECT` in another terminal. Ctrl-C stops.")
-        # The launcher passes no signal on, so its end is our request to stop.
-        while not (launcher and has_ended(launcher)):
-            time.sleep(0.2)
+    # The launcher passes no signal on, so its end is our request to stop.
+    run_backend(PLUGIN_SERVER, host, port, lambda: launcher is not None and has_ended(launcher))
 
 
 def find_launcher() -> psutil.Process | None:

@@ -32,7 +32,7 @@ class Login:
 
 @dataclass(frozen=True)
 class Credentials:
-    """Every annotator can read `backend` in Label Studio's pages, so it never opens the API."""
+    """Any Label Studio user can read `backend` in the webhook, so it never opens the API."""
 
     backend: Login
     admin: Login

@@ -1,6 +1,5 @@
 """Puts a project back as it was, removing only what is ours."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,13 +8,12 @@ from label_ranker.connecting import Plan, plan_connection
 from label_ranker.label_studio.client import VERSION, LabelStudio, NoSuchProject
 from label_ranker.label_studio.payloads import Prediction
 from label_ranker.service import Service
-from label_ranker.serving import apply_settings
+from label_ranker.serving import apply_settings, shows_our_rows
 from label_ranker.store.database import batches
 from label_ranker.store.tables import Phase
 
 # Deleting a whole version is one transaction, and submits wait on it or fail. This many take 1 s.
 _DELETED_AT_ONCE = 200
-_LOCK_SECONDS = 24 * 3600
 Progress = Callable[[int, int], None]
 
 
@@ -32,17 +30,16 @@ def disconnect(service: Service, project_id: int, *, purge: bool, progress: Prog
         try:
             plan = plan_connection(service, project_id, {})
         except NoSuchProject:
-            service.store.projects.get(project_id)
             removed = Removed()
         else:
-            removed = _undo(service, plan, purge, progress)
+            removed = _undo(service.label_studio, plan, purge, progress)
         service.store.projects.forget(project_id)
     return removed
 
 
-def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Removed:
-    label_studio, remote = service.label_studio, plan.remote
-    in_use = set() if purge else _tasks_in_use(service, plan)
+def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress) -> Removed:
+    remote = plan.remote
+    keep_open = not purge and _forms_may_name_our_rows(label_studio, plan)
     # Stop serving by our rows before they go, and show pre-labels again only after.
     shown = remote.show_collab_predictions
     interim = plan.original.model_copy(update={"show_collab_predictions": shown})
@@ -53,6 +50,7 @@ def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Remo
         label_studio.delete_webhook(webhook.id)
 
     rows = label_studio.our_predictions(remote.id)
+    in_use = label_studio.open_task_ids(remote.id) if keep_open else set()
     unused = [row for row in rows if row.task not in in_use]
     _delete(label_studio, remote.id, unused, progress)
     if interim != plan.original:
@@ -62,28 +60,16 @@ def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Remo
     return Removed(len(unused), len(rows) - len(unused))
 
 
-def _tasks_in_use(service: Service, plan: Plan) -> set[int]:
-    """Tasks whose row someone's open form may name as its parent; without it their submit fails.
+def _forms_may_name_our_rows(label_studio: LabelStudio, plan: Plan) -> bool:
+    """A form that started from a row names it as its parent, and its submit fails without it.
 
-    Forms start from our rows while pre-labels are on, and for tasks opened from the task table.
+    Forms do so while pre-labels are on, and always for a task opened from the task table. Nothing
+    shows who has one open, but the table saves a tab when it is first seen in a browser.
     """
-    label_studio, project_id = service.label_studio, plan.remote.id
-    in_use = label_studio.task_ids(project_id, draft_exists=True)
-    if _forms_start_from_our_rows(service, plan):
-        in_use |= label_studio.task_ids(project_id, is_labeled=False)
-    return in_use
-
-
-def _forms_start_from_our_rows(service: Service, plan: Plan) -> bool:
-    if plan.remote.show_collab_predictions and plan.remote.model_version == VERSION:
-        return True
-    if plan.known is None:
-        # Nothing is known of how people work here; an earlier disconnect may have left these.
-        return plan.backend is None
-    ours = {place.prediction_id for place in service.store.slots(plan.known.id).all()} - {None}
-    return plan.known.prelabels_were_on or any(
-        answer.parent_prediction in ours and answer.given_at > time.time() - _LOCK_SECONDS
-        for answer in service.store.tasks(plan.known.id).answers()
+    return (
+        shows_our_rows(plan.remote)
+        or (plan.known is not None and plan.known.prelabels_were_on)
+        or label_studio.has_tabs(plan.remote.id)
     )
 
 

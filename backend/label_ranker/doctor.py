@@ -25,7 +25,7 @@ class Finding:
 
 
 def examine(service: Service, backend_url: str | None = None) -> Iterator[Finding]:
-    access = _check("Label Studio answers and accepts the token", _access, service)
+    access = check_access(service)
     running = _check("The backend is running", serving_address, service)
     yield from (access, running)
     if access.problem:
@@ -40,6 +40,10 @@ def examine(service: Service, backend_url: str | None = None) -> Iterator[Findin
     for project in projects:
         for subject, check in _PROJECT_CHECKS.items():
             yield _check(f"Project {project.id}: {subject}", check, service, project)
+
+
+def check_access(service: Service) -> Finding:
+    return _check("Label Studio answers and accepts the token", _access, service)
 
 
 def _check(subject: str, check: Callable[..., object], *arguments: object) -> Finding:

@@ -73,6 +73,9 @@ def save_backend(
     try:
         return label_studio.save_backend(existing.id if existing else None, **fields)
     except (Refused, Unreachable) as error:
+        # If it blocks only the webhook, Label Studio saves the backend and still answers 403.
+        if existing is None and (saved := our_backend(label_studio.models(fields["project"]))):
+            return saved
         raise Problem(explain_backend_failure(error, fields["url"])) from None
 
 

@@ -9,8 +9,9 @@ def check_port_is_free(host: str, port: int) -> None:
     try:
         _bind(host, port)
     except OSError as error:
+        reason = str(error.strerror).partition(" (while")[0]
         raise Problem(
-            f"Cannot listen on {host} port {port}: {error.strerror}. "
+            f"Cannot listen on {host} port {port}: {reason}. "
             "Stop what is using it, or choose another with --host or --port."
         ) from None
 

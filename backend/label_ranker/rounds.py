@@ -14,7 +14,7 @@ from label_ranker.publishing.reserve import OPENING_ROWS
 from label_ranker.publishing.writes import Writer, Written
 from label_ranker.ranker import Rankers, Work
 from label_ranker.service import Service
-from label_ranker.serving import OURS, admins_choice
+from label_ranker.serving import OURS, admins_choice, shows_our_rows
 from label_ranker.store.tables import Phase, Project, Run
 from label_ranker.supply import supply_is_due
 from label_ranker.sync import sync
@@ -89,7 +89,7 @@ class Rounds:
             reason = "our backend was removed under Settings > Model"
         elif project.phase == Phase.LIVE:
             reason = admins_choice(remote, project.backend_title)
-        if remote.show_collab_predictions and remote.model_version == VERSION:
+        if shows_our_rows(remote):
             self._projects.change(project.id, prelabels_were_on=True)
         if reason != project.pause_reason:
             self._projects.change(project.id, pause_reason=reason)
@@ -149,10 +149,9 @@ class Rounds:
         if project.phase == Phase.CONNECTING:
             open_tasks = self._store.tasks(project.id).count(only_open=True)
             enough = min(OPENING_ROWS, self._service.settings.reserve, open_tasks)
-            if slots.count_served() < max(enough, 1):
-                return
-            self._label_studio.change_project(project.id, **OURS.model_dump())
-            self._projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
+            if slots.count_served() >= max(enough, 1):
+                self._label_studio.change_project(project.id, **OURS.model_dump())
+                self._projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
         elif remote.model_version != VERSION and slots.count_predictions():
             self._label_studio.change_project(project.id, **OURS.model_dump(exclude={"sampling"}))
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():

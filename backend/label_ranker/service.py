@@ -3,7 +3,10 @@
 from functools import cached_property
 from pathlib import Path
 
+from alembic.util import CommandError
 from filelock import BaseFileLock, FileLock
+from sqlalchemy import URL
+from sqlalchemy.exc import DatabaseError
 
 from label_ranker.credentials import Credentials, load_credentials
 from label_ranker.errors import Problem
@@ -39,8 +42,15 @@ class Service:
 
     @cached_property
     def store(self) -> Store:
-        with self.lock("migrations"):
-            return Store(f"sqlite:///{self._private_file('store.db')}")
+        path = self._private_file("store.db")
+        try:
+            with self.lock("migrations"):
+                return Store(URL.create("sqlite", database=str(path)))
+        except (CommandError, DatabaseError) as error:
+            raise Problem(
+                f"Cannot open {path}: {getattr(error, 'orig', error)}. If a newer label-ranker "
+                "wrote it, upgrade. Otherwise move the folder away and connect each project again."
+            ) from None
 
     @cached_property
     def rounds(self) -> JobQueue:

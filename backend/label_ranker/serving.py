@@ -17,6 +17,11 @@ def changes_to_serve(now: ServingSettings) -> dict[str, tuple[Any, Any]]:
     return {name: (getattr(now, name), ours) for name, ours in OURS if getattr(now, name) != ours}
 
 
+def shows_our_rows(now: ServingSettings) -> bool:
+    """Whether someone turned pre-labels on with our version."""
+    return now.show_collab_predictions and now.model_version == VERSION
+
+
 def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
     """Why we must pause, if the settings differ from ours in a way that no accident causes."""
     if now.sampling != OURS.sampling:

@@ -177,7 +177,6 @@ def _read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
                 annotator=annotation.completed_by,
                 label=None if annotation.was_cancelled else config.label(annotation.result),
                 is_skip=annotation.was_cancelled,
-                parent_prediction=annotation.parent_prediction,
                 given_at=annotation.updated_at.timestamp(),
             )
             for annotation in task.annotations

@@ -3,9 +3,11 @@
 import logging
 import signal
 import time
+from functools import partial
 
 from label_ranker.errors import Problem
 from label_ranker.jobs import Job
+from label_ranker.label_studio.session import Unreachable
 from label_ranker.processes import start_child_process
 from label_ranker.ranker import Rankers
 from label_ranker.rounds import Rounds
@@ -20,36 +22,43 @@ _IDLE_AFTER_SECONDS = 600
 _IDLE_SLOWDOWN = 6
 
 
-def run_worker(service: Service) -> None:
-    rankers = Rankers()
-    rounds = _reporting(service, Rounds(service, rankers), "round_error")
-    supply = _reporting(service, Supply(service, rankers), "supply_error")
-    service.supplies.start_consumer(supply, _SUPPLY_THREADS)
-    service.rounds.start_consumer(rounds, _ROUND_THREADS)
-    # Jobs are safe to end at any line, so stop at once and not as Huey would.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    polled_at: dict[int, float] = {}
-    while True:
-        projects = service.store.projects.all()
-        rankers.keep_only([project.id for project in projects])
-        for project in projects:
-            if time.time() - polled_at.get(project.id, 0) >= _poll_seconds(service, project):
-                polled_at[project.id] = time.time()
-                service.rounds.revive(project.id)
-        time.sleep(min(service.settings.poll_seconds, 1))
+class Worker:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._projects = service.store.projects
+        self._rankers = Rankers()
+        self._polled_at: dict[int, float] = {}
+        # Added in Label Studio, but we failed to take them on, so the store does not list them.
+        self._to_adopt: set[int] = set()
 
+    def run(self) -> None:
+        service = self._service
+        rounds = partial(self._report, Rounds(service, self._rankers), "round_error")
+        supply = partial(self._report, Supply(service, self._rankers), "supply_error")
+        service.supplies.start_consumer(supply, _SUPPLY_THREADS)
+        service.rounds.start_consumer(rounds, _ROUND_THREADS)
+        # Jobs are safe to end at any line, so stop at once and not as Huey would.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        while True:
+            self._poll()
+            time.sleep(min(service.settings.poll_seconds, 1))
 
-def _poll_seconds(service: Service, project: Project) -> float:
-    last_event = max(project.changed_at, project.connected_at, project.published_at or 0)
-    is_idle = time.time() - last_event > _IDLE_AFTER_SECONDS
-    return service.settings.poll_seconds * (_IDLE_SLOWDOWN if is_idle else 1)
+    def _poll(self) -> None:
+        projects = self._projects.all()
+        self._rankers.keep_only([project.id for project in projects])
+        slowdowns = dict.fromkeys(self._to_adopt.copy(), 1)
+        slowdowns |= {
+            project.id: _IDLE_SLOWDOWN if _is_idle(project) else 1 for project in projects
+        }
+        for project_id, slowdown in slowdowns.items():
+            waited = time.time() - self._polled_at.get(project_id, 0)
+            if waited >= self._service.settings.poll_seconds * slowdown:
+                self._polled_at[project_id] = time.time()
+                self._service.rounds.revive(project_id)
 
-
-def _reporting(service: Service, job: Job, column: str) -> Job:
-    """Keep a job's failure for `status`. The next poll or webhook tries it again."""
-    projects = service.store.projects
-
-    def reported(project_id: int) -> bool:
+    def _report(self, job: Job, column: str, project_id: int) -> bool:
+        """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
+        self._to_adopt.discard(project_id)
         try:
             more_is_left = job(project_id)
         except Exception as error:
@@ -57,14 +66,21 @@ def _reporting(service: Service, job: Job, column: str) -> Job:
             message = (
                 str(error) if is_expected else f"{type(error).__name__}; see the server's log."
             )
-            log.warning("Project %d: %s", project_id, message, exc_info=not is_expected)
-            projects.change(project_id, failed_at=time.time(), **{column: message})
+            project = self._projects.find(project_id)
+            if project is None and isinstance(error, Unreachable):
+                self._to_adopt.add(project_id)
+            if getattr(project, column, None) != message:
+                log.warning("Project %d: %s", project_id, message, exc_info=not is_expected)
+            self._projects.change(project_id, failed_at=time.time(), **{column: message})
             return False
-        projects.change(project_id, **{column: None})
+        self._projects.change(project_id, **{column: None})
         return more_is_left
 
-    return reported
+
+def _is_idle(project: Project) -> bool:
+    last_event = max(project.changed_at, project.connected_at, project.published_at or 0)
+    return time.time() - last_event > _IDLE_AFTER_SECONDS
 
 
 if __name__ == "__main__":
-    run_worker(start_child_process())
+    Worker(start_child_process()).run()

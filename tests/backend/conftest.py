@@ -1,4 +1,3 @@
-import os
 import time
 
 import pytest
@@ -7,17 +6,8 @@ from label_ranker.service import Service
 from label_ranker.settings import Settings
 
 
-@pytest.fixture(autouse=True)
-def clean_environment(monkeypatch, tmp_path):
-    """The developer's own Label Studio and data folder must stay out of reach."""
-    for name in list(os.environ):
-        if name.startswith(("LABEL_STUDIO_", "LABEL_RANKER_")):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("LABEL_RANKER_DATA_DIR", str(tmp_path / "data"))
-
-
 @pytest.fixture
-def service(clean_environment):
+def service(scratch_data_folder):
     return Service(Settings())
 
 

@@ -32,12 +32,14 @@ def test_a_task_counts_as_held_for_ten_minutes_at_most(service, project, monkeyp
     slots = service.store.slots(7)
     slots.append([5, 4, 3, 2, 1])
     slots.record({place.task_id: (place.task_id, place.home) for place in slots.all()})
-    assert held.take_held(slots, 2) == [5, 4]
+    now = time.time()
+    assert held.guess_locks(slots, 2) == ([5, 4], [])
 
-    later = time.time() + held.HELD_SECONDS + 1
-    monkeypatch.setattr(time, "time", lambda: later)
+    monkeypatch.setattr(time, "time", lambda: now + held.HELD_SECONDS + 9)
+    assert held.guess_locks(slots, 2) == ([3, 2], [4, 5])
 
-    assert held.take_held(slots, 2) == [3, 2]
+    monkeypatch.setattr(time, "time", lambda: now + held.LOCK_SECONDS + 9)
+    assert held.guess_locks(slots, 1) == ([5], [2, 3])
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import stat
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import make_url
 
 from label_ranker.store.database import open_database
 from label_ranker.store.tables import Base
@@ -10,7 +11,7 @@ from tests.support.stored import answer, task
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(tmp_path):
-    with open_database(f"sqlite:///{tmp_path}/store.db").connect() as db:
+    with open_database(make_url(f"sqlite:///{tmp_path}/store.db")).connect() as db:
         assert compare_metadata(MigrationContext.configure(db), Base.metadata) == []
 
 

@@ -12,10 +12,10 @@ def task_served_by(page, action):
     return served.value.json()
 
 
-def submit_status(page):
-    with page.expect_response(lambda response: "/annotations" in response.url) as saved:
+def submit(page):
+    with page.expect_response(lambda response: "/annotations?" in response.url) as saved:
         page.get_by_role("button", name="submit").first.click()
-    return saved.value.status
+    return saved.value
 
 
 def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, people):
@@ -31,7 +31,7 @@ def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, 
         assert page.locator(".lsf-choice input:checked").count() == 0
 
         page.locator(f".lsf-choice input[name={project.truth[order[0]]}]").check()
-        task = task_served_by(page, lambda: submit_status(page))
+        task = task_served_by(page, lambda: submit(page))
         assert task["id"] == order[1]
         page.get_by_text(task["data"]["item"]).wait_for()
 
@@ -45,12 +45,15 @@ def test_a_task_opened_from_the_table_can_be_submitted_after_a_disconnect(new_pr
 
     with logged_in_page(people[0]) as page:
         page.goto(f"/projects/{project.id}/data?task={task_id}")
-        answer = page.locator(".lsf-choice input[name=food]")
-        answer.wait_for()
-        project.cli("disconnect", "--yes")
-        answer.check()
+        page.locator(".lsf-choice input[name=food]").check()
+        assert "10 stay" in project.cli("disconnect", "--yes")
 
-        assert submit_status(page) == 201
+        saved = submit(page)
+
+        assert saved.status == 201
+        assert saved.request.post_data_json["parent_prediction"], "why the rows had to stay"
+    project.cli("disconnect", "--yes", "--purge")
+    assert project.predictions() == []
 
 
 def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_project):

@@ -181,6 +181,7 @@ def test_bad_projects_get_clear_messages_and_the_others_go_on(new_project, peopl
     assert unsupported.backends() == []
     assert "no project 999999" in run_cli(good.backend.variables, "connect", 999999, succeeds=False)
     assert "no open tasks" in empty.connect()
+    empty.cli("retrain", "--wait")
     empty.change(label_config=IMAGE_CONFIG)
     eventually(lambda: "single-choice" in (empty.record().error or ""))
 

@@ -1,11 +1,13 @@
 """Label Studio serves the order that we publish."""
 
+import time
 from collections import Counter
 
 import numpy as np
 
-from label_ranker.demo.crowd import Crowd
+from label_ranker.demo.crowd import Crowd, simulated_annotator
 from label_ranker.features.columns import split_columns
+from label_ranker.publishing.held import HELD_SECONDS
 from label_ranker.scores import HEAD
 from ranked_batch import rank
 from tests.support.examples import table, texts
@@ -44,7 +46,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, label_
     assert crowd.record.failures == []
     # Only when the other three hold the last three tasks is there none for the fourth.
     last_free_task_taken = sorted(submit.sent_at for submit in submits)[-4]
-    assert all(time > last_free_task_taken for time in crowd.record.told_no_tasks)
+    assert all(when > last_free_task_taken for when in crowd.record.told_no_tasks)
     assert len(project.backend.service.store.projects.runs(project.id)) > 10
 
 
@@ -125,3 +127,26 @@ def test_projects_keep_their_own_models_and_strategies(new_project, people):
     assert first.status()["options"]["text_features"] == "tfidf"
     assert first.queue() != thesis_order
     assert sorted(first.queue()) == sorted(thesis_order)
+
+
+def test_abandoned_locks_do_not_fill_the_head(new_project, label_studio, people, monkeypatch):
+    project = new_project(texts(120))
+    project.connect()
+    leavers = [simulated_annotator(label_studio.url) for _ in range(9)]
+    for person in leavers:
+        project.label_next(person)
+    project.settle()
+    abandoned = {person.next_task(project.id)["id"] for person in leavers}
+
+    slots = project.backend.service.store.slots(project.id)
+    with monkeypatch.context() as earlier:
+        slots.forget_holds(before=time.time())
+        then = time.time() - HELD_SECONDS - 1
+        earlier.setattr(time, "time", lambda: then)
+        slots.mark_held(list(abandoned))
+    project.label_next(people[0])
+    project.settle()
+
+    head = {row["task"] for row in project.our_rows() if row["score"] in HEAD}
+    assert not head & abandoned
+    assert people[0].next_task(project.id)["id"] in head

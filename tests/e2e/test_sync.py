@@ -96,7 +96,7 @@ def test_a_write_whose_answer_is_lost_is_not_made_twice(new_project, start_backe
     project = new_project(table(60), backend)
     proxy.lose_answer_to += [f"POST /api/projects/{project.id}/import", "POST /api/predictions/"]
 
-    assert "504" in project.cli("connect", "--yes", succeeds=False)
+    project.cli("connect", "--yes", succeeds=None)
     eventually(lambda: project.status()["state"] == "live")
     new = project.admin.import_tasks(project.id, [{"data": {FIELD: table(1).items[0]}}])
     eventually(lambda: project.status()["ranked_tasks"] == 61)

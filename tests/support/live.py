@@ -1,12 +1,12 @@
 """Handles on a running backend and on a project in the real Label Studio."""
 
 import json
-import os
-import subprocess
-import sys
 import time
 from dataclasses import dataclass
 
+from click.testing import CliRunner
+
+from label_ranker.cli import main
 from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.people import Admin
 from label_ranker.label_studio.client import VERSION
@@ -22,19 +22,12 @@ def eventually(condition, seconds=60):
 
 
 def run_cli(variables, *arguments, succeeds=True, typed=""):
-    """Run `label-ranker` as a user would, and return all that it printed."""
-    result = subprocess.run(
-        [sys.executable, "-m", "label_ranker", *map(str, arguments)],
-        env=os.environ | variables,
-        input=typed,
-        capture_output=True,
-        text=True,
-        check=False,
+    """Run `label-ranker` and return all that it printed. With `succeeds=None`, it may fail."""
+    result = CliRunner().invoke(
+        main, list(map(str, arguments)), env=variables, input=typed, catch_exceptions=False
     )
-    printed = result.stdout + result.stderr
-    assert (result.returncode == 0) == succeeds, printed
-    assert "Traceback" not in printed
-    return printed
+    assert succeeds in (None, result.exit_code == 0), result.output
+    return result.output
 
 
 @dataclass

@@ -13,7 +13,6 @@ def answer(task_id, annotator, label, *, age=0.0):
         annotator=annotator,
         label=label,
         is_skip=label is None,
-        parent_prediction=None,
         given_at=time.time() - age,
     )
 

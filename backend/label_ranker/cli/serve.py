@@ -1,27 +1,42 @@
 """`label-ranker serve`"""
 
-import threading
+import time
+from collections.abc import Callable
 
 import click
 
 from label_ranker.cli.common import open_service, say
+from label_ranker.doctor import check_access
 from label_ranker.ports import check_port_is_free, host_and_port, local_address
 from label_ranker.processes import WEB_SERVER, WORKER, running, until_stopped
 
+host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
+port_option = click.option(
+    "--port", "-p", default=9090, show_default=True, type=click.IntRange(1, 65535)
+)
+
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=9090, show_default=True, type=click.IntRange(1, 65535))
+@host_option
+@port_option
 def serve(host: str, port: int) -> None:
     """Run the backend: its web server and its worker."""
+    run_backend(WEB_SERVER, host, port, should_stop=lambda: False)
+
+
+def run_backend(web_module: str, host: str, port: int, should_stop: Callable[[], bool]) -> None:
     service = open_service()
     check_port_is_free(host, port)
     address = local_address(host, port)
-    with (
-        until_stopped(),
-        running(service, address, [WEB_SERVER, host_and_port(host, port)], [WORKER]),
-    ):
+    web_server = [web_module, host_and_port(host, port)]
+    with until_stopped(), running(service, address, web_server, [WORKER]):
         say(f"Serving at {address} for the Label Studio at {service.label_studio.url}.")
         say(f"Data folder: {service.folder}")
         say("Next: `label-ranker connect PROJECT` in another terminal. Ctrl-C stops.")
-        threading.Event().wait()
+        # Only a warning, as Label Studio may be starting too.
+        if problem := check_access(service).problem:
+            say(f"Warning: {problem}")
+        while not should_stop():
+            time.sleep(0.2)

@@ -68,13 +68,15 @@ class LabelStudio:
         """Tasks that were updated after `since`, latest first."""
         return self._tasks(project_id, _updated_after(since), "tasks:-updated_at", limit)
 
-    def task_ids(self, project_id: int, **flags: bool) -> set[int]:
-        """The ids of all tasks that have these values, such as `draft_exists=True`."""
-        filters = [_filter(name, "equal", "Boolean", value) for name, value in flags.items()]
+    def has_tabs(self, project_id: int) -> bool:
+        return bool(self._request("GET", "/api/dm/views/", params={"project": project_id}))
+
+    def open_task_ids(self, project_id: int) -> set[int]:
+        is_open = _filter("is_labeled", "equal", "Boolean", False)
         ids: set[int] = set()
         while True:
             after = _filter("id", "greater", "Number", max(ids, default=0))
-            page = self._tasks(project_id, [after, *filters], "tasks:id", limit=5_000)
+            page = self._tasks(project_id, [after, is_open], "tasks:id", limit=5_000)
             ids.update(task.id for task in page.tasks)
             if not page.has_more:
                 return ids

@@ -36,7 +36,6 @@ class Annotation(BaseModel):
     completed_by: int | None = None
     result: Any = None
     was_cancelled: bool = False
-    parent_prediction: int | None = None
     updated_at: datetime
 
 

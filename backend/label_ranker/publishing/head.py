@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from label_ranker.publishing.held import active_annotators, take_held
+from label_ranker.publishing.held import active_annotators, guess_locks
 from label_ranker.ranker import Ranker, Work
 from label_ranker.scores import HEAD, assign_scores
 from label_ranker.store.slots import Slots
@@ -16,10 +16,10 @@ _LOOK_AHEAD = 3
 def plan_head(slots: Slots, ranker: Ranker, work: Work) -> None:
     """Save a head of the held tasks and then enough free ones for all to submit at once."""
     annotators = active_annotators(work.answers)
-    held = take_held(slots, annotators)
+    held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
-    being_created = [place.task_id for place in slots.claimed()]
-    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=being_created)
+    barred = abandoned + [place.task_id for place in slots.claimed()]
+    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred)
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
     free = [place.task_id for place in leading if place.task_id not in held]

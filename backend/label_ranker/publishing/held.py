@@ -2,13 +2,19 @@
 
 import time
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from label_ranker.store.slots import Slots
 from label_ranker.store.tasks import GivenAnswer
 
 HELD_SECONDS = 600
-# Room for tasks whose lock was abandoned, which stay open at the front.
-_LOOK_FURTHER = 200
+# How long Label Studio keeps the lock of someone who walked away.
+LOCK_SECONDS = 24 * 3600
+
+
+class Locks(NamedTuple):
+    held: list[int]
+    abandoned: list[int]
 
 
 def active_annotators(answers: Iterable[GivenAnswer]) -> int:
@@ -16,13 +22,16 @@ def active_annotators(answers: Iterable[GivenAnswer]) -> int:
     return len({answer.annotator for answer in answers if answer.given_at > since})
 
 
-def take_held(slots: Slots, annotators: int) -> list[int]:
-    """One leading task for each annotator. A task counts as held for ten minutes at most."""
-    since = time.time() - HELD_SECONDS
-    held = [
-        place.task_id
-        for place in slots.served(annotators + _LOOK_FURTHER)
-        if place.held_since is None or place.held_since > since
-    ][:annotators]
+def guess_locks(slots: Slots, annotators: int) -> Locks:
+    """One leading task for each annotator is held. Still open ten minutes later, it is abandoned.
+
+    Everyone who stops work leaves one such task. Nobody else can be served it, so ranking it would
+    fill the head with tasks that never leave.
+    """
+    now = time.time()
+    slots.forget_holds(before=now - LOCK_SECONDS)
+    abandoned = slots.held_since_before(now - HELD_SECONDS)
+    leading = [place.task_id for place in slots.served(annotators + len(abandoned))]
+    held = [task_id for task_id in leading if task_id not in abandoned][:annotators]
     slots.mark_held(held)
-    return held
+    return Locks(held, sorted(abandoned))

@@ -1,6 +1,6 @@
 """The reserve: the deep order that people label from when the head runs out or we are down."""
 
-from label_ranker.publishing.held import active_annotators, take_held
+from label_ranker.publishing.held import active_annotators, guess_locks
 from label_ranker.ranker import Ranker, Work
 from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
 from label_ranker.store.slots import Slots
@@ -33,8 +33,8 @@ def plan_refill(slots: Slots, ranker: Ranker, work: Work, size: int) -> None:
 
 def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, depth: int, places_used: int) -> None:
     """Put the best `depth` tasks in front of the rest of the reserve, and empty the head."""
-    held = take_held(slots, active_annotators(work.answers))
-    order = held + ranker.best(work, depth, chosen=held)
+    held, abandoned = guess_locks(slots, active_annotators(work.answers))
+    order = held + ranker.best(work, depth, chosen=held, barred=abandoned)
     slots.abandon_reserve_writes()
     homes = {place.task_id: place.home for place in slots.of_open_tasks()}
     moving = set(order)

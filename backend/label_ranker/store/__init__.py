@@ -1,5 +1,7 @@
 """What we remember of Label Studio's projects. All of it can be rebuilt from Label Studio."""
 
+from sqlalchemy import URL
+
 from label_ranker.store.database import open_database
 from label_ranker.store.projects import Projects
 from label_ranker.store.slots import Slots
@@ -10,7 +12,7 @@ from label_ranker.store.vectors import Vectors
 class Store:
     """One database, brought up to the current format when opened."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: URL) -> None:
         self._engine = open_database(url)
         self.projects = Projects(self._engine)
 

@@ -37,7 +37,6 @@ class Place(NamedTuple):
     prediction_id: int | None
     published: float | None
     sent_at: float | None
-    held_since: float | None
 
     @property
     def wanted(self) -> float:
@@ -156,6 +155,13 @@ class Slots:
         with self._engine.begin() as db:
             new = and_(Slot.task_id.in_(task_ids), Slot.held_since.is_(None))
             self._update(db, new, held_since=time.time())
+
+    def held_since_before(self, when: float) -> set[int]:
+        return {place.task_id for place in self._places(self._open.where(Slot.held_since < when))}
+
+    def forget_holds(self, *, before: float) -> None:
+        with self._engine.begin() as db:
+            self._update(db, Slot.held_since < before, held_since=None)
 
     def claim(self, task_ids: Sequence[int]) -> dict[int, float]:
         """Take the sole right to create these tasks' rows; return the scores of those we got."""

@@ -111,7 +111,6 @@ class Answer(OfProject):
     annotator: Mapped[int | None]
     label: Mapped[str | None]
     is_skip: Mapped[bool]
-    parent_prediction: Mapped[int | None]
     given_at: Mapped[float]
 
 

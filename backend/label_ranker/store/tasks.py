@@ -19,7 +19,6 @@ class GivenAnswer(NamedTuple):
     annotator: int | None
     label: str | None
     is_skip: bool
-    parent_prediction: int | None
     given_at: float
 
 

@@ -54,7 +54,6 @@ def upgrade() -> None:
         sa.Column("annotator", sa.BigInteger(), nullable=True),
         sa.Column("label", sa.String(), nullable=True),
         sa.Column("is_skip", sa.Boolean(), nullable=False),
-        sa.Column("parent_prediction", sa.BigInteger(), nullable=True),
         sa.Column("given_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["projects.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("project_id", "task_id", "id"),

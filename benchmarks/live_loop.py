@@ -1,0 +1,175 @@
+"""Times the live loop on a real Label Studio, with simulated annotators.
+
+Run from the checkout, with nothing else running: python -m benchmarks.live_loop FILE
+"""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import numpy as np
+import requests
+
+from label_ranker.demo.backend import LocalBackend, local_backend
+from label_ranker.demo.crowd import Crowd, Submit
+from label_ranker.demo.data import Examples, read_examples
+from label_ranker.demo.people import Admin
+from label_ranker.demo.server import local_label_studio
+from label_ranker.links import webhook_headers
+from label_ranker.ports import free_port
+from label_ranker.store.tables import Run
+from tests.support.postgres import local_postgres
+
+WEBHOOKS_A_SECOND = 20
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--tasks", type=int, help="Make this many, each two of the file's texts of a class.")
+@click.option("--annotators", default=12, show_default=True)
+@click.option("--seconds", default=180, show_default=True, help="How long the steady part lasts.")
+@click.option("--sqlite", is_flag=True, help="Run Label Studio on SQLite, not PostgreSQL.")
+def main(file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: bool) -> None:
+    examples = read_examples(file)
+    examples = paired(examples, tasks) if tasks else examples
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        database = {} if sqlite else stack.enter_context(local_postgres())
+        server = stack.enter_context(local_label_studio(folder / "ls", free_port(), database))
+        project_id, truth = server.admin.create_filled_project(examples)
+        crowd = Crowd(server.url, project_id, truth, annotators)
+        backend = stack.enter_context(local_backend(server, folder / "backend", free_port()))
+        projects = backend.service.store.projects
+        report("tasks", f"{len(truth):,}")
+
+        started = time.time()
+        run_cli(backend, "connect", str(project_id), "--yes")
+        # This task is never answered, so an abandoned lock is part of the run.
+        first = server.admin.next_task(project_id)
+        report("connect to the first ranked task", f"{time.time() - started:.1f} s")
+        ranked = backend.service.store.slots(project_id).served(20)
+        assert first is not None
+        assert first["id"] in [place.task_id for place in ranked]
+
+        with crowd:
+            wait_until(lambda: projects.get(project_id).retrain_published >= 1)
+            loaded = time.time()
+            report("connect to a full reserve", f"{loaded - started:.0f} s")
+            time.sleep(seconds)
+            steady_until = time.time()
+            replies = webhook_times_during_retrain(backend, project_id)
+            retrained = time.time()
+            report("admin retrain, fully published", f"{retrained - steady_until:.0f} s")
+            time.sleep(3)
+            runs = projects.runs(project_id)
+            removal = time.time()
+            run_cli(backend, "disconnect", str(project_id), "--yes")
+            report("disconnect", f"{time.time() - removal:.0f} s")
+
+        phases = {
+            "while loading": (started, loaded),
+            "steady": (loaded, steady_until),
+            "during the retrain": (steady_until, retrained),
+        }
+        for name, (start, end) in phases.items():
+            submits = [submit for submit in crowd.record.submits if start <= submit.sent_at < end]
+            report(f"submit to a changed rank, {name}", describe_delays(submits, runs))
+        p50, p99 = np.percentile(replies, [50, 99]) * 1000
+        report("webhook reply", f"median {p50:.1f} ms, p99 {p99:.1f} ms of {len(replies):,}")
+        record = crowd.record
+        report("submits", len(record.submits))
+        report(
+            "tasks answered twice", len(record.submits) - len({s.task_id for s in record.submits})
+        )
+        report("failed calls", f"{len(record.failures)} {record.failures[:3]}")
+        report("told there are no tasks", len(record.told_no_tasks))
+        recipe = usual_recipe(server.admin, project_id, list(truth))
+        report("rewriting and deleting every score", f"{recipe:.0f} s")
+
+
+def paired(examples: Examples, count: int) -> Examples:
+    by_class = defaultdict(list)
+    for text, label in zip(examples.items, examples.labels, strict=True):
+        by_class[label].append(text)
+    pick = random.Random(0)
+    labels = pick.choices(examples.labels, k=count)
+    texts = [" ".join(pick.choices(by_class[label], k=2)) for label in labels]
+    return Examples(examples.title, texts, labels)
+
+
+def webhook_times_during_retrain(backend: LocalBackend, project_id: int) -> list[float]:
+    """Each on a new connection, as Label Studio sends them."""
+    projects = backend.service.store.projects
+    headers = webhook_headers(project_id, backend.service.credentials.backend)
+    url, body = f"{backend.program.url}/webhook", {"action": "ANNOTATION_CREATED"}
+    run_cli(backend, "retrain", str(project_id))
+    number = projects.get(project_id).retrain_requested
+    times = []
+    while projects.get(project_id).retrain_published < number:
+        started = time.perf_counter()
+        requests.post(url, json=body, headers=headers, timeout=10).raise_for_status()
+        times.append(time.perf_counter() - started)
+        time.sleep(1 / WEBHOOKS_A_SECOND)
+    return times
+
+
+def describe_delays(submits: Sequence[Submit], runs: Sequence[Run]) -> str:
+    """From sending a submit until Label Studio confirms the first write of a round that knew it."""
+    delays = []
+    for submit in submits:
+        run = next((run for run in runs if run.newest_answer >= submit.annotation_id), None)
+        if run and run.first_write_at:
+            delays.append(run.first_write_at - submit.sent_at)
+    if not delays:
+        return "no submit changed a rank"
+    p50, p95 = np.percentile(delays, [50, 95])
+    return f"median {p50:.2f} s, p95 {p95:.2f} s ({len(delays)} of {len(submits)} changed a rank)"
+
+
+def usual_recipe(admin: Admin, project_id: int, task_ids: list[int]) -> float:
+    """One round of importing all scores as a new version and deleting the old one."""
+    path = f"/api/projects/{project_id}"
+
+    def publish(version: str) -> None:
+        rows = [
+            {"task": task_id, "score": random.random(), "model_version": version, "result": []}
+            for task_id in task_ids
+        ]
+        admin.call("POST", f"{path}/import/predictions", json=rows)
+        admin.call("PATCH", f"{path}/", json={"model_version": version})
+
+    publish("old")
+    started = time.time()
+    publish("new")
+    admin.call("DELETE", f"{path}/model-versions/", json={"model_version": "old"})
+    return time.time() - started
+
+
+def run_cli(backend: LocalBackend, *arguments: str) -> None:
+    command = [sys.executable, "-m", "label_ranker", *arguments]
+    environment = os.environ | backend.variables
+    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+
+def wait_until(condition: Callable[[], bool], seconds: float = 1800) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise click.ClickException("The backend did not finish.")
+        time.sleep(0.5)
+
+
+def report(name: str, value: object) -> None:
+    click.echo(f"{name + ':':<50}{value}")
+
+
+if __name__ == "__main__":
+    main()

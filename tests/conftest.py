@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+# The developer's own Label Studio must stay out of reach, also of the servers that tests start.
+for name in list(os.environ):
+    if name.startswith(("LABEL_STUDIO_", "LABEL_RANKER_")):
+        del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def scratch_data_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("LABEL_RANKER_DATA_DIR", str(tmp_path / "data"))
