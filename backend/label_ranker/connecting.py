@@ -41,19 +41,26 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
     remote = service.label_studio.project(project_id)
     known = known_project(service, remote)
     backend = links.our_backend(service.label_studio.models(project_id))
-    if known:
-        kept = links.Kept(known.options, ServingSettings(**known.original_settings))
-    else:
-        kept = links.read_kept(backend and backend.extra_params)
+    kept = links.read_kept(backend and backend.extra_params)
+    saved = ServingSettings(**known.original_settings) if known else kept.original
     title = backend.title if backend else ""
     original = remote.serving
-    if kept.original:
-        original = settings_to_restore(remote.serving, kept.original, title)
+    if saved:
+        original = settings_to_restore(remote.serving, saved, title)
     elif original.model_version in (title, VERSION):
         # Adding a backend fills a blank version with its title.
         original = original.model_copy(update={"model_version": ""})
-    options = parse_options(kept.options.model_dump() | changed_options)
+    options = parse_options(
+        kept.options_over(known.chosen_options if known else {}) | changed_options
+    )
     return Plan(remote, known, backend, options, original)
+
+
+def was_edited(backend: Backend, project: Project) -> bool:
+    """Whether someone added our backend anew or changed it under Settings > Model."""
+    options = links.read_kept(backend.extra_params).options_over(project.chosen_options)
+    is_same = (backend.id, backend.url) == (project.backend_id, project.backend_url)
+    return not is_same or options != project.chosen_options
 
 
 def connect(service: Service, plan: Plan, backend_url: str) -> int | None:
@@ -61,18 +68,14 @@ def connect(service: Service, plan: Plan, backend_url: str) -> int | None:
 
     If new options change the order, return the number of the retrain that applies them.
     """
-    retrain = None
     with service.rounds.lock(plan.remote.id).acquire(poll_interval=0.001):
-        _link(service, plan, backend_url)
-        same_policy = {"retrain": plan.options.retrain}
-        if plan.known and plan.known.options.model_copy(update=same_policy) != plan.options:
-            retrain = service.store.projects.request_retrain(plan.remote.id)
+        retrain = _link(service, plan, backend_url)
     service.rounds.revive(plan.remote.id)
     return retrain
 
 
 def adopt(service: Service, project_id: int) -> Project | None:
-    """Take a project on if Label Studio lists us as its backend. The caller holds its lock."""
+    """Take a project on as Label Studio lists our backend, if it does. Needs the project's lock."""
     plan = plan_connection(service, project_id, {})
     if plan.backend is None:
         return None
@@ -80,7 +83,7 @@ def adopt(service: Service, project_id: int) -> Project | None:
     return service.store.projects.get(project_id)
 
 
-def _link(service: Service, plan: Plan, backend_url: str) -> None:
+def _link(service: Service, plan: Plan, backend_url: str) -> int | None:
     label_studio, projects, remote = service.label_studio, service.store.projects, plan.remote
     login = service.credentials.backend
     kept = links.Kept(plan.options, plan.original)
@@ -101,7 +104,7 @@ def _link(service: Service, plan: Plan, backend_url: str) -> None:
         projects.add(
             id=remote.id, created_at=remote.created_at, connected_at=time.time(), **columns
         )
-        return
+        return None
     is_serving = known.phase == Phase.LIVE and remote.serving == OURS
     projects.change(
         remote.id,
@@ -112,3 +115,6 @@ def _link(service: Service, plan: Plan, backend_url: str) -> None:
         audited_at=0.0,
         **columns,
     )
+    if known.options.model_copy(update={"retrain": plan.options.retrain}) == plan.options:
+        return None
+    return projects.request_retrain(remote.id)

@@ -30,6 +30,10 @@ class Kept:
     options: Options
     original: ServingSettings | None
 
+    def options_over(self, earlier: dict[str, Any]) -> dict[str, Any]:
+        """An admin can edit these in Label Studio; those left out keep their `earlier` values."""
+        return earlier | self.options.model_dump(exclude_unset=True)
+
     def dump(self) -> str:
         original = self.original and self.original.model_dump()
         return json.dumps(self.options.model_dump() | {_ORIGINAL: original})

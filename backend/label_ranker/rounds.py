@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 
 from label_ranker import links
-from label_ranker.connecting import adopt, known_project
+from label_ranker.connecting import adopt, known_project, was_edited
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import VERSION
 from label_ranker.locks import if_free
@@ -70,7 +70,7 @@ class Rounds:
         backend = links.our_backend(models)
         if backend is None:
             self._projects.change(project.id, backend_id=None)
-        elif (backend.id, backend.url) != (project.backend_id, project.backend_url):
+        elif was_edited(backend, project):
             adopt(self._service, project.id)
         else:
             self._projects.change(project.id, backend_title=backend.title)

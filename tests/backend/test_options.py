@@ -40,6 +40,10 @@ def test_a_bad_policy_is_quoted_with_the_valid_forms(policy):
 def test_what_label_studio_keeps_for_us_reads_back():
     kept = Kept(Options(retrain="daily:3:30", depth=5), OURS)
     assert read_kept(kept.dump()) == kept
+    earlier = {"depth": 5, "retrain": "live"}
+    assert read_kept('{"retrain": "manual"}').options_over(earlier) == earlier | {
+        "retrain": "manual"
+    }
     assert read_kept(None) == read_kept(" ") == Kept(Options(), None)
 
 

@@ -39,12 +39,13 @@ def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, 
 
 
 def test_a_task_opened_from_the_table_can_be_submitted_after_a_disconnect(new_project, people):
-    project = new_project(texts(10))
+    examples = texts(10)
+    project = new_project(examples)
     project.connect()
-    task_id = project.queue()[3]
 
     with logged_in_page(people[0]) as page:
-        page.goto(f"/projects/{project.id}/data?task={task_id}")
+        page.goto(f"/projects/{project.id}/data")
+        page.get_by_text(examples.items[3]).click()
         page.locator(".lsf-choice input[name=food]").check()
         assert "10 stay" in project.cli("disconnect", "--yes")
 

@@ -89,6 +89,21 @@ def test_removing_the_backend_pauses_the_project(new_project, start_backend):
     assert project.settings()["sampling"] == "Sequential sampling"
 
 
+def test_options_edited_in_label_studio_take_effect(new_project, start_backend):
+    project = new_project(table(30), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+    before = project.settings()
+    project.connect("--retrain", "manual")
+    order, [form] = project.queue(), project.backends()
+    form |= {"basic_auth_pass": "", "extra_params": '{"strategy": "ranked-batch"}'}
+
+    project.admin.call("PATCH", f"/api/ml/{form['id']}", json=form)
+
+    eventually(lambda: project.queue() != order)
+    options = project.status()["options"]
+    assert (options["strategy"], options["retrain"]) == ("ranked-batch", "manual")
+    assert before["sampling"] in project.backends()[0]["extra_params"]
+
+
 def test_more_votes_a_task_reopen_tasks_and_the_majority_counts(new_project, people):
     project = new_project(table(20))
     project.connect()
