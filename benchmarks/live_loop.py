@@ -82,6 +82,10 @@ def main(file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: b
         for name, (start, end) in phases.items():
             submits = [submit for submit in crowd.record.submits if start <= submit.sent_at < end]
             report(f"submit to a changed rank, {name}", describe_delays(submits, runs))
+        report(
+            "writes a steady round",
+            np.mean([r.writes for r in runs if loaded < r.started_at < steady_until]).round(1),
+        )
         p50, p99 = np.percentile(replies, [50, 99]) * 1000
         report("webhook reply", f"median {p50:.1f} ms, p99 {p99:.1f} ms of {len(replies):,}")
         record = crowd.record

@@ -6,12 +6,11 @@ from typing import Any
 
 from label_ranker import links
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import VERSION
 from label_ranker.label_studio.payloads import Backend, ServingSettings
 from label_ranker.options import Options, parse_options
 from label_ranker.processes import serving_address
 from label_ranker.service import Service
-from label_ranker.serving import OURS, settings_to_restore
+from label_ranker.serving import OURS, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
 
 
@@ -42,13 +41,12 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
     known = known_project(service, remote)
     backend = links.our_backend(service.label_studio.models(project_id))
     kept = links.read_kept(backend and backend.extra_params)
-    saved = ServingSettings(**known.original_settings) if known else kept.original
+    saved = known.original if known else kept.original
     title = backend.title if backend else ""
     original = remote.serving
     if saved:
         original = settings_to_restore(remote.serving, saved, title)
-    elif original.model_version in (title, VERSION):
-        # Adding a backend fills a blank version with its title.
+    elif version_is_ours(original, title):
         original = original.model_copy(update={"model_version": ""})
     options = parse_options(
         kept.options_over(known.chosen_options if known else {}) | changed_options

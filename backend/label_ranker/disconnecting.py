@@ -34,12 +34,14 @@ def disconnect(service: Service, project_id: int, *, purge: bool, progress: Prog
         else:
             removed = _undo(service.label_studio, plan, purge, progress)
         service.store.projects.forget(project_id)
+    # Our own changes fired webhooks, whose job found the lock taken and left its mark.
+    service.rounds.revive(project_id)
     return removed
 
 
 def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress) -> Removed:
     remote = plan.remote
-    keep_open = not purge and _forms_may_name_our_rows(label_studio, plan)
+    keep_open = not purge and forms_may_name_our_rows(label_studio, plan)
     # Stop serving by our rows before they go, and show pre-labels again only after.
     shown = remote.show_collab_predictions
     interim = plan.original.model_copy(update={"show_collab_predictions": shown})
@@ -60,7 +62,7 @@ def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress
     return Removed(len(unused), len(rows) - len(unused))
 
 
-def _forms_may_name_our_rows(label_studio: LabelStudio, plan: Plan) -> bool:
+def forms_may_name_our_rows(label_studio: LabelStudio, plan: Plan) -> bool:
     """A form that started from a row names it as its parent, and its submit fails without it.
 
     Forms do so while pre-labels are on, and always for a task opened from the task table. Nothing

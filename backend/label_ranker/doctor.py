@@ -66,14 +66,18 @@ def _access(service: Service) -> None:
 def _reach(service: Service, project_id: int, url: str) -> None:
     # With a wrong password, Label Studio tries the address and then saves nothing.
     probe = Login("doctor", "deliberately-wrong")
+    webhooks = service.label_studio.webhooks(project_id)
     try:
         fields = links.backend_fields(project_id, url, probe, links.Kept(Options(), None))
         stranger = service.label_studio.save_backend(None, **fields)
     except (Refused, Unreachable) as error:
         if not links.is_wrong_secret(error):
-            raise Problem(links.explain_backend_failure(error, url)) from None
+            raise links.explained(error, url) from None
     else:
         service.label_studio.delete_backend(stranger.id)
+        for made in links.our_webhooks(service.label_studio, project_id, url):
+            if made not in webhooks:
+                service.label_studio.delete_webhook(made.id)
         raise Problem(f"Another ML backend answers at {url}. Give ours with --backend-url.")
 
 

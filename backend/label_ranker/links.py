@@ -45,7 +45,9 @@ def read_kept(extra_params: Any) -> Kept:
         values = dict(json.loads(extra_params.strip() or "{}") if is_text else extra_params or {})
         original = values.pop(_ORIGINAL, None)
         return Kept(parse_options(values), ServingSettings(**original) if original else None)
-    except (Problem, ValidationError, ValueError, TypeError) as error:
+    except Problem as error:
+        raise BadExtraParams(f"In the model's extra params: {error}") from None
+    except (ValidationError, ValueError, TypeError) as error:
         raise BadExtraParams(
             "The model's extra params must be empty, or a JSON object with options such as "
             '{"retrain": "every:100"}.'
@@ -80,31 +82,32 @@ def save_backend(
         # If it blocks only the webhook, Label Studio saves the backend and still answers 403.
         if existing is None and (saved := our_backend(label_studio.models(fields["project"]))):
             return saved
-        raise Problem(explain_backend_failure(error, fields["url"])) from None
+        raise explained(error, fields["url"]) from None
 
 
 def is_wrong_secret(error: Problem) -> bool:
     return "401 Client Error" in str(error)
 
 
-def explain_backend_failure(error: Problem, url: str) -> str:
+def explained(error: Problem, url: str) -> Problem:
+    """Why Label Studio did not save a backend, with the fix if it is a known cause."""
     if isinstance(error, Refused) and error.status == HTTPStatus.FORBIDDEN:
-        return (
+        return Problem(
             f"Label Studio refuses a backend at the private address {url}. Restart Label Studio "
             "with ML_BLOCK_LOCAL_IP=false (and SSRF_PROTECTION_ENABLED=false, for webhooks)."
         )
     if "health check failed" in str(error) or "resolve hostname" in str(error):
-        return (
+        return Problem(
             f"Label Studio cannot reach the backend at {url}. Give the address that works from "
             "Label Studio's host with --backend-url or LABEL_RANKER_BACKEND_URL. If that is "
             "another machine or a container, also run `serve --host 0.0.0.0`."
         )
     if is_wrong_secret(error):
-        return (
+        return Problem(
             f"The backend at {url} has another secret. Run this command with the same "
             "LABEL_RANKER_DATA_DIR and LABEL_RANKER_SECRET as `label-ranker serve`."
         )
-    return str(error)
+    return error
 
 
 def webhook_url(backend_url: str) -> str:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ WORKER = "label_ranker.worker"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _ADDRESS_FILE = "address"
 _RESTART_SECONDS = 1.0
+_CRASH_LOOP_SECONDS = 300
 _STOP_SECONDS = 5.0
 
 
@@ -40,7 +42,7 @@ def running(service: Service, address: str, *commands: list[str]) -> Iterator[No
         stop = threading.Event()
         with ThreadPoolExecutor() as keepers:
             for command in commands:
-                keepers.submit(_keep_running, command, stop)
+                keepers.submit(_keep_running, service, command, stop)
             try:
                 yield
             finally:
@@ -97,7 +99,8 @@ def _interrupt_once(*_arguments: object) -> None:
     raise KeyboardInterrupt
 
 
-def _keep_running(command: list[str], stop: threading.Event) -> None:
+def _keep_running(service: Service, command: list[str], stop: threading.Event) -> None:
+    ended_at = 0.0
     while not stop.is_set():
         program = [sys.executable, "-m", *command]
         # In a session of its own, Ctrl-C reaches it only through us.
@@ -105,8 +108,17 @@ def _keep_running(command: list[str], stop: threading.Event) -> None:
             while child.poll() is None and not stop.wait(0.2):
                 pass
             stop_process(child)
-        if not stop.wait(_RESTART_SECONDS):
-            log.warning("%s ended with code %s; starting it again.", command[0], child.returncode)
+        if stop.wait(_RESTART_SECONDS):
+            return
+        message = f"{command[0]} ended with code {child.returncode}."
+        log.warning("%s Starting it again.", message)
+        if time.time() - ended_at < _CRASH_LOOP_SECONDS:
+            # It cannot say so itself, and commands would wait for it for ever.
+            for project in service.store.projects.all():
+                service.store.projects.change(
+                    project.id, round_error=message, failed_at=time.time()
+                )
+        ended_at = time.time()
 
 
 def _end_with_parent() -> None:

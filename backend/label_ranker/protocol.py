@@ -1,6 +1,5 @@
 """Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -11,7 +10,6 @@ from label_ranker.label_studio.config import read_config
 from label_ranker.service import Service
 from label_ranker.store.projects import NotConnected
 
-log = logging.getLogger(__name__)
 START_TRAINING = "START_TRAINING"
 
 
@@ -28,7 +26,7 @@ class Protocol:
         project_id = project_id_of(body.get("project"))
         read_config(str(body.get("schema")))
         links.read_kept(body.get("extra_params"))
-        self._look_at(project_id)
+        self._background.submit(self._service.rounds.revive, project_id)
         return {"model_version": VERSION}
 
     def webhook(self, action: Any, project: Any) -> None:
@@ -40,9 +38,6 @@ class Protocol:
             except NotConnected:
                 # Taking it on starts with a retrain.
                 pass
-        self._look_at(project_id)
-
-    def _look_at(self, project_id: int) -> None:
         self._background.submit(self._service.rounds.mark_due, project_id)
 
 

@@ -2,25 +2,32 @@
 
 import time
 from datetime import datetime
+from typing import NamedTuple
 
-from label_ranker import links
-from label_ranker.connecting import adopt, known_project, was_edited
+from label_ranker.connecting import adopt, known_project
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import VERSION
-from label_ranker.locks import if_free
 from label_ranker.publishing.head import plan_head
-from label_ranker.publishing.readback import read_back_all
-from label_ranker.publishing.reserve import OPENING_ROWS
+from label_ranker.publishing.reserve import OPENING_ROWS, plan_stopgap
 from label_ranker.publishing.writes import Writer, Written
 from label_ranker.ranker import Rankers, Work
 from label_ranker.service import Service
-from label_ranker.serving import OURS, admins_choice, shows_our_rows
 from label_ranker.store.tables import Phase, Project, Run
 from label_ranker.supply import supply_is_due
 from label_ranker.sync import sync
+from label_ranker.upkeep import audit, pause_if_asked, serve_our_order
 
-_RESERVE_SLICE_SECONDS = 2.0
-_PEOPLE_AT_WORK_SECONDS = 5.0
+# A round's time for writes. The least keeps a deep retrain moving under a stream of live rounds.
+_LEAST_WRITING_SECONDS = 0.8
+_MOST_WRITING_SECONDS = 2.0
+# People count as at work for this long after a change.
+_BUSY_SECONDS = 5.0
+_OPENING_SECONDS = 30
+
+
+class _HeadInputs(NamedTuple):
+    pool: tuple[float, int]
+    work_version: int
+    labels_seen: int
 
 
 class Rounds:
@@ -32,68 +39,53 @@ class Rounds:
         self._store = service.store
         self._projects = service.store.projects
         self._rankers = rankers
-        self._head_inputs: dict[int, tuple[int, float, int]] = {}
+        self._head_inputs: dict[int, _HeadInputs] = {}
 
     def __call__(self, project_id: int) -> bool:
         """Run one round, and return whether work is left for another."""
         started_at = time.time()
         remote = self._label_studio.project(project_id)
         project = known_project(self._service, remote) or adopt(self._service, project_id)
-        if project is None or project.phase == Phase.DISCONNECTING:
+        if project is None:
+            # Any record with this id is of a project in an earlier Label Studio.
+            self._projects.forget(project_id)
+            return False
+        if project.phase == Phase.DISCONNECTING:
             return False
         if project.pause_reason or not project.audited_at or not remote.model_version:
-            project = self._audit(project)
-        if self._pause_if_asked(project, remote):
+            project = audit(self._service, project)
+        if pause_if_asked(self._service, project, remote):
             return False
 
-        more_to_read = sync(self._label_studio, self._store, project, remote)
+        more_to_read = self._sync(project, remote)
         project = self._advance_retrains(project)
+        slots = self._store.slots(project_id)
+        if project.phase == Phase.LIVE:
+            plan_stopgap(slots, self._service.settings.reserve)
         work = self._rank_head(project)
         ranked_at = time.time()
         written = self._publish(project)
         if work:
             self._record(project, work, written, started_at, ranked_at)
-        self._serve(project, remote)
 
+        serve_our_order(self._service, project, remote)
+        if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
+            self._projects.change(project_id, retrain_published=project.retrain_ranked)
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
-            self._audit(project)
+            audit(self._service, project)
         if supply_is_due(self._service, project, self._rankers.get(project)):
             self._service.supplies.revive(project_id)
         return more_to_read or written.is_cut_short
 
-    def _audit(self, project: Project) -> Project:
-        """Notice what Label Studio sends no webhook for: a changed backend, and deleted rows."""
-        slots = self._store.slots(project.id)
-        is_at_rest = not slots.count_claimed()
-        ours = slots.count_predictions()
-        models = self._label_studio.models(project.id)
-        backend = links.our_backend(models)
-        if backend is None:
-            self._projects.change(project.id, backend_id=None)
-        elif was_edited(backend, project):
-            adopt(self._service, project.id)
-        else:
-            self._projects.change(project.id, backend_title=backend.title)
-        if is_at_rest and models.prediction_counts.get(VERSION, 0) != ours:
-            with if_free(self._service.supplies.lock(project.id)) as is_free:
-                if not is_free:
-                    return self._projects.get(project.id)
-                read_back_all(self._label_studio, self._store, project.id)
-            self._service.rounds.mark_due(project.id)
-        self._projects.change(project.id, audited_at=time.time())
-        return self._projects.get(project.id)
-
-    def _pause_if_asked(self, project: Project, remote: payloads.Project) -> bool:
-        reason = None
-        if project.backend_id is None:
-            reason = "our backend was removed under Settings > Model"
-        elif project.phase == Phase.LIVE:
-            reason = admins_choice(remote, project.backend_title)
-        if shows_our_rows(remote):
-            self._projects.change(project.id, prelabels_were_on=True)
-        if reason != project.pause_reason:
-            self._projects.change(project.id, pause_reason=reason)
-        return reason is not None
+    def _sync(self, project: Project, remote: payloads.Project) -> bool:
+        # Reading on would slow Label Studio and the encoder while people wait for a first order.
+        can_wait = (
+            project.phase == Phase.CONNECTING
+            and project.is_loading
+            and time.time() - project.connected_at < _OPENING_SECONDS
+            and self._store.tasks(project.id).count_rankable() >= OPENING_ROWS
+        )
+        return not can_wait and sync(self._label_studio, self._store, project, remote)
 
     def _advance_retrains(self, before_sync: Project) -> Project:
         """Release requests made before this sync, and make the one that the policy asks for."""
@@ -101,13 +93,17 @@ class Rounds:
         if project.is_loading:
             return project
         synced = before_sync.retrain_requested
-        is_idle = project.retrain_ranked == project.retrain_requested
+        # Back-to-back retrains are never published in full, and an admin may be waiting for theirs.
+        is_idle = (
+            project.retrain_ranked == project.retrain_requested
+            and project.retrain_published >= project.retrain_by_admin
+        )
         if is_idle and project.options.retrain_is_due(
             new_labels=project.labels_seen - project.labels_at_retrain,
             last=datetime.fromtimestamp(project.retrained_at),
             now=datetime.now(),
         ):
-            synced = self._projects.request_retrain(project.id)
+            synced = self._projects.request_retrain(project.id, by_admin=False)
         if synced == project.retrain_synced:
             return project
         self._projects.change(project.id, retrain_synced=synced)
@@ -119,43 +115,36 @@ class Rounds:
         if ranker is None or not project.options.is_live or project.phase != Phase.LIVE:
             return None
         slots = self._store.slots(project.id)
-        inputs = (project.work_version, ranker.built_at, slots.count_claimed())
-        if self._head_inputs.get(project.id) == inputs:
+        inputs = _HeadInputs(
+            (ranker.built_at, slots.count_claimed()), project.work_version, project.labels_seen
+        )
+        last = self._head_inputs.get(project.id)
+        if inputs == last:
             return None
         work = Work.read(self._store.tasks(project.id))
-        plan_head(slots, ranker, work)
+        new_labels = (
+            inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
+        )
+        plan_head(slots, ranker, work, new_labels)
         self._head_inputs[project.id] = inputs
         return work
 
     def _publish(self, project: Project) -> Written:
-        deadline = time.monotonic() + _RESERVE_SLICE_SECONDS
+        started = time.monotonic()
 
         def may_go_on(write_seconds: float) -> bool:
-            if time.time() - project.changed_at < _PEOPLE_AT_WORK_SECONDS:
-                # Our writes compete with annotators: leave them half of Label Studio's time.
-                time.sleep(write_seconds)
+            spent = time.monotonic() - started
+            if spent > _LEAST_WRITING_SECONDS and time.time() - project.changed_at < _BUSY_SECONDS:
                 if project.options.is_live and self._service.rounds.is_due(project.id):
                     return False
-            return time.monotonic() < deadline
+                # Our writes compete with annotators: leave them half of Label Studio's time.
+                time.sleep(write_seconds)
+            return spent < _MOST_WRITING_SECONDS
 
         written = Writer(self._label_studio, self._store, project.id).write_singly(may_go_on)
         if written.count:
             self._projects.change(project.id, published_at=time.time())
         return written
-
-    def _serve(self, project: Project, remote: payloads.Project) -> None:
-        """Switch the project to our order once it is safe, and repair a blanked version."""
-        slots = self._store.slots(project.id)
-        if project.phase == Phase.CONNECTING:
-            open_tasks = self._store.tasks(project.id).count(only_open=True)
-            enough = min(OPENING_ROWS, self._service.settings.reserve, open_tasks)
-            if slots.count_served() >= max(enough, 1):
-                self._label_studio.change_project(project.id, **OURS.model_dump())
-                self._projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
-        elif remote.model_version != VERSION and slots.count_predictions():
-            self._label_studio.change_project(project.id, **OURS.model_dump(exclude={"sampling"}))
-        if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
-            self._projects.change(project.id, retrain_published=project.retrain_ranked)
 
     def _record(
         self, project: Project, work: Work, written: Written, started_at: float, ranked_at: float

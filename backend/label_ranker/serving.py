@@ -22,11 +22,16 @@ def shows_our_rows(now: ServingSettings) -> bool:
     return now.show_collab_predictions and now.model_version == VERSION
 
 
+def version_is_ours(now: ServingSettings, backend_title: str) -> bool:
+    """Label Studio blanks the version on some saves, and fills it with a new backend's title."""
+    return now.model_version in ("", VERSION, backend_title)
+
+
 def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
     """Why we must pause, if the settings differ from ours in a way that no accident causes."""
     if now.sampling != OURS.sampling:
         return f"its task sampling was changed to {now.sampling!r} in Label Studio"
-    if now.model_version not in ("", VERSION, backend_title):
+    if not version_is_ours(now, backend_title):
         return f"its pre-labels were set to come from {now.model_version!r} in Label Studio"
     return None
 
@@ -35,10 +40,10 @@ def settings_to_restore(
     now: ServingSettings, original: ServingSettings, backend_title: str
 ) -> ServingSettings:
     """The original values, except where an admin has chosen others since."""
-    version_is_ours = now.model_version in ("", VERSION, backend_title)
+    is_ours = version_is_ours(now, backend_title)
     return ServingSettings(
         sampling=original.sampling if now.sampling == OURS.sampling else now.sampling,
-        model_version=original.model_version if version_is_ours else now.model_version,
+        model_version=original.model_version if is_ours else now.model_version,
         show_collab_predictions=now.show_collab_predictions or original.show_collab_predictions,
     )
 

@@ -10,6 +10,7 @@ from label_ranker.options import Options
 from label_ranker.publishing.held import active_annotators
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
+from label_ranker.store.tasks import GivenAnswer
 from label_ranker.votes import majority_labels
 
 State = Literal["loading", "waiting", "live", "paused", "disconnecting"]
@@ -19,6 +20,11 @@ _TASKS_NAMED = 5
 class Retrains(BaseModel):
     requested: int
     published: int
+
+
+class Round(BaseModel):
+    seconds_to_rank: float
+    writes: int
 
 
 class Status(BaseModel):
@@ -40,6 +46,7 @@ class Status(BaseModel):
     active_annotators: int
     retrains: Retrains
     published_at: str | None
+    last_round: Round | None
 
 
 def project_status(store: Store, project: Project) -> Status:
@@ -47,14 +54,18 @@ def project_status(store: Store, project: Project) -> Status:
     answers = tasks.answers()
     labels = majority_labels(answers)
     open_tasks = tasks.count(only_open=True)
-    state = project_state(project, open_tasks)
+    state = _state(project, open_tasks)
     published = project.published_at and datetime.fromtimestamp(project.published_at, UTC)
+    rounds = [
+        Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
+        for run in store.projects.runs(project.id, limit=1)
+    ]
     return Status(
         project_id=project.id,
         title=project.title,
         state=state,
         error=project.error,
-        notes=project_notes(store, project, state),
+        notes=_notes(store, project, state, answers),
         options=project.options,
         tasks=project.task_total,
         tasks_read=tasks.count(),
@@ -68,10 +79,11 @@ def project_status(store: Store, project: Project) -> Status:
         active_annotators=active_annotators(answers),
         retrains=Retrains(requested=project.retrain_requested, published=project.retrain_published),
         published_at=published.isoformat(timespec="seconds") if published else None,
+        last_round=rounds[0] if rounds else None,
     )
 
 
-def project_state(project: Project, open_tasks: int) -> State:
+def _state(project: Project, open_tasks: int) -> State:
     if project.phase == Phase.DISCONNECTING:
         return "disconnecting"
     if project.pause_reason:
@@ -81,15 +93,23 @@ def project_state(project: Project, open_tasks: int) -> State:
     return "live" if project.phase == Phase.LIVE else "loading"
 
 
-def project_notes(store: Store, project: Project, state: State) -> list[str]:
+def pause_note(project: Project) -> str:
+    return (
+        f"Paused, because {project.pause_reason}. Run `label-ranker connect {project.id}` to serve "
+        f"our order again, or `label-ranker disconnect {project.id}`."
+    )
+
+
+def _notes(store: Store, project: Project, state: State, answers: list[GivenAnswer]) -> list[str]:
     """What the admin should know, short of an error."""
     by_state: dict[State, str] = {
-        "paused": f"Paused, because {project.pause_reason}. Run `label-ranker connect "
-        f"{project.id}` to serve our order again, or `label-ranker disconnect {project.id}`.",
+        "paused": pause_note(project),
         "waiting": "The project has no open tasks. Import some, and they will be ranked.",
         "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
     }
     notes = [by_state.get(state), project.webhook_note, project.features_note]
+    if blank := sum(a.label is None and not a.is_skip for a in answers):
+        notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
     if missing := store.tasks(project.id).with_missing_field():
         named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
         more = f", and {len(missing) - _TASKS_NAMED:,} more" if len(missing) > _TASKS_NAMED else ""

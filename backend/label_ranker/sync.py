@@ -39,7 +39,7 @@ class Cursor(BaseModel):
     """How far we have read."""
 
     reading_key: str = ""
-    began_at: float = 0.0
+    start_over_at: float = 0.0
     newest: datetime = _LONG_AGO
     read_from: datetime = _LONG_AGO
     # Nothing older than `settled` can still turn up. `mark` settles a minute after `marked_at`.
@@ -83,9 +83,11 @@ class _Reader:
 
     def advance(self) -> Cursor:
         key = self._reading_key()
-        is_old = time.time() - self._cursor.began_at > _FULL_SWEEP_SECONDS
-        if key != self._cursor.reading_key or is_old:
-            self._start_over(key)
+        if self._cursor.reading_key not in ("", key):
+            # Label Studio may still be reopening tasks, so read everything once more soon.
+            self._start_over(key, again_in=_SLOWEST_COMMIT.total_seconds())
+        elif time.time() > self._cursor.start_over_at and not self._cursor.sweeps:
+            self._start_over(key, again_in=_FULL_SWEEP_SECONDS)
         else:
             self._read_latest()
         if not self._cursor.sweeps:
@@ -100,12 +102,12 @@ class _Reader:
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
         return digest([self._config.question, self._config.fields, closing]).hex()
 
-    def _start_over(self, key: str) -> None:
+    def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
         newest = latest[0].updated_at if latest else _LONG_AGO
         self._cursor = Cursor(
             reading_key=key,
-            began_at=time.time(),
+            start_over_at=time.time() + again_in,
             newest=newest,
             read_from=newest,
             settled=newest - _SLOWEST_COMMIT,

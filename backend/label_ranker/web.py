@@ -1,5 +1,6 @@
 """The HTTP routes, and the guard in front of them."""
 
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -18,6 +19,7 @@ from label_ranker.store.projects import NotConnected
 
 # Above Label Studio's own limit on an import, whose tasks it may send on.
 _MOST_BYTES = 256 * 2**20
+_NOT_PLAIN = re.compile(r"[^ -~]|[<&]")
 _PROJECT = "/api/projects/<int(max=999999999):project_id>"
 
 
@@ -101,7 +103,7 @@ def _explain_problem(error: Problem) -> Response:
     )
     if isinstance(error, UnsupportedConfig | BadExtraParams):
         # Label Studio's form shows the status line and not the body.
-        response.status = f"{response.status_code} {error}"
+        response.status = f"{response.status_code} {_NOT_PLAIN.sub('', str(error))[:300]}"
     return response
 
 

@@ -41,6 +41,7 @@ def test_the_first_single_choice_question_is_learnt():
         ([{"from_name": "q", "value": {"choices": []}}], None),
         ([{"from_name": "q", "value": {"choices": ["a", "b"]}}], None),
         ([{"from_name": "q", "value": {"choices": [1]}}], "1"),
+        ([{"from_name": "q", "value": {"choices": [["a", "b"]]}}], "a > b"),
         (["junk"], None),
         (None, None),
     ],
@@ -58,7 +59,8 @@ def test_a_result_gives_its_class_or_none(result, label):
         (view(TEXT), "single-choice"),
         (view(TEXT, QUESTION.replace("toName", 'perRegion="true" toName')), "single-choice"),
         (view(TEXT, QUESTION.replace("toName", 'value="$options" toName')), "single-choice"),
-        (view('<Image name="t" value="$image"/>', QUESTION), "Text, Table"),
+        (view('<Image name="t" value="$image"/>', QUESTION), "Text or Table"),
+        (view('<Header value="$id"/><HyperText name="t" value="$h"/>', QUESTION), "Text or Table"),
         (view(TEXT.replace("/>", ' valueType="url"/>'), QUESTION), "not as a URL"),
     ],
 )

@@ -36,6 +36,17 @@ def test_numbers_as_people_write_them_equal_clean_ones(values):
     np.testing.assert_allclose(column(*values), column("0.5", "2", "1500.25", ""), atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("name", "step", "is_used"),
+    [("ticket_id", 97, False), ("row.ID", 97, False), ("number", 1, False), ("paid", 97, True)],
+)
+def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
+    rows = [{name: str(1000 + step * i), "text": f"text {i % 9}"} for i in range(60)]
+    columns = split_columns(rows)
+    assert columns.table_fields == 2 * is_used
+    assert is_used or columns.texts[0] == "text 0"
+
+
 def test_a_constant_column_gives_zeros():
     assert column("3", "3", "3").tolist() == [0, 0, 0]
 

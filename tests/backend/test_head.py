@@ -8,18 +8,20 @@ from label_ranker.publishing.reserve import needs_refill
 from tests.support.stored import answer, task
 
 
-def test_a_new_best_task_goes_first():
-    assert steady_order([9, 1, 2, 3], present=[1, 2, 3], size=3) == [9, 1, 2]
-    assert steady_order([2, 1, 3], present=[1, 2, 3], size=3) == [2, 1, 3]
+def test_the_first_places_follow_the_ranking_and_the_others_are_left_alone():
+    assert steady_order([9, 4, 3, 2, 1], present=[1, 2, 3, 4], size=5, renewed=2) == [9, 4, 1, 2, 3]
 
 
-def test_tasks_near_their_place_are_left_alone():
-    present = list(range(8))
-    assert steady_order([0, 1, 3, 2, 7, 6, 5, 4], present, size=8) == present
+def test_the_task_that_ranks_worst_makes_room():
+    assert steady_order([9, 8, 4, 3, 1], present=[1, 2, 3, 4], size=4, renewed=1) == [9, 1, 3, 4]
 
 
-def test_a_task_far_from_its_place_is_dropped():
-    assert steady_order([0, 2, 3, 4, 5, 6, 1], present=[0, 1, 2, 3], size=4) == [0, 2, 3, 4]
+def test_a_short_head_is_filled_from_the_ranking():
+    assert steady_order([9, 8, 1, 7, 6], present=[1], size=4, renewed=1) == [9, 1, 8, 7]
+
+
+def test_a_head_that_is_wholly_renewed_is_the_ranking():
+    assert steady_order([9, 8, 1, 7], present=[1, 2, 3], size=3, renewed=3) == [9, 8, 1]
 
 
 def test_only_recent_annotators_are_active():

@@ -63,6 +63,8 @@ def test_setup_puts_its_objection_where_label_studio_shows_it(post):
     response = post("/setup", SETUP | {"schema": "<View/>"})
     assert response.status_code == 400
     assert "single-choice" in response.status
+    response = post("/setup", SETUP | {"extra_params": '{"retrain": "<b>wöchentlich"}'})
+    assert "'b>wchentlich' should be live, every:N" in response.status
 
 
 def test_predict_gives_label_studio_nothing_to_store(post):

@@ -24,8 +24,8 @@ class FlakyLabelStudio:
     def our_predictions(self, _project_id, task_id=None):
         return [row.model_copy() for row in self.rows if task_id in (None, row.task)]
 
-    def create_prediction(self, task_id, score):
-        self.import_predictions(7, {task_id: score})
+    def create_prediction(self, project_id, task_id, score):
+        self.import_predictions(project_id, {task_id: score})
         return self.rows[-1].id
 
     def import_predictions(self, _project_id, scores):
@@ -109,10 +109,10 @@ def test_promotions_come_best_first_and_before_demotions(service, slots):
 
 def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
     class Deleting(FlakyLabelStudio):
-        def create_prediction(self, task_id, score):
+        def create_prediction(self, project_id, task_id, score):
             if task_id == 2:
                 raise Refused("no such task", 400, {"task": ["does not exist"]})
-            return super().create_prediction(task_id, score)
+            return super().create_prediction(project_id, task_id, score)
 
     slots.append([1, 2, 3])
     publish(Deleting(), service)

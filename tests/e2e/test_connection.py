@@ -109,6 +109,8 @@ def test_disconnect_keeps_rows_that_open_forms_started_from(new_project, people)
 def test_adding_the_backend_in_label_studio_connects_the_project(new_project, people):
     project = new_project(texts(30))
     before = project.settings()
+    project.connect()
+    project.cli("disconnect", "--yes")
     printed = dict(
         re.findall(r"(\w[\w ]+): +(.+)", run_cli(project.backend.variables, "credentials"))
     )
@@ -209,6 +211,16 @@ def test_tfidf_stands_in_for_a_model_that_cannot_be_had(new_project, start_backe
 
     assert "Using TF-IDF" in project.cli("status")
     assert len(project.queue()) == 30
+
+
+def test_the_record_of_an_earlier_project_with_the_same_id_is_dropped(new_project):
+    project = new_project(table(10))
+    project.connect()
+    project.admin.call("DELETE", f"/api/ml/{project.backends()[0]['id']}")
+
+    project.backend.service.store.projects.change(project.id, created_at="2020-01-01T00:00:00Z")
+
+    assert "not connected" in project.cli("retrain", "--wait", succeeds=False)
 
 
 def test_a_project_deleted_in_label_studio_is_reported_and_can_be_forgotten(new_project):

@@ -56,6 +56,10 @@ def test_the_reserve_is_refilled_below_half(new_project, start_backend, people):
     assert len(project.queue()) == 100
     assert project.queue()[:49] == half[1:]
 
+    project.label_next(people[0])
+    project.change(sampling="Uniform sampling")
+    assert "Live" in project.cli("connect", "--yes"), "though the reserve is not full"
+
 
 def test_new_tasks_are_served_although_every_older_one_is_held(new_project, people):
     project = new_project(texts(2))
@@ -63,6 +67,11 @@ def test_new_tasks_are_served_although_every_older_one_is_held(new_project, peop
     for person in people[:2]:
         person.next_task(project.id)
 
-    [new] = project.admin.import_tasks(project.id, [{"data": {FIELD: "a late arrival"}}])
+    tasks = [{"data": {FIELD: text}} for text in texts(150, seed=1).items]
+    with project.backend.service.supplies.lock(project.id):
+        new = project.admin.import_tasks(project.id, tasks)
+        # Nothing can be encoded or ranked while we hold that lock.
+        assert eventually(lambda: people[2].next_task(project.id), 15)["id"] in new
 
-    assert eventually(lambda: people[2].next_task(project.id), 15)["id"] == new
+    project.settle()
+    assert sorted(project.queue()) == [*project.truth, *new]

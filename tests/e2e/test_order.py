@@ -100,10 +100,13 @@ def test_a_rerank_leaves_people_their_tasks(new_project, people):
     project.connect()
     held = [person.next_task(project.id)["id"] for person in people[:3]]
 
+    rows = [row["id"] for row in project.our_rows()]
+
     for _ in range(8):
-        project.label_next(people[3])
+        assert project.label_next(people[3]) not in held
     project.cli("retrain", "--wait")
 
+    assert [row["id"] for row in project.our_rows()] == rows, "an open form may name any of them"
     assert [person.next_task(project.id)["id"] for person in people[:3]] == held
     for person, task_id in zip(people, held, strict=False):
         person.submit(task_id, project.truth[task_id])
@@ -127,6 +130,21 @@ def test_projects_keep_their_own_models_and_strategies(new_project, people):
     assert first.status()["options"]["text_features"] == "tfidf"
     assert first.queue() != thesis_order
     assert sorted(first.queue()) == sorted(thesis_order)
+
+
+def test_tasks_that_active_people_hold_stay_in_front(new_project, people):
+    project = new_project(texts(80))
+    project.connect()
+    for person in people[:3]:
+        project.label_next(person)
+    project.settle()
+    held = [person.next_task(project.id)["id"] for person in people[:3]]
+
+    for task_id in project.queue()[-10:]:
+        people[0].submit(task_id, project.truth[task_id])
+    project.cli("retrain", "--wait")
+
+    assert project.queue()[:3] == held
 
 
 def test_abandoned_locks_do_not_fill_the_head(new_project, label_studio, people, monkeypatch):

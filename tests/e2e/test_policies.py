@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import requests
 
+from label_ranker.demo.crowd import Crowd
 from label_ranker.scores import HEAD
 from tests.support.examples import table
 from tests.support.live import eventually
@@ -54,6 +55,18 @@ def test_every_n_labels_rewrites_as_deep_as_asked(new_project, people):
     assert after[42:] == [task_id for task_id in before[10:] if task_id not in after[:42]]
     assert project.status()["retrains"]["published"] == 2
     assert not any(row["score"] in HEAD for row in project.our_rows())
+
+
+def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_project, label_studio):
+    project = new_project(table(250))
+    project.connect("--retrain", "every:1", "--depth", "60")
+
+    with Crowd(label_studio.url, project.id, project.truth, 2, (0.5, 1)) as crowd:
+        eventually(lambda: project.record().retrain_ranked > 2)
+        project.cli("retrain", "--wait")
+
+    assert len(crowd.record.submits) < 200
+    project.cli("disconnect", "--yes")
 
 
 def test_a_daily_retrain_runs_once_its_time_has_passed(new_project, start_backend, people):

@@ -61,6 +61,7 @@ def test_we_pause_when_an_admin_picks_another_models_prelabels(new_project):
 
     assert "pre-labels were set to come from 'theirs'" in project.cli("status")
     assert project.settings()["model_version"] == "theirs"
+    assert project.settings()["sampling"] == "Sequential sampling", "not by their scores"
 
 
 def test_deleted_predictions_are_written_again(new_project, start_backend):
@@ -84,9 +85,9 @@ def test_removing_the_backend_pauses_the_project(new_project, start_backend):
     project.admin.call("DELETE", f"/api/ml/{project.backends()[0]['id']}")
 
     eventually(lambda: "backend was removed" in project.cli("status"))
+    assert project.settings()["sampling"] == "Sequential sampling", "nobody stocks our order"
     project.cli("disconnect", "--yes")
     assert (project.predictions(), project.webhooks()) == ([], [])
-    assert project.settings()["sampling"] == "Sequential sampling"
 
 
 def test_options_edited_in_label_studio_take_effect(new_project, start_backend):

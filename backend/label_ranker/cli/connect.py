@@ -92,4 +92,4 @@ def _describe_changes(plan: connecting.Plan, url: str) -> None:
         say(f"  - change {name} from {old!r} to {new!r}")
     if changes and plan.original.show_collab_predictions and plan.original.model_version:
         say(f"  - stop showing annotators the pre-labels of {plan.original.model_version!r}")
-    say("`label-ranker disconnect` undoes all of it.")
+    say("The old values are saved, and `label-ranker disconnect` restores them.")

@@ -37,7 +37,11 @@ def disconnect(project_id: int, purge: bool, yes: bool) -> None:
         if not (plan.known or plan.backend or purge):
             raise NotConnected(project_id)
         say(f"In project {project_id}, {plan.remote.title!r}, this will:")
-        say("  - remove our ML backend, webhook and predictions")
+        say("  - remove our ML backend and webhook")
+        if not purge and disconnecting.forms_may_name_our_rows(service.label_studio, plan):
+            say("  - remove our predictions from finished tasks; those on open tasks need --purge")
+        else:
+            say("  - remove our predictions")
         for name, original in plan.original:
             if getattr(plan.remote, name) != original:
                 say(f"  - set {name} back to {original!r}")

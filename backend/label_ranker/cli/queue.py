@@ -6,7 +6,7 @@ import click
 
 from label_ranker.cli.common import json_option, open_service, project_argument, say
 from label_ranker.errors import Problem
-from label_ranker.status import project_notes
+from label_ranker.status import pause_note
 from label_ranker.sync import unread_changes
 
 _LISTED = 20
@@ -26,7 +26,7 @@ def queue(project_id: int, limit: int | None, as_json: bool) -> None:
     service = open_service()
     project = service.store.projects.get(project_id)
     if project.pause_reason:
-        click.echo(project_notes(service.store, project, "paused")[0], err=True)
+        click.echo(pause_note(project), err=True)
     try:
         finished = {t.id for t in unread_changes(service.label_studio, project) if t.is_labeled}
     except Problem as problem:

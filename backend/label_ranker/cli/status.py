@@ -50,6 +50,8 @@ def _show(status: Status) -> None:
     pending = f"; {status.pending_writes:,} writes to go" if status.pending_writes else ""
     changed = f", last changed {status.published_at}" if status.published_at else ""
     say(f"  Order:    {status.ranked_tasks:,} tasks{changed}{pending}")
+    if last := status.last_round:
+        say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
     say("  Options:  " + ", ".join(f"{name} {value}" for name, value in status.options))
     for note in status.notes:
         say(f"  Note:     {note}")

@@ -1,5 +1,6 @@
 """Sorts a project's shown fields into numbers, categories and free text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 
 # The spellings of "no value" that spreadsheets and statistics programs write.
 _BLANKS = ["", "-", "?", "na", "n/a", "nan", "null", "none", "#n/a"]
+_IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
+_FEWEST_TO_SEE_COUNTING = 50
 _NUMERIC_SHARE = 0.9
 _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
@@ -27,6 +30,9 @@ class Columns:
 
 def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
     frame = pd.DataFrame(tasks, dtype=object).fillna("").sort_index(axis="columns")
+    identifiers = [name for name, values in frame.items() if _is_identifier(name, values)]
+    if len(identifiers) < frame.shape[1]:
+        frame = frame.drop(columns=identifiers)
     blocks = []
     text_fields = []
     for name, values in frame.items():
@@ -43,6 +49,17 @@ def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
         table_fields=len(blocks),
         texts=["\n".join(task[name] for name in text_fields if name in task) for task in tasks],
     )
+
+
+def _is_identifier(name: str, values: pd.Series) -> bool:
+    """Whether a field only names or counts the tasks. As a feature, it would be pure noise."""
+    if not values.is_unique:
+        return False
+    if _IDENTIFIER_NAME.search(name):
+        return True
+    if len(values) < _FEWEST_TO_SEE_COUNTING or not values.str.fullmatch(r"[0-9]{1,15}").all():
+        return False
+    return bool(np.ptp(values.astype(np.int64)) < 2 * len(values))
 
 
 def _scaled_numbers(values: pd.Series) -> NDArray[np.float64] | None:

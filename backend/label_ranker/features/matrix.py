@@ -17,6 +17,7 @@ from label_ranker.store.tasks import digest
 from label_ranker.store.vectors import Vectors
 
 _TEXTS_AT_ONCE = 256
+_FIELDS_A_TEXT_IS_WORTH = 4
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,11 @@ def _encode(
 def _join(text_matrix: Any, columns: Columns, rows: list[int]) -> Any:
     if not columns.table_fields:
         return text_matrix
-    # Each field adds about 1 to a row's squared length; the table as a whole should match the text.
-    table = columns.table[rows] / np.float32(np.sqrt(columns.table_fields))
+    # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
+    # field counts for little and a wide table for about as much as the text.
+    table = columns.table[rows] / np.float32(
+        np.sqrt(columns.table_fields + _FIELDS_A_TEXT_IS_WORTH)
+    )
     if sparse.issparse(text_matrix):
         return sparse.hstack([text_matrix, table], format="csr")
     return np.hstack([text_matrix, table])

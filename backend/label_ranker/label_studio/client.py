@@ -105,8 +105,9 @@ class LabelStudio:
         ours = [Prediction(**row) for row in rows if row["model_version"] == VERSION]
         return sorted(ours, key=lambda prediction: prediction.id)
 
-    def create_prediction(self, task_id: int, score: float) -> int:
-        return int(self._request("POST", "/api/predictions/", json=_row(task_id, score))["id"])
+    def create_prediction(self, project_id: int, task_id: int, score: float) -> int:
+        row = _row(task_id, score) | {"project": project_id}
+        return int(self._request("POST", "/api/predictions/", json=row)["id"])
 
     def move_prediction(self, prediction_id: int, score: float) -> None:
         self._request("PATCH", f"/api/predictions/{prediction_id}/", json={"score": score})

@@ -16,7 +16,7 @@ _VARIABLE = re.compile(r"\$(\w+(?:\.\w+)*)")
 
 
 class UnsupportedConfig(Problem):
-    """The messages quote nothing from the config, so they are safe in an HTTP status line."""
+    """The project is of a kind that we cannot rank."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class LabellingConfig:
             match region:
                 case {"from_name": self.question, "value": {"choices": [str() | int() as choice]}}:
                     return str(choice)
+                case {"from_name": self.question, "value": {"choices": [list() as nested]}}:
+                    return " > ".join(map(str, nested))
         return None
 
     def values(self, data: dict[str, Any]) -> dict[str, str]:
@@ -60,16 +62,18 @@ def read_config(xml: str) -> LabellingConfig:
             "The labelling config is not supported: it needs a single-choice Choices question "
             "with fixed options, asked about the whole task."
         )
-    fields = [
-        field
+    readable = [
+        tag
         for tag in tags
         if tag.tag.lower() in _READABLE_TAGS and _attribute(tag, "valuetype") != "url"
-        for field in _VARIABLE.findall(tag.get("value", ""))
     ]
-    if not fields:
+    fields = [field for tag in readable for field in _VARIABLE.findall(tag.get("value", ""))]
+    # Ranking an image by the heading above it would look as if it worked.
+    subjects = {name.strip() for name in _attribute(questions[0], "toname").split(",")}
+    if not fields or not subjects <= {_attribute(tag, "name") for tag in readable}:
         raise UnsupportedConfig(
-            "The labelling config is not supported: it must show task data in a Text, Table or "
-            "Header tag, given in the task itself and not as a URL."
+            "The labelling config is not supported: its question must be about a Text or Table "
+            "tag, with the data in the task itself and not as a URL."
         )
     return LabellingConfig(questions[0].get("name", ""), tuple(dict.fromkeys(fields)))
 

@@ -9,12 +9,16 @@ from label_ranker.store.slots import Slots
 
 _FEWEST_FREE = 8
 _MOST_FREE = 48
+_FEWEST_RENEWED = 3
 # How many times the head's length is ranked, to see where its present tasks fall.
 _LOOK_AHEAD = 3
 
 
-def plan_head(slots: Slots, ranker: Ranker, work: Work) -> None:
-    """Save a head of the held tasks and then enough free ones for all to submit at once."""
+def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> None:
+    """Save a head of the held tasks and then enough free ones for all to submit at once.
+
+    `new_labels` came since the last plan. With None, nothing of that plan is trusted.
+    """
     annotators = active_annotators(work.answers)
     held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
@@ -22,23 +26,26 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work) -> None:
     ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred)
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
-    free = [place.task_id for place in leading if place.task_id not in held]
-    order = held + steady_order(ranking, free, size)
     current = {place.task_id: place.head for place in leading if place.head is not None}
+    not_free = {*held, *abandoned, *work.skipped, *work.labels}
+    present = [task_id for task_id in current if task_id not in not_free]
+    renewed = size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels)
+    order = held + steady_order(ranking, present, size, min(renewed, size))
     if current or order != [place.task_id for place in leading[: len(order)]]:
         slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
 
 
-def steady_order(ranking: Sequence[int], present: Sequence[int], size: int) -> list[int]:
-    """The first `size` of `ranking`, except that tasks near their `present` place keep it.
+def steady_order(
+    ranking: Sequence[int], present: Sequence[int], size: int, renewed: int
+) -> list[int]:
+    """The first `renewed` of `ranking`, then the best of the `present` head where they stand.
 
-    "Near" widens with depth: the first place is served now, the tenth only after later rounds.
+    Only the first places are served before the next round. In a large pool each label reshuffles
+    the others among tasks of almost equal worth, and following that would only cost writes.
     """
-    present_place = {task: place for place, task in enumerate(present)}
-
-    def steady_place(entry: tuple[int, int]) -> int:
-        rank, task = entry
-        place = present_place.get(task, rank)
-        return place if max(rank, place) <= 2 * min(rank, place) else rank
-
-    return [task for _, task in sorted(enumerate(ranking), key=steady_place)[:size]]
+    first = list(ranking[:renewed])
+    rank = {task: place for place, task in enumerate(ranking)}
+    behind = [task for task in present if task not in first]
+    best = sorted(behind, key=lambda task: rank.get(task, len(rank)))[: size - len(first)]
+    new = [task for task in ranking[renewed:] if task not in present]
+    return (first + [task for task in behind if task in best] + new)[:size]

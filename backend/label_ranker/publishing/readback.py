@@ -11,6 +11,7 @@ from label_ranker.store.slots import Slots
 
 # Label Studio may still apply a write after we stopped waiting for its answer.
 LATE_WRITE_SECONDS = 90
+_ROWS_THAT_DOUBLE_IT = 10_000
 _MOST_READ_SINGLY = 10
 
 
@@ -27,7 +28,7 @@ def settle_claims(
     else:
         rows = [row for p in claimed for row in label_studio.our_predictions(project_id, p.task_id)]
     by_task = _first_by_task(rows)
-    long_ago = time.time() - LATE_WRITE_SECONDS
+    long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _ROWS_THAT_DOUBLE_IT)
     found = {p.task_id: _state(by_task[p.task_id]) for p in claimed if p.task_id in by_task}
     lost = {
         place.task_id: (None, None)

@@ -1,5 +1,7 @@
 """The reserve: the deep order that people label from when the head runs out or we are down."""
 
+import random
+
 from label_ranker.publishing.held import active_annotators, guess_locks
 from label_ranker.ranker import Ranker, Work
 from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
@@ -7,11 +9,20 @@ from label_ranker.store.slots import Slots
 
 # Rows to have before switching a project over, and while its tasks are still being read.
 OPENING_ROWS = 500
+FEWEST_ROWS = 100
 
 
 def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
     """If every ranked task is locked, Label Studio says that none is left; so never run low."""
     return with_slot < open_tasks and (open_tasks <= size or with_slot < size / 2)
+
+
+def plan_stopgap(slots: Slots, size: int) -> None:
+    """If the order has nearly run dry, add new tasks at random and do not wait to rank them."""
+    wanted = min(FEWEST_ROWS, size // 4) - len(slots.leading(FEWEST_ROWS))
+    if wanted > 0:
+        new = [task_id for task_id, is_readable in slots.open_tasks_without_slot() if is_readable]
+        slots.append(random.sample(new, min(wanted, len(new))))
 
 
 def plan_refill(slots: Slots, ranker: Ranker, work: Work, size: int) -> None:

@@ -9,6 +9,7 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.session import Refused, TokenRefused
 from label_ranker.publishing.readback import settle_claims
+from label_ranker.publishing.reserve import FEWEST_ROWS
 from label_ranker.store import Store
 from label_ranker.store.slots import Place
 
@@ -36,7 +37,8 @@ class Writer:
 
     def write_singly(self, may_go_on: Callable[[float], bool]) -> Written:
         """Write all of the head, then the reserve while `may_go_on(seconds of the last write)`."""
-        leave_for_import = self.import_is_due()
+        # The supply job may be busy for a while, so when few rows are left we start on them.
+        leave_for_import = self.import_is_due() and self._slots.count_served() >= FEWEST_ROWS
         due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
         written = Written(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
         for place in due:
@@ -78,7 +80,7 @@ class Writer:
 
     def _create(self, task_id: int, score: float) -> None:
         try:
-            prediction_id = self._label_studio.create_prediction(task_id, score)
+            prediction_id = self._label_studio.create_prediction(self._project_id, task_id, score)
         except (Refused, TokenRefused) as error:
             self._slots.record({task_id: (None, None)})
             if not (isinstance(error, Refused) and "task" in error.fields):

@@ -46,9 +46,11 @@ class Projects:
         with self._engine.begin() as db:
             db.execute(update(Project).where(Project.id == project_id).values(**columns))
 
-    def request_retrain(self, project_id: int) -> int:
+    def request_retrain(self, project_id: int, *, by_admin: bool = True) -> int:
         """Ask for a deep retrain and return its number."""
-        self.change(project_id, retrain_requested=Project.retrain_requested + 1)
+        number = Project.retrain_requested + 1
+        by_whom = {"retrain_by_admin": number} if by_admin else {}
+        self.change(project_id, retrain_requested=number, **by_whom)
         return self.get(project_id).retrain_requested
 
     def forget(self, project_id: int) -> None:
@@ -61,7 +63,8 @@ class Projects:
             session.execute(delete(Run).where(Run.project_id == run.project_id, too_old))
             session.add(run)
 
-    def runs(self, project_id: int) -> list[Run]:
-        of_project = select(Run).where(Run.project_id == project_id).order_by(Run.started_at)
+    def runs(self, project_id: int, limit: int | None = None) -> list[Run]:
+        """The latest runs, oldest first."""
+        latest = select(Run).where(Run.project_id == project_id).order_by(Run.started_at.desc())
         with Session(self._engine) as session:
-            return list(session.scalars(of_project))
+            return list(session.scalars(latest.limit(limit)))[::-1]

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.options import Options
 
 
@@ -59,6 +60,7 @@ class Project(Base):
     retrain_synced: Mapped[int] = mapped_column(default=0)
     retrain_ranked: Mapped[int] = mapped_column(default=0)
     retrain_published: Mapped[int] = mapped_column(default=0)
+    retrain_by_admin: Mapped[int] = mapped_column(default=0)
     retrained_at: Mapped[float] = mapped_column(default=0.0)
     labels_at_retrain: Mapped[int] = mapped_column(default=0)
     reserve_places_used: Mapped[int] = mapped_column(default=0)
@@ -67,6 +69,10 @@ class Project(Base):
     @property
     def options(self) -> Options:
         return Options(**self.chosen_options)
+
+    @property
+    def original(self) -> ServingSettings:
+        return ServingSettings(**self.original_settings)
 
     @property
     def error(self) -> str | None:

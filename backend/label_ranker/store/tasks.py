@@ -132,6 +132,12 @@ class Tasks:
         count = select(func.count()).where(self._ours)
         return int(self._column(count.where(Task.is_open) if only_open else count)[0])
 
+    def count_rankable(self) -> int:
+        """Tasks that are open, readable and without an answer."""
+        answered = select(Answer.task_id).where(Answer.project_id == self._project_id)
+        count = select(func.count()).where(self._ours, Task.is_open, Task.is_readable)
+        return int(self._column(count.where(Task.id.not_in(answered)))[0])
+
     def closed_ids(self) -> set[int]:
         return set(self._column(select(Task.id).where(self._ours, ~Task.is_open)))
 

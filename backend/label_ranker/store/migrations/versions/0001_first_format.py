@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("retrain_synced", sa.BigInteger(), nullable=False),
         sa.Column("retrain_ranked", sa.BigInteger(), nullable=False),
         sa.Column("retrain_published", sa.BigInteger(), nullable=False),
+        sa.Column("retrain_by_admin", sa.BigInteger(), nullable=False),
         sa.Column("retrained_at", sa.Double(), nullable=False),
         sa.Column("labels_at_retrain", sa.BigInteger(), nullable=False),
         sa.Column("reserve_places_used", sa.BigInteger(), nullable=False),

@@ -1,0 +1,76 @@
+"""Watches what others do to a connected project, and keeps it serving our order or steps back."""
+
+import time
+
+from label_ranker import links
+from label_ranker.connecting import adopt, was_edited
+from label_ranker.label_studio import payloads
+from label_ranker.label_studio.client import VERSION
+from label_ranker.locks import if_free
+from label_ranker.publishing.readback import read_back_all
+from label_ranker.publishing.reserve import OPENING_ROWS
+from label_ranker.service import Service
+from label_ranker.serving import (
+    OURS,
+    admins_choice,
+    apply_settings,
+    settings_to_restore,
+    shows_our_rows,
+)
+from label_ranker.store.tables import Phase, Project
+
+
+def audit(service: Service, project: Project) -> Project:
+    """Notice what Label Studio sends no webhook for: a changed backend, and deleted rows."""
+    projects, slots = service.store.projects, service.store.slots(project.id)
+    # Counted before asking, so that an import that ends meanwhile is not taken for a fault.
+    expected = None if slots.count_claimed() else slots.count_predictions()
+    models = service.label_studio.models(project.id)
+    backend = links.our_backend(models)
+    if backend is None:
+        projects.change(project.id, backend_id=None)
+    elif was_edited(backend, project):
+        adopt(service, project.id)
+    else:
+        projects.change(project.id, backend_title=backend.title)
+    if expected not in (None, models.prediction_counts.get(VERSION, 0)):
+        with if_free(service.supplies.lock(project.id)) as is_free:
+            if not is_free:
+                return projects.get(project.id)
+            read_back_all(service.label_studio, service.store, project.id)
+        service.rounds.mark_due(project.id)
+    projects.change(project.id, audited_at=time.time())
+    return projects.get(project.id)
+
+
+def pause_if_asked(service: Service, project: Project, remote: payloads.Project) -> bool:
+    """Pause or resume as an admin's settings ask, and return whether the project is paused."""
+    reason = None
+    if project.backend_id is None:
+        reason = "our backend was removed under Settings > Model"
+    elif project.phase == Phase.LIVE:
+        reason = admins_choice(remote, project.backend_title)
+    if shows_our_rows(remote):
+        service.store.projects.change(project.id, prelabels_were_on=True)
+    if bool(reason) != bool(project.pause_reason):
+        if reason and project.phase == Phase.LIVE and remote.sampling == OURS.sampling:
+            # An order that nobody stocks ends with annotators being told that there is no work.
+            restored = settings_to_restore(remote, project.original, project.backend_title)
+            apply_settings(service.label_studio, project.id, restored)
+        service.store.projects.change(project.id, pause_reason=reason)
+    return reason is not None
+
+
+def serve_our_order(service: Service, project: Project, remote: payloads.Project) -> None:
+    """Switch the project over once it is safe, and repair a blanked version."""
+    slots = service.store.slots(project.id)
+    if project.phase == Phase.CONNECTING:
+        open_tasks = service.store.tasks(project.id).count(only_open=True)
+        # Half, because that is all that a refill promises.
+        enough = min(min(OPENING_ROWS, service.settings.reserve) // 2, open_tasks)
+        if slots.count_served() >= max(enough, 1):
+            service.label_studio.change_project(project.id, **OURS.model_dump())
+            service.store.projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
+            service.rounds.mark_due(project.id)
+    elif remote.model_version != VERSION and slots.count_predictions():
+        service.label_studio.change_project(project.id, **OURS.model_dump(exclude={"sampling"}))
