@@ -37,6 +37,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name, content
         (b"text,class\na,b\n", "--label-column"),
         (b"text,label\na,b\n", "2 to 500 classes"),
         (b"text,label\na,b\nc,d,e\n", "line 3"),
+        (b"text,label\na,b\nc,\x1b[0md\n", "cannot be shown"),
         (b"x,X,label\n1,2,a\n", "two columns named 'x'"),
     ],
 )

@@ -29,6 +29,8 @@ def test_numbers_are_scaled_categories_one_hot_and_sentences_kept_as_text():
         ("0,5", "2", "1500,25", "N/A"),
         ("0,5", "2", "1.500,25", "?"),
         ("0.5", "2.0", "1,500.25", "nan"),
+        ("$0.5", "$2", "$1,500.25", ""),
+        ("0.5 kg", "２kg", "1500.25", "none"),
         ("5e-1", "+2", "1500.25", "-"),
     ],
 )
@@ -45,6 +47,10 @@ def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
     columns = split_columns(rows)
     assert columns.table_fields == 2 * is_used
     assert is_used or columns.texts[0] == "text 0"
+
+
+def test_numbers_in_different_units_are_not_compared():
+    assert split_columns([{"x": "2 kg"}, {"x": "900 g"}]).table_fields == 0
 
 
 def test_a_constant_column_gives_zeros():

@@ -64,12 +64,20 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
     with logged_in_page(project.admin) as page:
         page.goto(f"/projects/{project.id}/settings/ml")
         page.get_by_role("button", name="Add machine learning model").click()
-        page.fill("input[name=title]", "label-ranker")
-        page.fill("input[name=url]", project.backend.program.url)
         page.get_by_text("No Authentication").click()
         page.get_by_text("Basic Authentication").click()
-        page.fill("input[name=basic_auth_user]", login.user)
-        page.fill("input[name=basic_auth_pass]", login.password)
+        # Closing, the list hands the focus back, which would swallow what is being typed.
+        page.get_by_role("option", name="No Authentication").wait_for(state="hidden")
+        form = {
+            "title": "label-ranker",
+            "url": project.backend.program.url,
+            "basic_auth_user": login.user,
+            "basic_auth_pass": login.password,
+        }
+        for name, value in form.items():
+            field = page.locator(f"input[name={name}]")
+            field.click()
+            field.fill(value)
         page.get_by_text("Validate and Save").click()
         eventually(lambda: project.settings() == OURS.model_dump())
 

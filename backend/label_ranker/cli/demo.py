@@ -41,6 +41,8 @@ def demo(data: Path | None, label_column: str, annotators: int) -> None:
     from label_ranker.status import project_status
 
     examples = read_examples(data, label_column) if data else bundled_examples()
+    if unlabelled := examples.labels.count(""):
+        say(f"{unlabelled:,} rows have no label. They become tasks that simulated annotators skip.")
     with until_stopped(), ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="label-ranker-demo-")))
         say("Starting Label Studio. The first time, this installs it (750 MB).")

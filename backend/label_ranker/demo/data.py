@@ -62,6 +62,10 @@ def read_examples(path: Path, label_column: str = "label") -> Examples:
             f"The column {label_column!r} of {path.name} has {len(classes):,} different values; "
             f"the demo needs 2 to {_MOST_CLASSES} classes."
         )
+    if odd := [name for name in classes if not name.isprintable()]:
+        raise Problem(
+            f"The label {min(odd)!r} in {path.name} has a character that cannot be shown."
+        )
     if table.columns.empty:
         raise Problem(f"{path.name} has no column besides {label_column!r}.")
     items = table["text"].tolist() if "text" in table else table.to_dict("records")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 _BLANKS = ["", "-", "?", "na", "n/a", "nan", "null", "none", "#n/a"]
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _FEWEST_TO_SEE_COUNTING = 50
+_NUMBER_WITH_UNIT = r"^(?P<currency>[$€£¥]?) ?(?P<number>[-+]?[\d.,]+) ?(?P<unit>\D{0,4})$"
 _NUMERIC_SHARE = 0.9
 _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
@@ -63,6 +64,10 @@ def _is_identifier(name: str, values: pd.Series) -> bool:
 
 
 def _scaled_numbers(values: pd.Series) -> NDArray[np.float64] | None:
+    values = values.str.normalize("NFKC")
+    parts = values.str.extract(_NUMBER_WITH_UNIT).dropna()
+    if len(set(parts["currency"] + parts["unit"]) - {""}) == 1:
+        values = parts["number"].reindex(values.index).fillna(values)
     # A comma groups thousands, unless some value in the column shows that it cannot.
     has_decimal_commas = values.str.fullmatch(r"[-+]?[\d.]+,(\d{1,2}|\d{4,})").any()
     marks = {",": ".", ".": ""} if has_decimal_commas else {",": ""}
