@@ -35,9 +35,12 @@ WEBHOOKS_A_SECOND = 20
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--tasks", type=int, help="Make this many, each two of the file's texts of a class.")
 @click.option("--annotators", default=12, show_default=True)
-@click.option("--seconds", default=180, show_default=True, help="How long the steady part lasts.")
+@click.option("--seconds", default=120, show_default=True, help="How long the steady part lasts.")
 @click.option("--sqlite", is_flag=True, help="Run Label Studio on SQLite, not PostgreSQL.")
-def main(file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: bool) -> None:
+@click.option("--live-only", is_flag=True, help="Skip the disconnect and the usual recipe.")
+def main(
+    file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: bool, live_only: bool
+) -> None:
     examples = read_examples(file)
     examples = paired(examples, tasks) if tasks else examples
     with ExitStack() as stack:
@@ -70,9 +73,10 @@ def main(file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: b
             report("admin retrain, fully published", f"{retrained - steady_until:.0f} s")
             time.sleep(3)
             runs = projects.runs(project_id)
-            removal = time.time()
-            run_cli(backend, "disconnect", str(project_id), "--yes")
-            report("disconnect", f"{time.time() - removal:.0f} s")
+            if not live_only:
+                removal = time.time()
+                run_cli(backend, "disconnect", str(project_id), "--yes")
+                report("disconnect", f"{time.time() - removal:.0f} s")
 
         phases = {
             "while loading": (started, loaded),
@@ -95,8 +99,9 @@ def main(file: Path, tasks: int | None, annotators: int, seconds: int, sqlite: b
         )
         report("failed calls", f"{len(record.failures)} {record.failures[:3]}")
         report("told there are no tasks", len(record.told_no_tasks))
-        recipe = usual_recipe(server.admin, project_id, list(truth))
-        report("rewriting and deleting every score", f"{recipe:.0f} s")
+        if not live_only:
+            recipe = usual_recipe(server.admin, project_id, list(truth))
+            report("rewriting and deleting every score", recipe)
 
 
 def paired(examples: Examples, count: int) -> Examples:
@@ -138,7 +143,7 @@ def describe_delays(submits: Sequence[Submit], runs: Sequence[Run]) -> str:
     return f"median {p50:.2f} s, p95 {p95:.2f} s ({len(delays)} of {len(submits)} changed a rank)"
 
 
-def usual_recipe(admin: Admin, project_id: int, task_ids: list[int]) -> float:
+def usual_recipe(admin: Admin, project_id: int, task_ids: list[int]) -> str:
     """One round of importing all scores as a new version and deleting the old one."""
     path = f"/api/projects/{project_id}"
 
@@ -153,8 +158,11 @@ def usual_recipe(admin: Admin, project_id: int, task_ids: list[int]) -> float:
     publish("old")
     started = time.time()
     publish("new")
-    admin.call("DELETE", f"{path}/model-versions/", json={"model_version": "old"})
-    return time.time() - started
+    try:
+        admin.call("DELETE", f"{path}/model-versions/", json={"model_version": "old"})
+    except requests.Timeout:
+        return f"not finished after {time.time() - started:.0f} s"
+    return f"{time.time() - started:.0f} s"
 
 
 def run_cli(backend: LocalBackend, *arguments: str) -> None:

@@ -15,11 +15,13 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.config import LabellingConfig, read_config
 from label_ranker.store import Store
-from label_ranker.store.tables import Project
+from label_ranker.store.tables import Phase, Project
 from label_ranker.store.tasks import GivenAnswer, ReadTask, digest
 
-LATEST_PAGE = 500
-SWEEP_PAGE = 5_000
+_LATEST_PAGE = 500
+_SWEEP_PAGE = 5_000
+# A page is read inside a round, and its reading competes with annotators.
+_SWEEP_PAGE_WHEN_LIVE = 1_000
 _QUICK_OVERLAP = timedelta(seconds=2)
 _SLOWEST_COMMIT = timedelta(minutes=1)
 # Some bulk edits leave `updated_at` alone.
@@ -54,7 +56,7 @@ def sync(
 ) -> bool:
     """Read what changed, and return whether more is left to read."""
     reader = _Reader(label_studio, store, remote, Cursor(**project.cursor))
-    cursor = reader.advance()
+    cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
     store.projects.change(
         project.id,
         cursor=cursor.model_dump(mode="json"),
@@ -68,7 +70,7 @@ def sync(
 def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads.Task]:
     """The tasks that the next sync would read first. Nothing is saved."""
     since = Cursor(**project.cursor).read_from
-    return label_studio.latest_tasks(project.id, since=since, limit=SWEEP_PAGE).tasks
+    return label_studio.latest_tasks(project.id, since=since, limit=_SWEEP_PAGE).tasks
 
 
 class _Reader:
@@ -81,7 +83,7 @@ class _Reader:
         self._config = read_config(remote.label_config)
         self._cursor = cursor
 
-    def advance(self) -> Cursor:
+    def advance(self, page_size: int) -> Cursor:
         key = self._reading_key()
         if self._cursor.reading_key not in ("", key):
             # Label Studio may still be reopening tasks, so read everything once more soon.
@@ -93,7 +95,7 @@ class _Reader:
         if not self._cursor.sweeps:
             self._plan_sweep()
         if self._cursor.sweeps:
-            self._sweep_one_page(self._cursor.sweeps[0])
+            self._sweep_one_page(self._cursor.sweeps[0], page_size)
         return self._cursor
 
     def _reading_key(self) -> str:
@@ -119,7 +121,7 @@ class _Reader:
     def _read_latest(self) -> None:
         cursor = self._cursor
         page = self._label_studio.latest_tasks(
-            self._remote.id, since=cursor.read_from, limit=LATEST_PAGE
+            self._remote.id, since=cursor.read_from, limit=_LATEST_PAGE
         )
         self._save(page.tasks)
         cursor.newest = max([cursor.newest, *(task.updated_at for task in page.tasks)])
@@ -148,9 +150,9 @@ class _Reader:
             and ours != self._label_studio.project(self._remote.id).task_number
         )
 
-    def _sweep_one_page(self, sweep: Sweep) -> None:
+    def _sweep_one_page(self, sweep: Sweep, size: int) -> None:
         page = self._label_studio.tasks_by_id(
-            self._remote.id, after_id=sweep.after_id, since=sweep.since, limit=SWEEP_PAGE
+            self._remote.id, after_id=sweep.after_id, since=sweep.since, limit=size
         )
         self._save(page.tasks)
         last_id = page.tasks[-1].id if page.has_more else None

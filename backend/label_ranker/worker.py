@@ -1,6 +1,7 @@
 """The worker process: runs the two job queues, and polls each project in case webhooks fail."""
 
 import logging
+import os
 import signal
 import time
 from functools import partial
@@ -33,6 +34,8 @@ class Worker:
 
     def run(self) -> None:
         service = self._service
+        # On a shared machine, webhook replies and Label Studio itself come first.
+        os.nice(5)
         rounds = partial(self._report, Rounds(service, self._rankers), "round_error")
         supply = partial(self._report, Supply(service, self._rankers), "supply_error")
         service.supplies.start_consumer(supply, _SUPPLY_THREADS)

@@ -13,6 +13,7 @@ _BLANKS = ["", "-", "?", "na", "n/a", "nan", "null", "none", "#n/a"]
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _FEWEST_TO_SEE_COUNTING = 50
 _NUMBER_WITH_UNIT = r"^(?P<currency>[$€£¥]?) ?(?P<number>[-+]?[\d.,]+) ?(?P<unit>\D{0,4})$"
+_LONGEST_NUMBER = 30
 _NUMERIC_SHARE = 0.9
 _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
@@ -64,6 +65,10 @@ def _is_identifier(name: str, values: pd.Series) -> bool:
 
 
 def _scaled_numbers(values: pd.Series) -> NDArray[np.float64] | None:
+    # The steps below take seconds on a column of long texts.
+    given = values[values != ""]
+    if given.str.len().median() > _LONGEST_NUMBER:
+        return None
     values = values.str.normalize("NFKC")
     parts = values.str.extract(_NUMBER_WITH_UNIT).dropna()
     if len(set(parts["currency"] + parts["unit"]) - {""}) == 1:
