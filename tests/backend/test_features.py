@@ -31,6 +31,7 @@ def test_numbers_are_scaled_categories_one_hot_and_sentences_kept_as_text():
         ("0.5", "2.0", "1,500.25", "nan"),
         ("$0.5", "$2", "$1,500.25", ""),
         ("0.5 kg", "２kg", "1500.25", "none"),
+        ("0,5", "2.0", "1500.25", ""),
         ("5e-1", "+2", "1500.25", "-"),
     ],
 )

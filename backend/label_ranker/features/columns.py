@@ -13,6 +13,7 @@ _BLANKS = ["", "-", "?", "na", "n/a", "nan", "null", "none", "#n/a"]
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _FEWEST_TO_SEE_COUNTING = 50
 _NUMBER_WITH_UNIT = r"^(?P<currency>[$€£¥]?) ?(?P<number>[-+]?[\d.,]+) ?(?P<unit>\D{0,4})$"
+_THOUSANDS_DOT = r"\.(?=\d{3}(?!\d))"
 _LONGEST_NUMBER = 30
 _NUMERIC_SHARE = 0.9
 _MOST_CATEGORIES = 100
@@ -75,8 +76,10 @@ def _scaled_numbers(values: pd.Series) -> NDArray[np.float64] | None:
         values = parts["number"].reindex(values.index).fillna(values)
     # A comma groups thousands, unless some value in the column shows that it cannot.
     has_decimal_commas = values.str.fullmatch(r"[-+]?[\d.]+,(\d{1,2}|\d{4,})").any()
-    marks = {",": ".", ".": ""} if has_decimal_commas else {",": ""}
-    numbers = pd.to_numeric(values.str.translate(str.maketrans(marks)), errors="coerce")
+    if has_decimal_commas:
+        values = values.str.replace(_THOUSANDS_DOT, "", regex=True)
+    values = values.str.replace(",", "." if has_decimal_commas else "")
+    numbers = pd.to_numeric(values, errors="coerce")
     numbers = numbers.where(numbers.abs() < 1e100)
     others = values[numbers.isna()]
     words = (~others.str.lower().isin(_BLANKS)).sum()
