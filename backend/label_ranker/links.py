@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
-from pydantic import ValidationError
-
 from label_ranker.credentials import BACKEND_USER, Login
 from label_ranker.errors import Problem
 from label_ranker.label_studio.client import VERSION, LabelStudio
@@ -47,7 +45,7 @@ def read_kept(extra_params: Any) -> Kept:
         return Kept(parse_options(values), ServingSettings(**original) if original else None)
     except Problem as error:
         raise BadExtraParams(f"In the model's extra params: {error}") from None
-    except (ValidationError, ValueError, TypeError) as error:
+    except (ValueError, TypeError) as error:
         raise BadExtraParams(
             "The model's extra params must be empty, or a JSON object with options such as "
             '{"retrain": "every:100"}.'

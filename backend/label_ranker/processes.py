@@ -69,7 +69,6 @@ def start_child_process() -> Service:
 
 def configure_logging() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("label_ranker").setLevel(logging.INFO)
     # It logs each retry; the job reports the outcome.
     logging.getLogger("urllib3").setLevel(logging.ERROR)
 

@@ -7,8 +7,9 @@ from label_ranker.ranker import Ranker, Work
 from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
 from label_ranker.store.slots import Slots
 
-# Rows to have before switching a project over, and while its tasks are still being read.
+# The size of the reserve while a project's tasks are still being read.
 OPENING_ROWS = 500
+# Below this, new tasks get a row without waiting for their features or for an import.
 FEWEST_ROWS = 100
 
 
