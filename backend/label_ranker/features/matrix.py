@@ -44,7 +44,7 @@ def build_features(store: Store, encoders: Encoders, project: Project, seconds: 
     encoded = _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
     ready = [row for row, key in enumerate(keys) if key in encoded]
     text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
-    matrix = _join(text_matrix, columns, ready)
+    matrix = join_text_and_table(text_matrix, columns, ready)
     return Features(task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note)
 
 
@@ -67,7 +67,7 @@ def _encode(
     return encoded
 
 
-def _join(text_matrix: Any, columns: Columns, rows: list[int]) -> Any:
+def join_text_and_table(text_matrix: Any, columns: Columns, rows: list[int]) -> Any:
     if not columns.table_fields:
         return text_matrix
     # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side

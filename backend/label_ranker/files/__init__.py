@@ -1,0 +1,1 @@
+"""Users' files: from a saved table to features and labels, and back."""
