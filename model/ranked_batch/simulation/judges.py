@@ -1,0 +1,41 @@
+"""Judges: models that are trained on growing prefixes of an order, to show how good it is."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ranked_batch.arrays import Matrix, Rows
+from ranked_batch.estimators import find_estimator, suited_to_features
+from ranked_batch.estimators.base import Estimator, Training
+from ranked_batch.pool import Pool
+
+# (X_ordered, y_ordered, X_test, sizes, seed) -> class numbers of shape (len(sizes), test rows)
+Judge = Callable[[Matrix, Rows, Matrix, Rows, int], Rows]
+
+
+def estimator_judge(estimator: Any = "auto") -> Judge:
+    """A judge from anything that `rank` takes as its estimator.
+
+    "auto" is logistic regression for what looks like text, and trees for what looks like a table.
+    """
+    return partial(_likeliest_classes, find_estimator(estimator, automatic=suited_to_features))
+
+
+def _likeliest_classes(
+    estimator: Estimator, X_ordered: Matrix, y_ordered: Rows, X_test: Matrix, sizes: Rows, seed: int
+) -> Rows:
+    stack = sparse.vstack if sparse.issparse(X_ordered) else np.vstack
+    memory = Pool(stack([X_ordered, X_test])).memory
+    test_rows = np.arange(len(y_ordered), len(memory))
+    predictions = np.empty((len(sizes), len(test_rows)), np.intp)
+    for point, size in enumerate(sizes):
+        seen, classes = np.unique(y_ordered[:size], return_inverse=True)
+        if len(seen) == 1:
+            predictions[point] = seen[0]
+        else:
+            predict = estimator(Training(memory, np.arange(size), classes, seed))
+            predictions[point] = seen[predict(test_rows).argmax(axis=1)]
+    return predictions
