@@ -1,0 +1,1 @@
+"""What `simulate` and `advise` found, as text, JSON and pictures."""

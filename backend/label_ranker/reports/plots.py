@@ -1,0 +1,43 @@
+"""What all pictures share: the look, the saving, and users' text shown as it is."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from label_ranker.errors import Problem
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+GREY = "#555555"
+DOTS_PER_INCH = 100
+
+
+@contextmanager
+def picture(path: Path, width: float, height: float) -> Iterator[Figure]:
+    """A figure of this many inches, saved on leaving in the format that the path's ending names."""
+    with matplotlib.rc_context(), warnings.catch_warnings():
+        # The user's own matplotlibrc may ask for LaTeX, which would run class names as code.
+        matplotlib.rcdefaults()
+        matplotlib.rc("text", parse_math=False)
+        matplotlib.rc("svg", fonttype="none")  # The viewer's fonts know more scripts than ours.
+        matplotlib.rc("font", size=9)
+        matplotlib.rc("axes.spines", top=False, right=False)
+        matplotlib.rc("legend", frameon=False)
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = Figure(figsize=(width, height), layout="constrained")
+        yield figure
+        try:
+            figure.savefig(path, dpi=DOTS_PER_INCH)
+        except OSError as error:
+            raise Problem(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def short_label(text: str, longest: int = 32) -> str:
+    """One printable line. Long names lose their middle, as they often differ only at the end."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    half = longest // 2
+    return line if len(line) <= longest else f"{line[: half - 1]}…{line[-half:]}"
