@@ -21,6 +21,10 @@ def sample_rows(length: int, most: int, seed: int) -> Rows:
     return np.sort(np.random.default_rng(seed).choice(length, min(length, most), replace=False))
 
 
+def dense(values: Matrix) -> Floats:
+    return np.asarray(values.toarray() if sparse.issparse(values) else values)
+
+
 def row_dots(left: Matrix, right: Matrix) -> Floats:
     """The dot product of each left row with the right row in the same place."""
     if sparse.issparse(left):

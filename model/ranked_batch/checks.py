@@ -1,7 +1,7 @@
 """Turns what callers pass into clean arrays, or a ValueError that names the bad value."""
 
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,10 +17,21 @@ LARGEST_SEED = 2**32 - 1  # scikit-learn takes no more.
 Entry = TypeVar("Entry")
 
 
-def look_up(what: str, name: object, table: Mapping[str, Entry]) -> Entry:
+def look_up(what: str, name: object, table: Mapping[str, Entry], otherwise: str = "") -> Entry:
     if not isinstance(name, str) or name not in table:
-        raise ValueError(f"unknown {what} {name!r}; choose one of {', '.join(map(repr, table))}")
+        choices = ", ".join(map(repr, table)) + (otherwise and f", or {otherwise}")
+        raise ValueError(f"unknown {what} {name!r}; choose one of {choices}")
     return table[name]
+
+
+def is_share(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
+
+
+def check_speed(speed: Any) -> float:
+    if isinstance(speed, bool) or not isinstance(speed, Real) or not float(speed) > 0:
+        raise ValueError(f"speed must be a number above 0; got {speed!r}")
+    return float(speed)
 
 
 def check_count(name: str, value: Any) -> int:
@@ -70,7 +81,7 @@ def check_labels(y: ArrayLike, length: int) -> Rows:
 def check_uncertainty(uncertainty: ArrayLike, length: int) -> Floats:
     scores = _one_per_row("uncertainty", uncertainty, length)
     _require("uncertainty", scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
-    return scores.astype(np.float32)
+    return scores.astype(np.float64)
 
 
 def check_rows(name: str, rows: ArrayLike, length: int) -> Rows:

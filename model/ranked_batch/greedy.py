@@ -12,6 +12,7 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows, smallest
 
 LEADERS = 96
+TIE = 1e-5  # Scores on a scale of 0 to 1 that are this close count as tied.
 
 Picks = Iterator[tuple[int, float]]
 
@@ -44,13 +45,15 @@ def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Pick
         bounds[leaders] = -np.inf
         # At each place, the best that any row outside the leaders could score up to there.
         best_so_far = np.maximum.accumulate(bounds)
-        scores_after = objective.follow(rows[leaders])
+        scores_after = None
         while True:
             best, place = scores.max(), first_best(scores, tolerance)
             if best < best_so_far[-1] or best_so_far[leaders[place]] >= best - tolerance:
                 break
             row = int(rows[leaders[place]])
             yield row, float(scores[place])
+            # Not before: a caller that wants one pick has stopped by now.
+            scores_after = scores_after or objective.follow(rows[leaders])
             objective.take(row)
             scores[place] = -np.inf
             np.minimum(scores, scores_after(place), out=scores)

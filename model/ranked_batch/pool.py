@@ -1,11 +1,10 @@
 """The object that callers keep between rankings of the same rows."""
 
 from ranked_batch.arrays import Matrix
-from ranked_batch.checks import check_features, check_seed, look_up
+from ranked_batch.checks import check_features, check_seed
 from ranked_batch.memory import Memory
+from ranked_batch.method import find_method
 from ranked_batch.process_settings import one_core
-from ranked_batch.spaces import SIMILARITIES
-from ranked_batch.strategies import STRATEGIES
 
 
 class Pool:
@@ -23,9 +22,8 @@ class Pool:
 
     def prepare(self, strategy: str = "auto", seed: int = 0, *, similarity: str = "cosine") -> None:
         """Do now the heavy work that the first `rank` with these options would do."""
-        prepare = look_up("strategy", strategy, STRATEGIES).prepare
-        space_type = look_up("similarity", similarity, SIMILARITIES)
+        method = find_method(strategy=strategy, similarity=similarity)
         seed = check_seed(seed)
         if len(self):
             with one_core():
-                prepare(self.memory, space_type, seed)
+                method.strategy.prepare(self.memory, method.similarity, seed)

@@ -1,19 +1,21 @@
 """The entry point: checks a request and takes as many picks from its strategy as it asks for."""
 
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
+from ranked_batch.alpha import Progress
 from ranked_batch.arrays import Floats, Matrix, Rows
-from ranked_batch.estimators import find_estimator
+from ranked_batch.greedy import Picks
+from ranked_batch.method import Method, find_method
 from ranked_batch.pool import Pool
 from ranked_batch.process_settings import one_core
-from ranked_batch.spaces import SIMILARITIES
-from ranked_batch.strategies import STRATEGIES
-from ranked_batch.strategies.base import Request
+from ranked_batch.request import Request
+from ranked_batch.spaces import SpaceType
 
 
 class Ranking(NamedTuple):
@@ -30,7 +32,11 @@ def rank(
     *,
     strategy: str = "auto",
     estimator: Any = "auto",
-    similarity: str = "cosine",
+    score: str = "auto",
+    similarity: str | SpaceType = "cosine",
+    alpha: str | float = "auto",
+    speed: float | None = None,
+    cold_start: str | float = "auto",
     uncertainty: ArrayLike | None = None,
     seed: int = 0,
     chosen: ArrayLike | None = None,
@@ -38,13 +44,19 @@ def rank(
 ) -> Ranking:
     """Put the unlabelled rows of X in the order in which to label them.
 
+    An option that is "auto" takes the strategy's own choice.
+
     Args:
         X: features of shape (rows, columns), dense or sparse, used as given; or a `Pool` of them.
         y: a class number for each row, -1 where unlabelled.
         k: the most rows to return; None for all. A shorter ranking is a prefix of a longer one.
         strategy: a name in `STRATEGIES`.
-        estimator: "auto", "knn", "logistic", "trees" or an unfitted scikit-learn classifier.
-        similarity: how "ranked-batch" compares rows.
+        estimator: a name in `ESTIMATORS`, or an unfitted scikit-learn classifier or its name.
+        score: a name in `SCORES`: how the estimator's opinion becomes an uncertainty.
+        similarity: a name in `SIMILARITIES`: how "ranked-batch" and "brinker" compare rows.
+        alpha: their weight for diversity: "pool", "speed" or a number from 0 to 1.
+        speed: for alpha="speed", how many rows get labelled before the next ranking; k by default.
+        cold_start: how to begin: "central", "random", or a share of the rows to take at random.
         uncertainty: a score in [0, 1] for each row, used instead of an estimator.
         seed: fixes every random choice.
         chosen: unlabelled rows to treat as already ranked. They are not returned.
@@ -58,30 +70,60 @@ def rank(
         >>> rank(X, [0, -1, -1]).indices.tolist()
         [2, 1]
     """
-    method = checks.look_up("strategy", strategy, STRATEGIES)
+    method = find_method(
+        strategy=strategy,
+        estimator=estimator,
+        score=score,
+        similarity=similarity,
+        alpha=alpha,
+        cold_start=cold_start,
+    )
     pool = X if isinstance(X, Pool) else Pool(X)
     length = len(pool)
     labels = checks.check_labels(y, length)
     is_open = labels == checks.UNLABELLED
+    unlabelled = int(is_open.sum())
     taken = np.unique(checks.check_rows("chosen", [] if chosen is None else chosen, length))
     taken = taken[is_open[taken]]
     is_open[taken] = False
     if candidates is not None:
         is_open &= np.isin(np.arange(length), checks.check_rows("candidates", candidates, length))
+    most = length if k is None else checks.check_count("k", k)
+    speed = most if speed is None else checks.check_speed(speed)
+    given = None if uncertainty is None else checks.check_uncertainty(uncertainty, length)
+    seed = checks.check_seed(seed)
+    if not (most and is_open.any()):
+        return Ranking(np.empty(0, np.intp), np.empty(0))
     request = Request(
         memory=pool.memory,
         labels=labels,
         chosen=taken,
         candidates=np.flatnonzero(is_open),
-        estimator=find_estimator(estimator, automatic=method.estimator),
-        similarity=checks.look_up("similarity", similarity, SIMILARITIES),
-        uncertainty=None if uncertainty is None else checks.check_uncertainty(uncertainty, length),
-        seed=checks.check_seed(seed),
+        estimator=method.estimator,
+        score=method.score,
+        similarity=method.similarity,
+        alpha=method.alpha(Progress(length - unlabelled, unlabelled, speed)),
+        uncertainty=given,
+        seed=seed,
     )
-    count = min(len(request.candidates), length if k is None else checks.check_count("k", k))
     # A strategy never learns k, which is what makes every ranking a prefix of a longer one.
     with one_core():
-        picks = list(islice(method.picks(request), count))
-    return Ranking(
-        np.array([row for row, _ in picks], np.intp), np.array([score for _, score in picks])
+        rows, scores = zip(*islice(_picks(method, request), min(most, length)), strict=True)
+    return Ranking(np.array(rows, np.intp), np.array(scores, np.float64))
+
+
+def _picks(method: Method, request: Request) -> Picks:
+    """The cold start's rows, and then the strategy's."""
+    opening = method.cold_start(request)
+    if not len(opening):
+        return method.strategy.picks(request)
+    request = replace(
+        request,
+        chosen=np.union1d(request.chosen, opening),
+        candidates=np.setdiff1d(request.candidates, opening),
     )
+    rest = method.strategy.picks(request) if len(request.candidates) else iter(())
+    following = list(islice(rest, 1))
+    # Opening rows have no score of their own. They get one that keeps the list falling.
+    score = max([1.0, *(score for _, score in following)])
+    return chain(((row, score) for row in opening), following, rest)

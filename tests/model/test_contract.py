@@ -1,15 +1,42 @@
-"""What every strategy promises, on ordinary pools and awkward ones."""
+"""What every strategy and each of its parts promises, on ordinary pools and awkward ones."""
 
 import numpy as np
 import pytest
 from scipy import sparse
 
-from ranked_batch import STRATEGIES, Pool, rank
+from ranked_batch import Pool, rank
+from ranked_batch.method import NAMES
+from ranked_batch.scores import committee, expected_error
 
-pytestmark = [
-    pytest.mark.filterwarnings("error"),
-    pytest.mark.parametrize("strategy", STRATEGIES),
+pytestmark = pytest.mark.filterwarnings("error")
+
+STRATEGIES = [{"strategy": name} for name in NAMES["strategy"]]
+SHARES = {"alpha": [0, 0.3, 1], "cold_start": [0.2, 1]}
+METHODS = STRATEGIES + [
+    {"strategy": "ranked-batch", option: value, "speed": 5}
+    for option, names in NAMES.items()
+    for value in [*names, *SHARES.get(option, [])]
+    if option != "strategy"
 ]
+
+
+def over(methods):
+    ids = [" ".join(map(str, list(method.values())[:2])) for method in methods]
+    return pytest.mark.parametrize("method", methods, ids=ids)
+
+
+def strategies(*names):
+    return over([{"strategy": name} for name in names])
+
+
+every_method, every_strategy = over(METHODS), over(STRATEGIES)
+
+
+@pytest.fixture(autouse=True)
+def few_refits(monkeypatch):
+    monkeypatch.setattr(expected_error, "SHORTLIST", 3)
+    monkeypatch.setattr(committee, "MEMBERS", 3)
+
 
 ROWS = 240
 BLOBS = np.random.default_rng(0).normal(size=(ROWS, 8)) + 3 * np.eye(8)[np.arange(ROWS) % 4]
@@ -41,24 +68,26 @@ LABELS = {
 }
 
 
-@pytest.mark.parametrize("y", LABELS.values(), ids=LABELS)
 @pytest.mark.parametrize("X", FEATURES.values(), ids=FEATURES)
-def test_ranks_every_unlabelled_row_once_with_falling_scores(strategy, X, y):
-    indices, scores = rank(X, y, strategy=strategy)
+@every_method
+def test_ranks_every_unlabelled_row_once_with_falling_scores(method, X):
+    for case, y in LABELS.items():
+        indices, scores = rank(X, y, **method)
 
-    assert sorted(indices) == np.flatnonzero(y < 0).tolist()
-    assert np.isfinite(scores).all()
-    assert np.diff(scores).max() <= 1.1e-5  # The thesis's tie rule allows that much.
+        assert sorted(indices) == np.flatnonzero(y < 0).tolist(), case
+        assert np.isfinite(scores).all(), case
+        assert np.diff(scores).max() <= 1.1e-5, case  # The thesis's tie rule allows that much.
 
 
 @pytest.mark.parametrize("X", [BLOBS, WORDS], ids=["dense", "sparse"])
-@pytest.mark.parametrize("k", [0, 1, 37, 10_000])
-def test_a_short_ranking_is_a_prefix_of_the_full_one(strategy, X, k):
-    full = rank(X, SOME_LABELS, strategy=strategy, seed=3)
-    short = rank(X, SOME_LABELS, k, strategy=strategy, seed=3)
+@every_method
+def test_one_seed_gives_one_order_of_which_k_takes_a_prefix(method, X):
+    full = rank(X, SOME_LABELS, **method, seed=3)
+    for k in (0, 1, 37, 10_000):
+        short = rank(X, SOME_LABELS, k, **method, seed=3)
 
-    assert short.indices.tolist() == full.indices[:k].tolist()
-    assert short.scores.tolist() == full.scores[:k].tolist()
+        assert short.indices.tolist() == full.indices[:k].tolist()
+        assert short.scores.tolist() == full.scores[:k].tolist()
 
 
 @pytest.mark.parametrize(
@@ -66,10 +95,11 @@ def test_a_short_ranking_is_a_prefix_of_the_full_one(strategy, X, k):
     [(np.empty((0, 3)), [], []), ([[1, 2]], [0], []), ([[1, 2]], [-1], [0])],
     ids=["no rows", "all labelled", "one row"],
 )
-def test_the_smallest_pools(strategy, X, y, expected):
+@every_method
+def test_the_smallest_pools(method, X, y, expected):
     pool = Pool(X)
-    pool.prepare(strategy)
-    indices, scores = rank(pool, y, strategy=strategy)
+    pool.prepare(method["strategy"])
+    indices, scores = rank(pool, y, **method)
 
     assert indices.tolist() == expected
     assert indices.dtype == np.intp
@@ -77,77 +107,85 @@ def test_the_smallest_pools(strategy, X, y, expected):
 
 
 @pytest.mark.parametrize("y", [labels(), SOME_LABELS], ids=["no labels", "labels"])
-def test_chosen_rows_count_as_already_ranked(strategy, y):
-    full = rank(BLOBS, y, strategy=strategy)
-    rest = rank(BLOBS, y, 20, strategy=strategy, chosen=full.indices[:12])
+@every_method
+def test_chosen_rows_count_as_already_ranked(method, y):
+    full = rank(BLOBS, y, **method)
+    rest = rank(BLOBS, y, 20, **method, chosen=full.indices[:12])
 
     assert rest.indices.tolist() == full.indices[12:32].tolist()
 
 
-def test_chosen_rows_that_are_labelled_or_repeated_change_nothing(strategy):
-    plain = rank(BLOBS, SOME_LABELS, strategy=strategy, chosen=[50])
-    untidy = rank(BLOBS, SOME_LABELS, strategy=strategy, chosen=[50, 0, 50])
+@every_strategy
+def test_chosen_rows_that_are_labelled_or_repeated_change_nothing(method):
+    plain = rank(BLOBS, SOME_LABELS, **method, chosen=[50])
+    untidy = rank(BLOBS, SOME_LABELS, **method, chosen=[50, 0, 50])
 
     assert untidy.indices.tolist() == plain.indices.tolist()
 
 
 @pytest.mark.parametrize("y", [labels(), SOME_LABELS], ids=["no labels", "labels"])
 @pytest.mark.parametrize("candidates", [[], [99], range(0, ROWS, 3)])
-def test_only_unlabelled_candidates_are_returned(strategy, y, candidates):
-    ranking = rank(BLOBS, y, strategy=strategy, candidates=candidates)
+@every_strategy
+def test_only_unlabelled_candidates_are_returned(method, y, candidates):
+    ranking = rank(BLOBS, y, **method, candidates=candidates)
 
     assert sorted(ranking.indices) == [row for row in candidates if y[row] < 0]
 
 
 @pytest.mark.parametrize("noise", [0, 1e-3], ids=["copies", "near copies"])
 @pytest.mark.parametrize("copies", [20, 150])
-def test_copies_do_not_fill_the_head(strategy, copies, noise):
+@strategies("auto", "ranked-batch", "brinker")
+def test_copies_do_not_fill_the_head(method, copies, noise):
     random = np.random.default_rng(1)
     X = np.repeat(random.normal(size=(10, 30)), copies, axis=0)
     X += noise * random.normal(size=X.shape)
 
-    head = rank(X, np.full(len(X), -1), 10, strategy=strategy).indices
+    head = rank(X, np.full(len(X), -1), 10, **method).indices
 
     assert len(set(head // copies)) == 10
 
 
-def test_of_two_equally_new_rows_the_uncertain_one_comes_first(strategy):
+@strategies("auto", "ranked-batch", "uncertainty", "brinker")
+def test_of_two_equally_new_rows_the_uncertain_one_comes_first(method):
     for uncertainty, expected in [([0, 0.2, 0.9], [2, 1]), ([0, 0.9, 0.2], [1, 2])]:
-        ranking = rank(np.eye(3), [0, -1, -1], strategy=strategy, uncertainty=uncertainty)
+        ranking = rank(np.eye(3), [0, -1, -1], **method, uncertainty=uncertainty)
 
         assert ranking.indices.tolist() == expected
 
 
-def test_sparse_and_dense_features_give_the_same_head(strategy):
+@every_method
+def test_sparse_and_dense_features_give_the_same_head(method):
     uncertainty = np.random.default_rng(2).random(ROWS)
     dense, packed = (
-        rank(X, SOME_LABELS, 20, strategy=strategy, uncertainty=uncertainty)
+        rank(X, SOME_LABELS, 20, **method, uncertainty=uncertainty)
         for X in (BLOBS, sparse.csc_array(BLOBS))
     )
 
     assert packed.indices.tolist() == dense.indices.tolist()
 
 
-def test_inputs_are_left_unchanged(strategy):
+@every_method
+def test_inputs_are_left_unchanged(method):
     X, y, uncertainty = BLOBS.astype(np.float32) + 100, SOME_LABELS.copy(), np.full(ROWS, 0.5)
     unsorted = sparse.csr_array(([1.0, 2.0, 3.0], [1, 0, 1], [0, 3, 3]), shape=(2, 2))
     for array in (X, y, uncertainty):
         array.flags.writeable = False
 
-    rank(X, y, strategy=strategy)
-    rank(X, y, strategy=strategy, uncertainty=uncertainty)
-    rank(unsorted, [-1, -1], strategy=strategy)
+    rank(X, y, **method)
+    rank(X, y, **method, uncertainty=uncertainty)
+    rank(unsorted, [-1, -1], **method)
 
     assert unsorted.indices.tolist() == [1, 0, 1]
 
 
 @pytest.mark.parametrize("X", [FEATURES["wide float32"], WORDS], ids=["dense", "sparse"])
-def test_a_pool_gives_the_same_picks_as_labels_come_and_go(strategy, X):
+@every_method
+def test_a_pool_gives_the_same_picks_as_labels_come_and_go(method, X):
     pool, y = Pool(X), labels()
-    pool.prepare(strategy)
+    pool.prepare(method["strategy"])
     for forgotten in (0, 0, 3, 0, ROWS, 0):
         y[np.flatnonzero(y >= 0)[:forgotten]] = -1
-        kept = rank(pool, y, strategy=strategy).indices
+        kept = rank(pool, y, **method).indices
 
-        assert kept.tolist() == rank(X, y, strategy=strategy).indices.tolist()
+        assert kept.tolist() == rank(X, y, **method).indices.tolist()
         y[kept[:9]] = kept[:9] % 4

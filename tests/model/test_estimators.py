@@ -3,15 +3,17 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.datasets import load_iris
+from scipy.spatial.distance import cdist, pdist
+from sklearn.datasets import load_iris, load_wine
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from ranked_batch import rank
-from ranked_batch.estimators import ESTIMATORS
+from ranked_batch import ESTIMATORS, EstimatorError, Pool, rank
+from ranked_batch.estimators.base import Training
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -23,7 +25,58 @@ def head(X, estimator, seed=0):
     return rank(X, LABELS, 15, estimator=estimator, seed=seed).scores.tolist()
 
 
-@pytest.mark.parametrize("estimator", [*ESTIMATORS, LinearSVC()], ids=str)
+def rocchio(X, rows, classes):
+    """Algorithms 3 and 4."""
+    centroids = [X[rows[classes == label]].mean(axis=0) for label in np.unique(classes)]
+    similarities = 1 - cdist(X, centroids) / pdist(X).max()
+    return similarities / similarities.sum(axis=1, keepdims=True)
+
+
+def by(classifier):
+    return lambda X, rows, classes: classifier.fit(X[rows], classes).predict_proba(X)
+
+
+@pytest.mark.parametrize("pack", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(
+    ("name", "reference"),
+    [
+        ("knn", by(KNeighborsClassifier(10))),
+        ("gaussian-nb", by(GaussianNB())),
+        ("multinomial-nb", by(MultinomialNB())),
+        ("rocchio", rocchio),
+    ],
+)
+def test_probabilities_match_a_plain_version(name, reference, pack):
+    X, truth = load_wine(return_X_y=True)
+    X = np.log1p(X)
+    rows = np.r_[0:59:3, 59:130:4, 177]  # The last class has one row, and so no variance.
+
+    predict = ESTIMATORS[name](Training(Pool(pack(X)).memory, rows, truth[rows], seed=0))
+
+    assert predict(np.arange(len(X))) == pytest.approx(reference(X, rows, truth[rows]), abs=1e-4)
+
+
+@pytest.mark.parametrize("pack", [np.asarray, sparse.csr_array])
+def test_multinomial_naive_bayes_tells_negative_values_from_positive(pack):
+    X = np.array([[-5.0, 1], [5, 1], [-4, 1], [4, 1]])
+
+    predict = ESTIMATORS["multinomial-nb"](
+        Training(Pool(pack(X)).memory, np.arange(2), np.arange(2), seed=0)
+    )
+
+    assert predict(np.array([2, 3])).round(1).tolist() == [[1, 0], [0, 1]]
+
+
+def test_a_classifier_can_be_named():
+    assert head(IRIS, "LinearSVC") == head(IRIS, LinearSVC()) != head(IRIS, "logistic")
+
+
+def test_a_classifiers_refusal_names_it():
+    with pytest.raises(EstimatorError, match=r"GaussianNB\(\) cannot use this data.*[Ss]parse"):
+        head(sparse.csr_array(IRIS), "GaussianNB")
+
+
+@pytest.mark.parametrize("estimator", ["knn", "logistic", "trees", LinearSVC()], ids=str)
 def test_the_first_pick_is_near_the_class_boundary(estimator):
     X = np.linspace(-3, 3, 301)[:, None]
     y = np.where(np.arange(301) % 10 == 5, X[:, 0] > 1, -1)

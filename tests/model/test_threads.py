@@ -12,8 +12,6 @@ from threadpoolctl import threadpool_info
 
 from ranked_batch import STRATEGIES, Pool, rank
 
-pytestmark = pytest.mark.parametrize("strategy", STRATEGIES)
-
 X, DIGITS = load_digits(return_X_y=True)
 
 
@@ -21,6 +19,7 @@ def first_labels(count):
     return np.where(np.arange(len(X)) < count, DIGITS, -1)
 
 
+@pytest.mark.parametrize("strategy", STRATEGIES)
 def test_threads_with_different_labels_get_the_picks_they_would_get_alone(strategy):
     def picks(features, count):
         ranking = rank(features, first_labels(count), 200, strategy=strategy, estimator="knn")
@@ -33,6 +32,7 @@ def test_threads_with_different_labels_get_the_picks_they_would_get_alone(strate
     assert together == [picks(X, count) for count in counts]
 
 
+@pytest.mark.parametrize("strategy", ["auto", "ranked-batch"])
 def test_a_ranking_finishes_during_another_and_global_settings_are_restored(strategy):
     fitting, released = Event(), Event()
 

@@ -1,18 +1,28 @@
 """Sources of class probabilities. A new estimator is one file and one entry here."""
 
-from functools import partial
 from typing import Any
 
 from scipy import sparse
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import BaseEstimator, is_classifier
 
 from ranked_batch.checks import look_up
 from ranked_batch.estimators.base import Estimator, Predict, Training
+from ranked_batch.estimators.gaussian_nb import gaussian_nb
 from ranked_batch.estimators.knn import knn
 from ranked_batch.estimators.logistic import logistic
+from ranked_batch.estimators.multinomial_nb import multinomial_nb
+from ranked_batch.estimators.rocchio import rocchio
+from ranked_batch.estimators.scikit import adapt, classifier_named
 from ranked_batch.estimators.trees import trees
 
-ESTIMATORS: dict[str, Estimator] = {"knn": knn, "logistic": logistic, "trees": trees}
+ESTIMATORS: dict[str, Estimator] = {
+    "knn": knn,
+    "gaussian-nb": gaussian_nb,
+    "rocchio": rocchio,
+    "multinomial-nb": multinomial_nb,
+    "logistic": logistic,
+    "trees": trees,
+}
 
 TEXT_LIKE_COLUMNS = 200
 
@@ -25,20 +35,12 @@ def suited_to_features(training: Training) -> Predict:
 
 
 def find_estimator(estimator: Any, *, automatic: Estimator) -> Estimator:
-    if not (isinstance(estimator, BaseEstimator) and is_classifier(estimator)):
-        return look_up("estimator", estimator, {"auto": automatic, **ESTIMATORS})
-    if not (hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function")):
-        raise ValueError(
-            f"estimator {estimator!r} gives no confidence; "
-            "choose a classifier with predict_proba or decision_function"
-        )
-    return partial(_fit_clone, estimator)
-
-
-def _fit_clone(classifier: BaseEstimator, training: Training) -> Predict:
-    seeds = {
-        name: training.seed
-        for name, value in classifier.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    }
-    return training.fit(clone(classifier).set_params(**seeds), training.memory.X)
+    named = {"auto": automatic, **ESTIMATORS}
+    if isinstance(estimator, str) and estimator not in named:
+        found = classifier_named(estimator)
+        estimator = estimator if found is None else found
+    if isinstance(estimator, BaseEstimator) and is_classifier(estimator):
+        return adapt(estimator)
+    return look_up(
+        "estimator", estimator, named, otherwise="a scikit-learn classifier, such as 'LinearSVC'"
+    )

@@ -38,6 +38,11 @@ class Training:
             return vectors
         return vectors[:, filled_columns(vectors[self.rows])]
 
+    def class_means(self, values: Matrix) -> Matrix:
+        """A row for each class, from a row for each labelled row."""
+        shares = 1 / np.bincount(self.classes)[self.classes]
+        return sparse.csc_array((shares, self.classes, np.arange(len(shares) + 1))) @ values
+
     def fit(self, classifier: Any, X: Matrix) -> Predict:
         with QUIET_FIT:
             classifier.fit(X[self.rows], self.classes)

@@ -2,7 +2,11 @@
 
 from typing import Protocol
 
-from ranked_batch.arrays import Floats, Rows
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows, blocks
+
+MOST_DISTANCES = 2**21  # To hold at once.
 
 
 class Space(Protocol):
@@ -16,3 +20,11 @@ class Space(Protocol):
 
         Unlike a matrix product, this rounds a pair the same whatever it is computed with.
         """
+
+
+def total_distances(space: Space, rows: Rows, others: Rows) -> Floats:
+    """For each row, the sum of its distances to `others`."""
+    totals = np.empty(len(rows))
+    for block in blocks(len(rows), max(1, MOST_DISTANCES // len(others))):
+        totals[block] = space.distances(rows[block], others).sum(axis=1)
+    return totals

@@ -6,12 +6,15 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from ranked_batch.arrays import Floats, Matrix, Rows, row_dots, with_axis_for_zero_rows
 
+# A table's rows can be so nearly parallel that float32 would decide their order.
+PRECISE_UP_TO_COLUMNS = 128
+
 
 class AbsoluteCosine:
     def __init__(self, X: Matrix) -> None:
-        X = with_axis_for_zero_rows(X)
+        dtype = np.float64 if X.shape[1] <= PRECISE_UP_TO_COLUMNS else np.float32
+        X = with_axis_for_zero_rows(X).astype(dtype, copy=False)
         directions = X / np.sqrt(row_dots(X, X))[:, np.newaxis]
-        directions = directions.astype(np.float32, copy=False)
         self._directions = sparse.csr_array(directions) if sparse.issparse(X) else directions
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
@@ -25,4 +28,4 @@ class AbsoluteCosine:
 def _to_distance(cosines: Floats) -> Floats:
     np.abs(cosines, out=cosines)
     np.subtract(1, cosines, out=cosines)
-    return cosines
+    return cosines.astype(np.float32, copy=False)

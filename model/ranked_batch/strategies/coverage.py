@@ -9,15 +9,14 @@ import numpy as np
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows, blocks, row_dots, sample_rows
-from ranked_batch.estimators import suited_to_features
 from ranked_batch.greedy import Picks, greedy_picks
 from ranked_batch.memory import Memory
 from ranked_batch.nearest import TILE, NearestTaken
 from ranked_batch.neighbours import nearest_neighbours
+from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
-from ranked_batch.strategies.base import Request, Strategy
-from ranked_batch.uncertainty import small_margin
+from ranked_batch.strategies.base import Strategy
 
 NEIGHBOURS = 64
 WIDTH_SAMPLE = 1_000
@@ -50,8 +49,9 @@ class WeightedCoverage:
     """The gain of a row: how much it would add to its neighbours' cover, by their weights."""
 
     def __init__(self, request: Request, graph: Graph) -> None:
-        uncertainty_of = request.fit_uncertainty(small_margin, without_model=1)
-        self._weights = uncertainty_of(np.arange(len(request.memory))) ** WEIGHT_POWER
+        uncertainty_of = request.fit_uncertainty(without_model=1)
+        uncertainty = uncertainty_of(np.arange(len(request.memory)))
+        self._weights = (uncertainty**WEIGHT_POWER).astype(np.float32)
         self._weights += LEAST_WEIGHT
         self._graph = graph
         self._taken = NearestTaken(
@@ -111,9 +111,7 @@ def picks(request: Request) -> Picks:
     objective = WeightedCoverage(request, graph)
     for row in request.chosen:
         objective.take(row)
-    # Shuffled, so that true ties, such as left-over copies, do not follow import order.
-    shuffled = np.random.default_rng(request.seed).permutation(len(request.memory))
-    yield from greedy_picks(objective, shuffled[np.isin(shuffled, request.candidates)])
+    return greedy_picks(objective, request.shuffled_candidates)
 
 
 def _kernel_width(space: SquaredEuclidean, seed: int) -> float:
@@ -124,4 +122,4 @@ def _kernel_width(space: SquaredEuclidean, seed: int) -> float:
     return float(np.median(distinct)) / 2 if len(distinct) else 1.0
 
 
-STRATEGY = Strategy(picks, prepare, estimator=suited_to_features)
+STRATEGY = Strategy(picks=picks, uses=("estimator", "score"), prepare=prepare, score="margin")

@@ -1,0 +1,20 @@
+"""Rocchio: each class's share of the similarity to all centroids (Cardoso 2012, algorithm 4)."""
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.estimators.base import Predict, Training
+from ranked_batch.spaces.euclidean import Euclidean
+
+LEAST_SIMILARITY = 1e-12  # A row can be as far from every centroid as the pool is wide.
+
+
+def rocchio(training: Training) -> Predict:
+    space = training.memory.space(Euclidean)
+    centroids = training.class_means(space.points(training.rows))
+
+    def predict(rows: Rows) -> Floats:
+        similarities = (1 - space.between(space.points(rows), centroids)).clip(LEAST_SIMILARITY)
+        return np.asarray(similarities / similarities.sum(axis=1, keepdims=True))
+
+    return predict

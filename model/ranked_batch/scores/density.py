@@ -1,0 +1,13 @@
+"""Information density: entropy times how typical of the pool a row is (Cardoso 2012, 2.14)."""
+
+from ranked_batch.scores.base import Evidence, Scorer
+from ranked_batch.scores.confidence import entropy
+from ranked_batch.spaces.base import total_distances
+
+
+def information_density(evidence: Evidence) -> Scorer:
+    predict, sample = evidence.fit(), evidence.pool_sample()
+    space = evidence.training.memory.space(evidence.similarity)
+    return lambda rows: (
+        entropy(predict(rows)) * (1 - total_distances(space, rows, sample) / len(sample))
+    )

@@ -1,0 +1,48 @@
+"""Expected error reduction: refit with each likely label and see (Cardoso 2012, 2.2.3).
+
+That costs a fit for each row and label, so only a shortlist is tried. It scores from 0.5 to 1,
+and the other rows follow it, the least confident first.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.scores.base import Evidence, Measure, Scorer
+from ranked_batch.scores.confidence import entropy, least_confident
+
+SHORTLIST = 30
+LIKELY_CLASSES = 3
+
+
+def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
+    training, predict, sample = evidence.training, evidence.fit(), evidence.pool_sample()
+
+    def loss_with(row: int, label: int) -> float:
+        rows, classes = np.append(training.rows, row), np.append(training.classes, label)
+        refitted = evidence.estimator(replace(training, rows=rows, classes=classes))
+        return float(loss(refitted(sample)).mean())
+
+    def risk(row: int, probabilities: Floats) -> float:
+        likely = [
+            label for label in smallest(-probabilities, LIKELY_CLASSES) if probabilities[label]
+        ]
+        losses = [loss_with(row, label) for label in likely]
+        return float(np.average(losses, weights=probabilities[likely]))
+
+    in_sample = predict(sample)
+    places = smallest(-least_confident(in_sample), SHORTLIST)
+    risks = np.array([risk(sample[place], in_sample[place]) for place in places])
+    tried = np.zeros(len(training.memory))
+    tried[sample[places]] = 1 - (risks - risks.min()) / (2 * np.ptp(risks) or 1)
+
+    def scores(rows: Rows) -> Floats:
+        return np.maximum(tried[rows], least_confident(predict(rows)) / 2)
+
+    return scores
+
+
+expected_error = partial(_reduction, least_confident)  # Equation 2.9.
+expected_log_loss = partial(_reduction, entropy)  # Equation 2.10.

@@ -1,0 +1,71 @@
+"""Variance reduction: how much a label would steady the pool's predictions (Cardoso 2012, 2.2.4).
+
+The closed form needs a model's Fisher information, so this fits a logistic regression of its own,
+on the features' main directions, and takes each class against the rest.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.utils.extmath import randomized_svd
+
+from ranked_batch.arrays import Floats, Matrix, Rows, row_dots
+from ranked_batch.process_settings import QUIET_FIT
+from ranked_batch.scores.base import Evidence, Scorer
+
+DIRECTIONS = 32
+PRIOR_VARIANCE = 20
+
+
+def variance_reduction(evidence: Evidence) -> Scorer:
+    training, sample = evidence.training, evidence.pool_sample()
+    project = _projection(training.columns_in_use, np.union1d(sample, training.rows), training.seed)
+    labelled, pool = project(training.rows), project(sample)
+    with QUIET_FIT:
+        model = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
+        model.fit(labelled, training.classes)
+
+    def slopes(points: Floats) -> Floats:
+        """p(1 - p), a row for each class."""
+        probabilities = model.predict_proba(points).T
+        return np.asarray(probabilities * (1 - probabilities))
+
+    fisher = _scatter(labelled, slopes(labelled)) + np.eye(pool.shape[1]) / PRIOR_VARIANCE
+    covariances = np.linalg.inv(fisher)
+    # The pool's variance (equation 2.12) is the trace of these times the covariances.
+    gradients = _scatter(pool, slopes(pool) ** 2)
+
+    def reductions(points: Floats) -> Floats:
+        total = np.zeros(len(points))
+        for slope, covariance, gradient in zip(slopes(points), covariances, gradients, strict=True):
+            # One more label is a rank-one change to the Fisher information.
+            moved = points @ covariance
+            total += (
+                slope * row_dots(moved @ gradient, moved) / (1 + slope * row_dots(moved, points))
+            )
+        return total
+
+    typical = reductions(pool).mean() or 1
+
+    def scores(rows: Rows) -> Floats:
+        reduced = reductions(project(rows))
+        return reduced / (reduced + typical)
+
+    return scores
+
+
+def _projection(vectors: Matrix, rows: Rows, seed: int) -> Callable[[Rows], Floats]:
+    """From row numbers to centred points of about unit length, with a 1 for the intercept."""
+    sample = vectors[rows].astype(np.float64)
+    directions = randomized_svd(sample, DIRECTIONS, n_iter=2, random_state=seed)[2].T
+    spread = sample @ directions
+    centre, scale = spread.mean(axis=0), np.sqrt(spread.var(axis=0).sum()) or 1
+    return lambda rows: np.column_stack(
+        [(vectors[rows] @ directions - centre) / scale, np.ones(len(rows))]
+    )
+
+
+def _scatter(points: Floats, weights: Floats) -> Floats:
+    """For each row of weights, the weighted sum of the points' outer products."""
+    return np.stack([(points.T * row) @ points for row in weights])

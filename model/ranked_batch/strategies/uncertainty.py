@@ -1,0 +1,22 @@
+"""`uncertainty` (Cardoso 2012, algorithm 9), and `reversed-uncertainty` (Cardellino et al.)."""
+
+from functools import partial
+
+import numpy as np
+
+from ranked_batch.greedy import Picks
+from ranked_batch.request import Request
+from ranked_batch.strategies.base import Strategy
+
+
+def picks(request: Request, *, is_reversed: bool) -> Picks:
+    rows = request.shuffled_candidates
+    uncertainty = request.fit_uncertainty(without_model=1)(rows)
+    # Not sorted by the score, in which the surest rows can all round to 1.
+    order = np.argsort(uncertainty if is_reversed else -uncertainty, kind="stable")
+    scores = 1 - uncertainty if is_reversed else uncertainty
+    return zip(rows[order], scores[order], strict=True)
+
+
+MOST_UNCERTAIN = Strategy(picks=partial(picks, is_reversed=False), uses=("estimator", "score"))
+MOST_CERTAIN = Strategy(picks=partial(picks, is_reversed=True), uses=("estimator", "score"))
