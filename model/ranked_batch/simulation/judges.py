@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +14,11 @@ from ranked_batch.pool import Pool
 
 # (X_ordered, y_ordered, X_test, sizes, seed) -> class numbers of shape (len(sizes), test rows)
 Judge = Callable[[Matrix, Rows, Matrix, Rows, int], Rows]
+
+
+def find_judge(judge: Any) -> Judge:
+    is_judge = callable(judge) and not isinstance(judge, type)
+    return cast(Judge, judge) if is_judge else estimator_judge(judge)
 
 
 def estimator_judge(estimator: Any = "auto") -> Judge:

@@ -9,6 +9,7 @@ from scipy import stats
 from ranked_batch.arrays import Floats
 
 CONFIDENCE = 0.95
+LEVEL = 1 - CONFIDENCE  # A p-value below this is significant.
 ROUNDING = 1e-12  # A mean difference this small is left over from arithmetic.
 
 
@@ -60,7 +61,7 @@ def mean_interval(samples: ArrayLike, *, overlap: float = 0) -> Interval:
     mean = float(values.mean())
     if len(values) < 2:
         return Interval(mean, -np.inf, np.inf)
-    reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)) * _error(values, overlap)
+    reach = float(stats.t.ppf(1 - LEVEL / 2, len(values) - 1)) * _error(values, overlap)
     return Interval(mean, mean - reach, mean + reach)
 
 
@@ -80,7 +81,7 @@ def holm(p_values: ArrayLike) -> Floats:
     order = np.argsort(values)
     adjusted = np.empty_like(values)
     adjusted[order] = np.maximum.accumulate(values[order] * np.arange(len(values), 0, -1))
-    return np.minimum(adjusted, 1)
+    return adjusted.clip(max=1)
 
 
 def labels_saved(sizes: ArrayLike, curve: ArrayLike, baseline: ArrayLike) -> Saving:

@@ -1,0 +1,115 @@
+"""The sizes of a simulation, with defaults that suit the data, and its random splits."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from ranked_batch.arrays import Rows
+from ranked_batch.checks import UNLABELLED, check_count, check_seed
+from ranked_batch.simulation.replay import check_at_least
+
+FEWEST_ROWS = 30
+SMALLEST_BUDGET = 8  # Two points for each quarter of the run.
+TEST_SHARE = 1 / 3
+MOST_TEST_ROWS = 2_000
+MOST_POOL_ROWS = 5_000
+BUDGET = 600
+MOST_ROUNDS = 24
+LABELS_PER_ROUND = 8  # A fit to few rows costs nearly as much as one to many, so make fewer.
+
+
+@dataclass(frozen=True)
+class Split:
+    """Row numbers in random order, and the seed for everything done with them."""
+
+    pool: Rows
+    test: Rows
+    seed: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`rows` are the labelled rows; `sizes` are the label counts at which the judge is trained."""
+
+    rows: Rows
+    pool_rows: int
+    test_rows: int
+    budget: int
+    batch: int
+    start: int
+    sizes: Rows
+    splits: int
+    seed: int
+
+    @property
+    def overlap(self) -> float:
+        """How much the splits have in common, as `statistics.mean_interval` takes it."""
+        return self.test_rows / (len(self.rows) - self.test_rows)
+
+    def split(self, number: int) -> Split:
+        random = np.random.default_rng([self.seed, number])
+        test, rest = np.split(random.permutation(self.rows), [self.test_rows])
+        return Split(rest[: self.pool_rows], test, int(random.integers(2**31)))
+
+
+def make_plan(
+    labels: Rows,
+    *,
+    budget: int | None,
+    batch: int | None,
+    start: int,
+    splits: int,
+    pool_rows: int | None,
+    test_rows: int | None,
+    points: int | None,
+    seed: int,
+) -> Plan:
+    """Check what was asked for, and fill in what was not. `simulate` explains the arguments."""
+    rows = np.flatnonzero(labels != UNLABELLED)
+    _check_classes(labels[rows])
+    wanted = _given("budget", budget, BUDGET, least=SMALLEST_BUDGET)
+    test = _given("test_rows", test_rows, min(int(TEST_SHARE * len(rows)), MOST_TEST_ROWS))
+    if len(rows) - test < SMALLEST_BUDGET:
+        raise ValueError(
+            f"{test:,} test rows leave too few of the {len(rows):,} labelled rows to choose from; "
+            f"hold out {len(rows) - SMALLEST_BUDGET:,} at most"
+        )
+    # A pool that the budget nearly empties would leave a strategy nothing to choose.
+    most = _given("pool_rows", pool_rows, max(MOST_POOL_ROWS, 2 * wanted), least=SMALLEST_BUDGET)
+    pool = min(most, len(rows) - test)
+    budget = min(wanted, pool)
+    if check_count("start", start) >= budget:
+        raise ValueError(f"start must be below the budget of {budget:,} labels; got {start:,}")
+    rounds = min(max(budget // LABELS_PER_ROUND, SMALLEST_BUDGET), MOST_ROUNDS)
+    points = min(_given("points", points, rounds, least=SMALLEST_BUDGET), budget)
+    return Plan(
+        rows=rows,
+        pool_rows=pool,
+        test_rows=test,
+        budget=budget,
+        batch=min(_given("batch", batch, ceil(budget / rounds)), budget),
+        start=start,
+        sizes=np.arange(1, points + 1) * budget // points,
+        splits=check_at_least("splits", splits, 1),
+        seed=check_seed(seed),
+    )
+
+
+def _given(name: str, value: int | None, default: int, least: int = 1) -> int:
+    return default if value is None else check_at_least(name, value, least)
+
+
+def _check_classes(labels: Rows) -> None:
+    if len(labels) < FEWEST_ROWS:
+        raise ValueError(
+            f"a simulation needs at least {FEWEST_ROWS} labelled rows; got {len(labels)}"
+        )
+    classes = len(np.unique(labels))
+    if classes < 2:
+        raise ValueError("a simulation needs two classes or more; all rows have the same label")
+    if classes > len(labels) / 2:
+        raise ValueError(
+            f"{len(labels):,} labelled rows hold {classes:,} different labels, which look like "
+            "ids, measurements or free text; a simulation needs classes with several rows each"
+        )
