@@ -1,5 +1,6 @@
 """Ranked batch-mode active learning: feature rows and labels in, the order to label out."""
 
+from ranked_batch.advice.run import advise
 from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.estimators.scikit import EstimatorError
 from ranked_batch.pool import Pool
@@ -17,6 +18,7 @@ __all__ = [
     "EstimatorError",
     "Pool",
     "Ranking",
+    "advise",
     "rank",
     "simulate",
 ]

@@ -1,0 +1,71 @@
+"""Tells a real lead from one that another sample of rows could reverse."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.simulation.statistics import LEVEL
+
+RESAMPLES = 200
+WEAKNESS = 0.05  # Of the best quality.
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Each entrant's score, higher being better, on all rows and on resamples of them."""
+
+    scores: dict[str, float]
+    resampled: dict[str, Floats]
+
+    @classmethod
+    def hold(
+        cls,
+        entrants: Mapping[str, Entry],
+        score: Callable[[Entry, Rows], float],
+        rows: Rows,
+        seed: int,
+    ) -> "Contest":
+        # Rows are resampled, not splits: more splits of the same few rows add no evidence.
+        resamples = np.random.default_rng(seed).choice(rows, (RESAMPLES, len(rows)))
+        return cls(
+            {name: score(entry, rows) for name, entry in entrants.items()},
+            {
+                name: np.array([score(entry, resample) for resample in resamples])
+                for name, entry in entrants.items()
+            },
+        )
+
+    @property
+    def order(self) -> list[str]:
+        return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
+
+    def beats(self, first: str, second: str, by: float = 0) -> bool:
+        """Whether the lead is over `by`, and its 95% bootstrap interval is above zero."""
+        leads = self.resampled[first] - self.resampled[second]
+        is_sure = np.quantile(leads, LEVEL / 2) > 0
+        return bool(is_sure and self.scores[first] - self.scores[second] > by)
+
+
+class Choice(NamedTuple):
+    name: str
+    tied: list[str]  # Not clearly behind it.
+    weak: list[str]  # Ruled out, as clearly worse than the best in quality.
+    overruled: list[str]  # The weak ones that the criterion alone puts ahead of it.
+
+
+def choose(criterion: Contest, quality: Contest, negligible: float) -> Choice:
+    """The best by the criterion, of those that are not clearly worse in quality than another.
+
+    Both of the thesis's criteria can be won by being useless. Always answering the class shares
+    is well calibrated, and finding all rows equally far has an even average precision.
+    """
+    best, order = quality.order[0], criterion.order
+    weak = [name for name in order if quality.beats(best, name, WEAKNESS * quality.scores[best])]
+    first, *others = (name for name in order if name not in weak)
+    tied = [name for name in others if not criterion.beats(first, name, negligible)]
+    return Choice(first, tied, weak, order[: order.index(first)])

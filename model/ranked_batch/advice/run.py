@@ -1,0 +1,107 @@
+"""The entry point: tries every estimator and similarity on the labelled rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ranked_batch import checks
+from ranked_batch.advice.average_precision import average_precisions
+from ranked_batch.advice.calibration import hold_out
+from ranked_batch.advice.estimator_advice import EstimatorAdvice, advise_estimator
+from ranked_batch.advice.impact import Impact, measure_impact
+from ranked_batch.advice.similarity_advice import SimilarityAdvice, advise_similarity
+from ranked_batch.arrays import Matrix, Rows
+from ranked_batch.estimators import ESTIMATORS
+from ranked_batch.memory import Memory
+from ranked_batch.process_settings import one_core
+from ranked_batch.simulation.parallel import Progress
+from ranked_batch.simulation.plan import _check_classes
+from ranked_batch.spaces import SIMILARITIES
+
+MOST_ROWS = 1_000
+MOST_CLASSES = 100  # In a sample, where more would leave each too few rows to learn from.
+
+
+@dataclass(frozen=True)
+class Advice:
+    rows: Rows  # The labelled rows that it rests on.
+    estimators: EstimatorAdvice
+    similarities: SimilarityAdvice
+    impact: Impact
+
+    @property
+    def estimator(self) -> str:
+        return self.estimators.choice.name
+
+    @property
+    def similarity(self) -> str:
+        return self.similarities.choice.name
+
+
+def advise(
+    X: Matrix,
+    y: ArrayLike,
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Advice:
+    """Recommend an estimator and a similarity for `rank`, and measure how much each matters.
+
+    Args:
+        X: features of shape (rows, columns), dense or sparse, used as given.
+        y: a class number for each row. Rows with -1 are left out; of more than 1,000 others,
+            a sample is used.
+        seed: fixes every random choice.
+        workers: the processes to use; None for all cores. The result is the same.
+        progress: called with the factorial design's runs done and its runs in all.
+
+    Raises:
+        ValueError: for bad input, too few labels or one class, naming what is needed.
+
+    Example:
+        >>> from sklearn.datasets import load_iris
+        >>> advise(*load_iris(return_X_y=True)).similarity
+        'cosine'
+    """
+    X = checks.check_features(X)
+    labels = checks.check_labels(y, X.shape[0])
+    seed = checks.check_seed(seed)
+    rows = np.flatnonzero(labels != checks.UNLABELLED)
+    _check_classes(labels[rows])
+    rows = rows[sample_by_class(labels[rows], seed)]
+    X, truth = X[rows], np.unique(labels[rows], return_inverse=True)[1]
+    memory = Memory(X)
+    with one_core():
+        held = {name: hold_out(memory, truth, each, seed) for name, each in ESTIMATORS.items()}
+        precisions = {
+            name: average_precisions(memory.space(each), truth)
+            for name, each in SIMILARITIES.items()
+        }
+        estimators = advise_estimator(held, truth, seed)
+        similarities = advise_similarity(precisions, seed)
+    impact = measure_impact(
+        X,
+        truth,
+        estimator=estimators.choice.name,
+        similarity=similarities.choice.name,
+        seed=seed,
+        workers=workers,
+        progress=progress,
+    )
+    return Advice(rows, estimators, similarities, impact)
+
+
+def sample_by_class(labels: Rows, seed: int) -> Rows:
+    """Every place, or a sample that keeps the classes' shares and two rows of even a rare one."""
+    if len(labels) <= MOST_ROWS:
+        return np.arange(len(labels))
+    random = np.random.default_rng(seed)
+    classes, counts = np.unique(labels, return_counts=True)
+    turns = np.full(len(labels), np.inf)
+    for number in classes[np.argsort(-counts, kind="stable")[:MOST_CLASSES]]:
+        members = random.permutation(np.flatnonzero(labels == number))
+        turns[members] = (np.arange(len(members)) - 1) / len(members)
+    first = np.argsort(turns, kind="stable")[:MOST_ROWS]
+    return np.sort(first[np.isfinite(turns[first])])
