@@ -4,19 +4,17 @@ import re
 from datetime import datetime, time, timedelta
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator
 
 from label_ranker.errors import Problem
+from label_ranker.method import Method, check_method
 
 _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
 
 
-class Options(BaseModel):
+class Options(Method):
     """The options of `label-ranker connect`."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    strategy: Literal["auto", "ranked-batch"] = "auto"
     retrain: str = "live"
     depth: int = Field(2_000, ge=1, le=100_000)
     text_features: Literal["sentences", "tfidf"] = "sentences"
@@ -31,6 +29,12 @@ class Options(BaseModel):
     @property
     def is_live(self) -> bool:
         return self.retrain == "live"
+
+    @property
+    def summary(self) -> str:
+        """In words, without the details of the method that are left at their defaults."""
+        hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
+        return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
 
     def retrain_is_due(self, *, new_labels: int, last: datetime, now: datetime) -> bool:
         """Whether the policy asks for a deep retrain, given what happened since the last one."""
@@ -47,10 +51,12 @@ class Options(BaseModel):
 def parse_options(values: dict[str, Any]) -> Options:
     """Build options from a user's values, naming the first that is wrong."""
     try:
-        return Options(**values)
+        options = Options(**values)
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
         if first["type"] == "extra_forbidden":
             reason = f"is unknown; the options are {', '.join(Options.model_fields)}"
         raise Problem(f"The option {first['loc'][0]} = {first['input']!r} {reason}.") from None
+    check_method(options.arguments)
+    return options

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from label_ranker.features.matrix import Features
 from label_ranker.store.tables import Project
 from label_ranker.store.tasks import GivenAnswer, Tasks
 from label_ranker.votes import majority_labels
-from ranked_batch import Pool, rank
+from ranked_batch import EstimatorError, Pool, rank
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,11 @@ class Ranker:
         self.is_complete = is_complete
         self.built_at = time.time()
         self._built_for = _identity(project)
-        self._strategy = project.options.strategy
+        self._arguments = project.options.arguments
+        self.note: str | None = None
         self._pool = Pool(features.matrix) if len(self.task_ids) else None
         if self._pool is not None:
-            self._pool.prepare(self._strategy)
+            self._pool.prepare(project.options.strategy, similarity=project.options.similarity)
 
     def suits(self, project: Project) -> bool:
         return self._built_for == _identity(project)
@@ -54,11 +56,18 @@ class Ranker:
         return self.is_complete and self.data_version == project.data_version
 
     def best(
-        self, work: Work, count: int, *, chosen: Collection[int], barred: Collection[int] = ()
+        self,
+        work: Work,
+        count: int,
+        *,
+        chosen: Collection[int],
+        barred: Collection[int] = (),
+        speed: int | None = None,
     ) -> list[int]:
         """The `count` most useful untouched tasks, given that the `chosen` ones come first.
 
         `barred` tasks are left out too, but others may still be picked to stand for them.
+        `speed` is how many labels will come before the next ranking, if not `count`.
         """
         if self._pool is None:
             return []
@@ -68,14 +77,22 @@ class Ranker:
         y[labelled] = np.unique(np.array(names, dtype=object), return_inverse=True)[1]
         # A skipped task keeps its place in the reserve, or it would fill the head for ever.
         taken = self._rows({*chosen, *work.closed, *work.skipped}) & ~labelled
-        ranking = rank(
+        ranked = partial(
+            rank,
             self._pool,
             y,
             count,
-            strategy=self._strategy,
+            speed=speed,
             chosen=np.flatnonzero(taken),
             candidates=np.flatnonzero(~(labelled | taken | self._rows(barred))),
         )
+        try:
+            ranking, self.note = ranked(**self._arguments), None
+        except EstimatorError as error:
+            # Many classifiers refuse a class with few labels, and people must not run out of tasks.
+            self.note = f"Ranking with estimator auto for now, because {error}"
+            automatic: dict[str, Any] = self._arguments | {"estimator": "auto"}
+            ranking = ranked(**automatic)
         best: list[int] = self.task_ids[ranking.indices].tolist()
         return best
 
@@ -101,5 +118,5 @@ class Rankers:
             del self._by_project[project_id]
 
 
-def _identity(project: Project) -> tuple[float, str, str]:
-    return project.connected_at, project.options.strategy, project.options.text_features
+def _identity(project: Project) -> tuple[float, dict[str, Any], str]:
+    return project.connected_at, project.options.arguments, project.options.text_features

@@ -64,6 +64,8 @@ class Rounds:
             plan_stopgap(slots, self._service.settings.reserve)
         work = self._rank_head(project)
         ranked_at = time.time()
+        if (ranker := self._rankers.get(project)) and ranker.note != project.ranking_note:
+            self._projects.change(project_id, ranking_note=ranker.note)
         written = self._publish(project)
         if work:
             self._record(project, work, written, started_at, ranked_at)

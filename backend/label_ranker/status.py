@@ -107,7 +107,7 @@ def _notes(store: Store, project: Project, state: State, answers: list[GivenAnsw
         "waiting": "The project has no open tasks. Import some, and they will be ranked.",
         "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
     }
-    notes = [by_state.get(state), project.webhook_note, project.features_note]
+    notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
     if blank := sum(a.label is None and not a.is_skip for a in answers):
         notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
     if missing := store.tasks(project.id).with_missing_field():

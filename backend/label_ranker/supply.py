@@ -90,9 +90,7 @@ class Supply:
         is_current = ranker.is_current(project)
         if is_current and project.retrain_synced > project.retrain_ranked:
             now = self._store.projects.get(project.id)
-            plan_rewrite(
-                slots, ranker, Work.read(tasks), now.options.depth, now.reserve_places_used
-            )
+            plan_rewrite(slots, ranker, Work.read(tasks), now)
             self._store.projects.change(
                 project.id,
                 retrain_ranked=project.retrain_synced,

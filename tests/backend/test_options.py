@@ -4,6 +4,7 @@ import pytest
 
 from label_ranker.errors import Problem
 from label_ranker.links import BadExtraParams, Kept, read_kept
+from label_ranker.method import unused_options
 from label_ranker.options import Options, parse_options
 from label_ranker.serving import OURS
 from label_ranker.settings import load_settings
@@ -35,6 +36,32 @@ def test_when_a_deep_retrain_is_due(policy, new_labels, last, now, expected):
 def test_a_bad_policy_is_quoted_with_the_valid_forms(policy):
     with pytest.raises(Problem, match=f"'{policy}' should be live, every:N, daily:HH:MM or manual"):
         parse_options({"retrain": policy})
+
+
+def test_the_method_is_checked_by_the_names_that_python_takes():
+    typed = {"strategy": "brinker", "alpha": "0.25", "cold_start": "random", "score": "auto"}
+    assert parse_options(typed).arguments == {
+        "strategy": "brinker",
+        "alpha": 0.25,
+        "cold_start": "random",
+    }
+    with pytest.raises(Problem, match=r"Unknown similarity 'jaccard'; choose one of 'chebyshev'"):
+        parse_options({"similarity": "jaccard"})
+
+
+@pytest.mark.parametrize(
+    ("method", "unused"),
+    [
+        ({"alpha": 0.3, "similarity": "manhattan", "score": "entropy"}, ["alpha", "similarity"]),
+        ({"similarity": "manhattan", "score": "information-density"}, []),
+        ({"similarity": "manhattan", "cold_start": "central"}, []),
+        ({"estimator": "knn", "score": "variance-reduction"}, ["estimator"]),
+        ({"strategy": "ranked-batch", "alpha": 0.3, "similarity": "manhattan"}, []),
+        ({"strategy": "brinker", "estimator": "knn"}, ["estimator"]),
+    ],
+)
+def test_an_option_that_has_no_effect_is_pointed_out(method, unused):
+    assert [note.split()[1] for note in unused_options(method)] == unused
 
 
 def test_what_label_studio_keeps_for_us_reads_back():

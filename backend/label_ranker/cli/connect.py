@@ -15,8 +15,10 @@ from label_ranker.cli.common import (
     say,
     yes_option,
 )
+from label_ranker.cli.method import method_options
 from label_ranker.cli.waiting import wait_until
 from label_ranker.label_studio.config import read_config
+from label_ranker.method import unused_options
 from label_ranker.options import Options
 from label_ranker.processes import serving_address
 from label_ranker.service import Service
@@ -36,17 +38,19 @@ def _option(
 @click.command()
 @project_argument
 @backend_url_option
-@_option("strategy", "How tasks are ranked.")
+@method_options()
 @_option("retrain", "live, every:N (labels), daily:HH:MM or manual.", metavar="WHEN")
 @_option("depth", "How many tasks a retrain that is not live reorders.", type=int)
 @_option("text-features", "How text becomes numbers.")
 @yes_option
-def connect(project_id: int, backend_url: str | None, yes: bool, **options: Any) -> None:
+def connect(
+    project_id: int, backend_url: str | None, yes: bool, method: dict[str, Any], **options: Any
+) -> None:
     """Take a project on, or change its options.
 
     Options that are left out keep their values. Returns once a ranking is live.
     """
-    changed = {name: value for name, value in options.items() if value is not None}
+    changed = method | {name: value for name, value in options.items() if value is not None}
     connect_project(open_service(), project_id, changed, backend_url, yes=yes)
 
 
@@ -63,7 +67,9 @@ def connect_project(
 
     say(f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.")
     say(f"Learns the question {config.question!r} from: {', '.join(config.fields)}.")
-    say("Options: " + ", ".join(f"{name} {value}" for name, value in plan.options) + ".")
+    say(f"Options: {plan.options.summary}.")
+    for note in unused_options(plan.options.arguments):
+        say(note)
     _describe_changes(plan, url)
     confirm(yes)
 

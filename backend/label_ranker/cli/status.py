@@ -52,7 +52,7 @@ def _show(status: Status) -> None:
     say(f"  Order:    {status.ranked_tasks:,} tasks{changed}{pending}")
     if last := status.last_round:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
-    say("  Options:  " + ", ".join(f"{name} {value}" for name, value in status.options))
+    say(f"  Options:  {status.options.summary}")
     for note in status.notes:
         say(f"  Note:     {note}")
     if status.error:

@@ -23,7 +23,8 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) 
     held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
     barred = abandoned + [place.task_id for place in slots.claimed()]
-    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred)
+    speed = max(annotators, new_labels or 1)
+    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred, speed=speed)
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
     current = {place.task_id: place.head for place in leading if place.head is not None}

@@ -6,6 +6,7 @@ from label_ranker.publishing.held import active_annotators, guess_locks
 from label_ranker.ranker import Ranker, Work
 from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
 from label_ranker.store.slots import Slots
+from label_ranker.store.tables import Project
 
 # The size of the reserve while a project's tasks are still being read.
 OPENING_ROWS = 500
@@ -43,14 +44,18 @@ def plan_refill(slots: Slots, ranker: Ranker, work: Work, size: int) -> None:
     )
 
 
-def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, depth: int, places_used: int) -> None:
-    """Put the best `depth` tasks in front of the rest of the reserve, and empty the head."""
+def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, project: Project) -> None:
+    """Put the best tasks in front of the rest of the reserve, and empty the head."""
     held, abandoned = guess_locks(slots, active_annotators(work.answers))
-    order = held + ranker.best(work, depth, chosen=held, barred=abandoned)
+    # As many labels will follow this retrain as followed the last.
+    speed = project.labels_seen - project.labels_at_retrain or None
+    order = held + ranker.best(
+        work, project.options.depth, chosen=held, barred=abandoned, speed=speed
+    )
     slots.abandon_reserve_writes()
     homes = {place.task_id: place.home for place in slots.of_open_tasks()}
     moving = set(order)
     staying = (home for task_id, home in homes.items() if task_id not in moving)
-    band = reserve_before(min([reserve_score(places_used), *staying]))
+    band = reserve_before(min([reserve_score(project.reserve_places_used), *staying]))
     in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
     slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)

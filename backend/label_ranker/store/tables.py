@@ -43,6 +43,7 @@ class Project(Base):
     failed_at: Mapped[float] = mapped_column(default=0.0)
     webhook_note: Mapped[str | None]
     features_note: Mapped[str | None]
+    ranking_note: Mapped[str | None]
 
     cursor: Mapped[dict[str, Any]] = mapped_column(default=dict)
     is_loading: Mapped[bool] = mapped_column(default=True)

@@ -1,0 +1,52 @@
+"""The flags that choose how rows are ranked, for every command that ranks."""
+
+from collections.abc import Callable, Collection
+from functools import wraps
+from typing import Any
+
+import click
+
+from label_ranker.method import Method, check_method
+
+Command = Callable[..., None]
+
+_HELP = {
+    "strategy": "How rows are ranked: {}.",
+    "estimator": "The model whose doubt is used: auto, {}, or a scikit-learn classifier's name.",
+    "score": "How its doubt is measured: auto, {}.",
+    "similarity": "How ranked-batch and brinker compare rows: {}.",
+    "alpha": "Their weight for diversity: auto, {}, or a number from 0 to 1.",
+    "cold_start": "How to begin: auto, {}, or a random share such as 0.2.",
+}
+
+
+class _MethodOption(click.Option):
+    """Looks the names up only when help is shown, as importing their tables takes a second."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from ranked_batch.method import NAMES
+
+        name = str(self.name)
+        default = Method.model_fields[name].default
+        self.help = f"{_HELP[name].format(', '.join(NAMES[name]))}  [default: {default}]"
+        return super().get_help_record(ctx)
+
+
+def method_options(*, without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Add the flags, and pass those that were given as one checked argument, `method`."""
+    names = [name for name in Method.model_fields if name not in without]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_method(**arguments: Any) -> None:
+            given = {name: value for name in names if (value := arguments.pop(name)) is not None}
+            method = Method(**given).model_dump(exclude_unset=True)
+            check_method(method)
+            command(method=method, **arguments)
+
+        for name in reversed(names):
+            flag = f"--{name.replace('_', '-')}"
+            click.option(flag, cls=_MethodOption, metavar="NAME")(with_method)
+        return with_method
+
+    return decorate

@@ -1,0 +1,57 @@
+"""The options of a ranking, under the same names in a project, on the command line and in Python.
+
+`ranked_batch` takes a second to import, so that waits until there is a name to check.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from label_ranker.errors import Problem
+
+
+class Method(BaseModel):
+    """The keyword arguments of `ranked_batch.rank` that users choose."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    strategy: str = "auto"
+    estimator: str = "auto"
+    score: str = "auto"
+    similarity: str = "cosine"
+    # A number first, so that "0.5" as typed in a form or a shell is one.
+    alpha: float | str = Field("auto", union_mode="left_to_right")
+    cold_start: float | str = Field("auto", union_mode="left_to_right")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those that differ from the defaults."""
+        return self.model_dump(include=set(Method.model_fields), exclude_defaults=True)
+
+
+def check_method(arguments: Mapping[str, Any]) -> None:
+    if not arguments:
+        return
+    from ranked_batch.method import find_method
+
+    try:
+        find_method(**arguments)
+    except ValueError as error:
+        text = str(error)
+        raise Problem(f"{text[0].upper()}{text[1:]}.") from None
+
+
+def unused_options(arguments: Mapping[str, Any]) -> list[str]:
+    """A note for each of these options that the others leave without effect."""
+    if not arguments:
+        return []
+    from ranked_batch.method import find_method
+
+    uses = find_method(**arguments).uses
+    strategy = arguments.get("strategy", "auto")
+    return [
+        f"Note: {name} {value} has no effect here, with strategy {strategy}."
+        for name, value in arguments.items()
+        if name not in uses
+    ]
