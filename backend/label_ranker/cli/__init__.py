@@ -17,6 +17,8 @@ _COMMANDS = (
     "retrain",
     "doctor",
     "disconnect",
+    "rank",
+    "simulate",
 )
 
 

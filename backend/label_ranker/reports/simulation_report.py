@@ -1,0 +1,85 @@
+"""A simulation of a user's file, and its answer in plain words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.simulation.comparison import Comparison
+from ranked_batch.simulation.run import METRICS, Simulation
+
+METRIC_NAMES = {"macro_f1": "macro-F1", "accuracy": "accuracy"}
+
+
+@dataclass(frozen=True)
+class SimulationReport:
+    """`labels` has a class number or -1 for each row read, and `names` a name for each number."""
+
+    file_name: str
+    labels: Rows
+    names: list[str]
+    judge: str
+    metric: str
+    simulation: Simulation
+
+    @cached_property
+    def comparisons(self) -> dict[str, Comparison]:
+        return {metric: self.simulation.compare(metric) for metric in METRICS}
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.comparisons[self.metric]
+
+    @property
+    def unlabelled_rows(self) -> int:
+        return len(self.labels) - len(self.simulation.plan.rows)
+
+    @property
+    def class_names(self) -> list[str]:
+        return [self.names[number] for number in self.simulation.classes]
+
+    @property
+    def class_rows(self) -> Rows:
+        return np.bincount(self.labels[self.simulation.plan.rows])[self.simulation.classes]
+
+    def mean_recall(self, method: str) -> Floats:
+        """Of shape (classes, points), over the splits that test the class; NaN if none does."""
+        recall = np.ma.masked_invalid(self.simulation.curves[method].recall)
+        return np.asarray(recall.mean(axis=0).filled(np.nan).T)
+
+    def verdicts(self) -> list[str]:
+        """A sentence for each strategy, the best first."""
+        if not self.simulation.learnt:
+            return [
+                f"No answer: with {self.simulation.plan.budget:,} labels the judge is not clearly "
+                "better than guessing, in any order. Check the label and feature columns, or try "
+                "more rows, more --splits, a larger --budget or another --judge."
+            ]
+        gains = {name: self.comparison.against_baseline(name) for name in self.comparison.savings}
+        return [self._verdict(name) for name in sorted(gains, key=lambda n: -gains[n].gain.mean)]
+
+    def _verdict(self, method: str) -> str:
+        metric = METRIC_NAMES[self.metric]
+        difference = self.comparison.against_baseline(method)
+        saving = self.comparison.savings[method]
+        gain = f"over the run its {metric} is {points_apart(difference.gain.mean)} random's"
+        if difference.verdict == "unclear":
+            low, high = 100 * difference.gain.low, 100 * difference.gain.high
+            return (
+                f"{method} makes no clear difference: {gain}, which could be luck (95% interval "
+                f"{low:+.1f} to {high:+.1f})."
+            )
+        if difference.verdict == "worse":
+            return f"{method} does harm: {gain}."
+        level = f"random's final {metric} of {saving.level:.1%}"
+        if saving.labels >= saving.baseline_labels:
+            return f"{method} helps on the way: {gain}, but it is no sooner at {level}."
+        return (
+            f"{method} helps: it reaches {level} with {saving.baseline_labels - saving.labels:,} "
+            f"fewer labels ({saving.labels:,} instead of {saving.baseline_labels:,}), and {gain}."
+        )
+
+
+def points_apart(gain: float) -> str:
+    return f"{100 * abs(gain):.1f} points {'below' if gain < 0 else 'above'}"

@@ -1,0 +1,88 @@
+"""A simulation as lines for the terminal."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from label_ranker.reports.simulation_report import METRIC_NAMES, SimulationReport
+from label_ranker.reports.text import aligned, p_text
+from ranked_batch.simulation.comparison import BASELINE, EARLY, PHASES, WHOLE, Comparison, Part
+from ranked_batch.simulation.statistics import Interval
+
+_WIDTH = 100
+_LEGEND = (
+    "An area is a curve's mean height in percent, and a gain is its lead over random's. ± is the "
+    "95% interval, widened because splits share rows. p is from a paired t-test, adjusted for the "
+    "number of tests; * marks a clear difference."
+)
+
+
+def simulation_lines(report: SimulationReport) -> Iterator[str]:
+    for verdict in report.verdicts():
+        yield from wrap(verdict, _WIDTH, subsequent_indent="  ")
+    yield ""
+    yield from wrap(_setting(report), _WIDTH)
+    for metric, comparison in report.comparisons.items():
+        yield ""
+        yield from _areas(METRIC_NAMES[metric], comparison)
+    yield ""
+    yield from _phases(METRIC_NAMES[report.metric], report.comparison)
+    yield ""
+    yield from wrap(_LEGEND, _WIDTH)
+
+
+def _setting(report: SimulationReport) -> str:
+    plan = report.simulation.plan
+    left_out = f" Rows left out for having no label: {report.unlabelled_rows:,}."
+    sampled = plan.pool_rows + plan.test_rows
+    sample = f"draws a sample of {sampled:,} rows, " if sampled < len(plan.rows) else ""
+    start = f", the first {plan.start:,} at random" if plan.start else ""
+    judge = "logistic for text, trees for tables" if report.judge == "auto" else report.judge
+    return (
+        f"{report.file_name}: {len(plan.rows):,} labelled rows in {len(report.class_names):,} "
+        f"classes.{left_out if report.unlabelled_rows else ''} Each of {plan.splits} splits "
+        f"{sample}tests on {plan.test_rows:,} rows and labels {plan.budget:,} of the other "
+        f"{plan.pool_rows:,}, {plan.batch:,} at a time{start}. Judge: {judge}."
+    )
+
+
+def _areas(metric: str, comparison: Comparison) -> Iterator[str]:
+    level = next(iter(comparison.savings.values()))
+    rows = [[metric, "Area", "Gain", "p", "First 20%", "Gain", "p", f"Labels to {level.level:.1%}"]]
+    for method in comparison.parts[WHOLE].areas:
+        cells = [method]
+        for part in (comparison.parts[WHOLE], comparison.parts[EARLY]):
+            cells += [_interval(part.areas[method]), *_gain(part, method)]
+        labels = f"{level.baseline_labels:,}" if method == BASELINE else _saving(comparison, method)
+        rows.append([*cells, labels])
+    return aligned(rows)
+
+
+def _saving(comparison: Comparison, method: str) -> str:
+    saving = comparison.savings[method]
+    if not saving.reached:
+        return "not reached"
+    # Where curves are flat, noise alone moves the crossing a long way.
+    is_noise = comparison.verdict(method) == "unclear"
+    return f"{saving.labels:,} ({'unclear' if is_noise else f'{saving.factor:.1f}x'})"
+
+
+def _phases(metric: str, comparison: Comparison) -> Iterator[str]:
+    rows = [[f"{metric} by phase", "Labels", "Leader", "Gain", "p", "Clearly ahead of"]]
+    for name in PHASES:
+        part = comparison.parts[name]
+        labels = f"{part.first_size:,}-{part.last_size:,}"
+        beaten = ", ".join(part.beaten) or "none"
+        rows.append([name, labels, part.leader, *_gain(part, part.leader), beaten])
+    return aligned(rows)
+
+
+def _gain(part: Part, method: str) -> list[str]:
+    if method == BASELINE:
+        return ["", ""]
+    difference = part.differences[method, BASELINE]
+    mark = "" if difference.verdict == "unclear" else "*"
+    return [_interval(difference.gain, sign="+"), p_text(difference.adjusted_p) + mark]
+
+
+def _interval(interval: Interval, sign: str = "") -> str:
+    return f"{100 * interval.mean:{sign}.1f} ±{100 * interval.half_width:.1f}"
