@@ -1,21 +1,18 @@
 """Labelled examples to fill a project with."""
 
-import csv
-import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-import pandas as pd
-
 from label_ranker.errors import Problem
+from label_ranker.files.contents import read_tasks
+from label_ranker.files.options import ReadOptions
+from label_ranker.files.table import name_key
 
 FIELD = "item"
 QUESTION = "label"
 _MOST_CLASSES = 500
-_SEPARATORS = ",;\t|"
-_MOST_TITLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -53,9 +50,9 @@ def bundled_examples() -> Examples:
 
 
 def read_examples(path: Path, label_column: str = "label") -> Examples:
-    """Read a CSV file, which may be compressed. With a text column, only that is shown."""
-    table = _read_table(path, label_column)
-    labels = table.pop(label_column.casefold()).tolist()
+    """Read a labelled file. With a text column, only that is shown."""
+    tasks = read_tasks(path, ReadOptions(label_column, unlabelled=("",)))
+    labels = tasks.labels.tolist()
     classes = set(labels) - {""}
     if not 2 <= len(classes) <= _MOST_CLASSES:
         raise Problem(
@@ -66,42 +63,9 @@ def read_examples(path: Path, label_column: str = "label") -> Examples:
         raise Problem(
             f"The label {min(odd)!r} in {path.name} has a character that cannot be shown."
         )
+    hidden = [tasks.label_column, *tasks.table.questions, *tasks.table.bookkeeping]
+    table = tasks.text.drop(columns=hidden).rename(columns=name_key)
     if table.columns.empty:
         raise Problem(f"{path.name} has no column besides {label_column!r}.")
     items = table["text"].tolist() if "text" in table else table.to_dict("records")
     return Examples(f"Demo: {path.name}"[:50], items, labels)
-
-
-def _read_table(path: Path, label_column: str) -> pd.DataFrame:
-    try:
-        with pd.io.common.get_handle(path, "r", encoding="utf-8-sig", compression="infer") as file:
-            text = file.handle.read()
-        start, separator = _find_header(text, label_column, path)
-        cells = pd.read_csv(
-            io.StringIO(text[start:]), sep=separator, header=None, dtype=str, na_filter=False
-        )
-    except UnicodeDecodeError:
-        raise Problem(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except (OSError, EOFError, csv.Error, pd.errors.ParserError) as error:
-        raise Problem(f"{path.name} cannot be read as CSV: {str(error).strip()}") from None
-    cells = cells.apply(lambda column: column.str.strip())
-    cells = cells.loc[(cells != "").any(axis="columns"), cells.iloc[0] != ""]
-    names = cells.iloc[0].str.casefold()
-    if names.duplicated().any():
-        raise Problem(f"{path.name} has two columns named {names[names.duplicated()].iloc[0]!r}.")
-    return cells.iloc[1:].set_axis(names, axis="columns")
-
-
-def _find_header(text: str, label_column: str, path: Path) -> tuple[int, str]:
-    """Where the line that names the label column starts, and the separator that sets it apart."""
-    start = 0
-    for line, _ in zip(io.StringIO(text, newline=""), range(_MOST_TITLE_ROWS), strict=False):
-        for separator in _SEPARATORS:
-            names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if label_column.casefold() in (name.strip().casefold() for name in names):
-                return start, separator
-        start += len(line)
-    raise Problem(
-        f"{path.name} is not a CSV file with a column named {label_column!r}. "
-        "Name the column that holds the classes with --label-column."
-    )

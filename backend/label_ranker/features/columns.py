@@ -1,4 +1,4 @@
-"""Sorts a project's shown fields into numbers, categories and free text."""
+"""Sorts a project's shown fields, or a file's columns, into numbers, categories and free text."""
 
 import re
 from collections.abc import Sequence
@@ -8,14 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-# The spellings of "no value" that spreadsheets and statistics programs write.
-_BLANKS = ["", "-", "?", "na", "n/a", "nan", "null", "none", "#n/a"]
+from label_ranker.features.numbers import BLANKS, Numbers, read_numbers
+
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
+_COUNT = re.compile(r"[0-9]{1,15}")
 _FEWEST_TO_SEE_COUNTING = 50
-_NUMBER_WITH_UNIT = r"^(?P<currency>[$€£¥]?) ?(?P<number>[-+]?[\d.,]+) ?(?P<unit>\D{0,4})$"
-_THOUSANDS_DOT = r"\.(?=\d{3}(?!\d))"
-_LONGEST_NUMBER = 30
-_NUMERIC_SHARE = 0.9
 _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
 # One wild value must not make all others look alike.
@@ -27,74 +24,98 @@ class Columns:
     """For each task: scaled numbers and one-hot categories, and its free text ('' if none)."""
 
     table: NDArray[np.float32]
-    table_fields: int
     texts: list[str]
+    numbers: dict[str, Numbers]
+    category_fields: list[str]
+    text_fields: list[str]
+
+    @property
+    def table_fields(self) -> int:
+        return len(self.numbers) + len(self.category_fields)
+
+    @property
+    def doubt(self) -> str | None:
+        """Says which number can be read in two ways, if any can."""
+        for name, numbers in self.numbers.items():
+            if numbers.doubtful:
+                return (
+                    f"In the column {name!r}, nothing shows whether the mark in "
+                    f"{numbers.doubtful!r} sets off decimals or thousands."
+                )
+        return None
 
 
 def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
-    frame = pd.DataFrame(tasks, dtype=object).fillna("").sort_index(axis="columns")
+    return split_frame(without_identifiers(pd.DataFrame(tasks, dtype=object).fillna("")))
+
+
+def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
     identifiers = [name for name, values in frame.items() if _is_identifier(name, values)]
-    if len(identifiers) < frame.shape[1]:
-        frame = frame.drop(columns=identifiers)
-    blocks = []
+    return frame.drop(columns=identifiers) if len(identifiers) < frame.shape[1] else frame
+
+
+def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> Columns:
+    """Split a frame of strings, which has '' for a missing value."""
+    numbers = _number_fields(frame, decimal_mark)
+    blocks: list[NDArray[np.generic]] = []
+    category_fields = []
     text_fields = []
-    for name, values in frame.items():
-        block: NDArray[np.generic] | None = _scaled_numbers(values)
+    for name in sorted(frame, key=lambda name: (name.casefold(), name)):
+        if name in numbers:
+            blocks.append(_scaled(numbers[name]))
         # A field that is shown alone is what people read, however short or repetitive.
-        if block is None and frame.shape[1] > 1:
-            block = _one_hot(values)
-        if block is None:
-            text_fields.append(name)
+        elif frame.shape[1] > 1 and (one_hot := _one_hot(frame[name])) is not None:
+            blocks.append(one_hot)
+            category_fields.append(name)
         else:
-            blocks.append(block)
+            text_fields.append(name)
     return Columns(
-        table=np.hstack([np.empty((len(tasks), 0)), *blocks], dtype=np.float32),
-        table_fields=len(blocks),
-        texts=["\n".join(task[name] for name in text_fields if name in task) for task in tasks],
+        table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
+        texts=["\n".join(filter(None, row)) for row in frame[text_fields].to_numpy().tolist()],
+        numbers=numbers,
+        category_fields=category_fields,
+        text_fields=text_fields,
     )
 
 
 def _is_identifier(name: str, values: pd.Series) -> bool:
     """Whether a field only names or counts the tasks. As a feature, it would be pure noise."""
-    if not values.is_unique:
-        return False
     if _IDENTIFIER_NAME.search(name):
-        return True
-    if len(values) < _FEWEST_TO_SEE_COUNTING or not values.str.fullmatch(r"[0-9]{1,15}").all():
+        return bool(values.is_unique)
+    if len(values) < _FEWEST_TO_SEE_COUNTING or not all(map(_COUNT.fullmatch, values.to_numpy())):
         return False
-    return bool(np.ptp(values.astype(np.int64)) < 2 * len(values))
+    return bool(values.is_unique and np.ptp(values.astype(np.int64)) < 2 * len(values))
 
 
-def _scaled_numbers(values: pd.Series) -> NDArray[np.float64] | None:
-    # The steps below take seconds on a column of long texts.
-    given = values[values != ""]
-    if given.str.len().median() > _LONGEST_NUMBER:
-        return None
-    values = values.str.normalize("NFKC")
-    parts = values.str.extract(_NUMBER_WITH_UNIT).dropna()
-    if len(set(parts["currency"] + parts["unit"]) - {""}) == 1:
-        values = parts["number"].reindex(values.index).fillna(values)
-    # A comma groups thousands, unless some value in the column shows that it cannot.
-    has_decimal_commas = values.str.fullmatch(r"[-+]?[\d.]+,(\d{1,2}|\d{4,})").any()
-    if has_decimal_commas:
-        values = values.str.replace(_THOUSANDS_DOT, "", regex=True)
-    values = values.str.replace(",", "." if has_decimal_commas else "")
-    numbers = pd.to_numeric(values, errors="coerce")
-    numbers = numbers.where(numbers.abs() < 1e100)
-    others = values[numbers.isna()]
-    words = (~others.str.lower().isin(_BLANKS)).sum()
-    if numbers.count() < max(1, _NUMERIC_SHARE * (numbers.count() + words)):
-        return None
-    scaled = (numbers - numbers.mean()) / (numbers.std(ddof=0) or 1)
+def _number_fields(frame: pd.DataFrame, decimal_mark: str | None) -> dict[str, Numbers]:
+    fields = {
+        name: numbers
+        for name, values in frame.items()
+        if (numbers := read_numbers(values, decimal_mark))
+    }
+    # One table is written in one way, so its other fields can settle a doubt.
+    marks = {numbers.decimal_mark for numbers in fields.values()} - {None}
+    if len(marks) == 1:
+        for name in [name for name, numbers in fields.items() if numbers.doubtful]:
+            fields[name] = read_numbers(frame[name], *marks) or fields[name]
+    return fields
+
+
+def _scaled(numbers: Numbers) -> NDArray[np.float64]:
+    values = pd.Series(numbers.values)
+    scaled = (values - values.mean()) / (values.std(ddof=0) or 1)
     column: NDArray[np.float64] = scaled.fillna(0).to_numpy(dtype=np.float64)
     return column.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)[:, None]
 
 
 def _one_hot(values: pd.Series) -> NDArray[np.bool_] | None:
-    codes, names = pd.factorize(values.str.casefold(), sort=True)
+    codes, spellings = pd.factorize(values.to_numpy())
+    folded = [spelling.casefold() for spelling in spellings]
+    names = sorted({"" if name in BLANKS else name for name in folded})
     if len(names) > _MOST_CATEGORIES:
         return None
     if np.median([len(name.split()) for name in names]) > _MOST_WORDS_IN_CATEGORY:
         return None
-    one_hot: NDArray[np.bool_] = codes[:, None] == np.arange(len(names))
+    places = np.array([names.index("" if name in BLANKS else name) for name in folded])
+    one_hot: NDArray[np.bool_] = places[codes, None] == np.arange(len(names))
     return one_hot

@@ -35,8 +35,12 @@ def build_features(store: Store, encoders: Encoders, project: Project, seconds: 
     tasks = store.tasks(project.id).shown_values()
     task_ids = np.fromiter(tasks, dtype=np.int64)
     columns = split_columns(list(tasks.values()))
+    doubt = columns.doubt and (
+        f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
+        "If that is wrong, import the values as plain numbers."
+    )
     if not any(columns.texts):
-        return Features(task_ids, columns.table, is_complete=True)
+        return Features(task_ids, columns.table, is_complete=True, note=doubt)
 
     encoder, note = encoders.choose(project.options.text_features)
     keys = [digest(text) for text in columns.texts]
@@ -45,7 +49,9 @@ def build_features(store: Store, encoders: Encoders, project: Project, seconds: 
     ready = [row for row, key in enumerate(keys) if key in encoded]
     text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
     matrix = join_text_and_table(text_matrix, columns, ready)
-    return Features(task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note)
+    return Features(
+        task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note or doubt
+    )
 
 
 def _encode(
@@ -67,7 +73,8 @@ def _encode(
     return encoded
 
 
-def join_text_and_table(text_matrix: Any, columns: Columns, rows: list[int]) -> Any:
+def join_text_and_table(text_matrix: Any, columns: Columns, rows: list[int] | slice) -> Any:
+    """One matrix for these rows of `columns`, given the vectors of their texts."""
     if not columns.table_fields:
         return text_matrix
     # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side

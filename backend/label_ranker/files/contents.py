@@ -1,0 +1,82 @@
+"""What a file says: its tasks, their labels and the fields that describe them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from label_ranker.features.columns import Columns
+from label_ranker.files.exports import one_label_a_task
+from label_ranker.files.fields import describing, read_fields, unnested
+from label_ranker.files.labels import find_label_column, read_labels
+from label_ranker.files.options import ReadOptions
+from label_ranker.files.reading import read_table
+from label_ranker.files.table import Table, counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class Tasks:
+    """Each task's cells and class ('' if it has none), indexed by the task's row in `table`."""
+
+    table: Table
+    text: pd.DataFrame
+    label_column: str | None
+    labels: pd.Series
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Contents(Tasks):
+    """The tasks, with the fields to rank them by."""
+
+    columns: Columns
+    ignored: list[str]
+
+    @property
+    def classes(self) -> list[str]:
+        return sorted(set(self.labels) - {""})
+
+    def summary(self) -> list[str]:
+        """What was read, for the user to check."""
+        if self.label_column is None:
+            labels = "no label column (see --label-column)"
+        else:
+            labels = (
+                f"{(self.labels != '').sum():,} labelled in {quoted(self.label_column)} with "
+                f"{counted(len(self.classes), 'class')}"
+            ) + (f" ({listed(self.classes, 5)})" if self.classes else "")
+        rows = counted(len(self.table.cells), "row")
+        if len(self.labels) < len(self.table.cells):
+            rows = f"{counted(len(self.labels), 'task')} in {rows}"
+        roles = {
+            "Text": self.columns.text_fields,
+            "Numbers": list(self.columns.numbers),
+            "Categories": self.columns.category_fields,
+            "Ignored": self.ignored,
+        }
+        return [
+            f"{self.table.name}: {rows}, {labels}.",
+            " ".join(f"{role}: {listed(names)}." for role, names in roles.items() if names),
+            *self.notes,
+        ]
+
+
+def read_tasks(path: Path, options: ReadOptions) -> Tasks:
+    table = read_table(path, options)
+    text = unnested(table, options)
+    label_column = find_label_column(table, text, options)
+    values = text[label_column] if label_column is not None else pd.Series("", text.index)
+    row_labels, label_notes = read_labels(table, values, options)
+    labels = one_label_a_task(table, row_labels)
+    return Tasks(table, text.loc[labels.index], label_column, labels, [*table.notes, *label_notes])
+
+
+def read_contents(path: Path, options: ReadOptions) -> Contents:
+    tasks = read_tasks(path, options)
+    is_labelled = (tasks.labels != "").rename(tasks.label_column)
+    frame = describing(tasks.table, tasks.text, is_labelled, options)
+    columns, notes = read_fields(tasks.table, frame, options)
+    ignored = [name for name in tasks.text if name not in frame and name != tasks.label_column]
+    shared: dict[str, Any] = vars(tasks) | {"notes": tasks.notes + notes}
+    return Contents(**shared, columns=columns, ignored=ignored)

@@ -1,0 +1,77 @@
+"""Reads CSV and TSV."""
+
+import csv
+import io
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from label_ranker.errors import Problem
+from label_ranker.files.header import SAMPLE_ROWS, Grid, header_number, known_names, table_from_grid
+from label_ranker.files.options import ReadOptions
+from label_ranker.files.table import MOST_BYTES, MOST_ROWS, Table
+
+_SEPARATORS = ",\t;|"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
+_SAMPLE_CHARACTERS = 1_000_000
+
+
+def read_delimited(name: str, text: str, options: ReadOptions) -> Table:
+    csv.field_size_limit(MOST_BYTES)
+    if hint := _EXCEL_HINT.match(text):
+        options = replace(options, separator=options.separator or hint[1])
+        text = text[hint.end() - 1 :]
+    start = text[:_SAMPLE_CHARACTERS]
+    samples = {
+        separator: _grid(name, start, SAMPLE_ROWS, delimiter=separator)
+        for separator in options.separator or _SEPARATORS
+    }
+    separator = max(samples, key=lambda separator: _fit(samples[separator], options))
+    header = _header(samples[separator], options)
+    is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+    most = MOST_ROWS + SAMPLE_ROWS
+    try:
+        grid = _grid(name, text, most, delimiter=separator, skipinitialspace=is_spaced, strict=True)
+    except Problem:
+        # Many programs write TSV with no quoting, so that a quote is a letter like any other.
+        with suppress(Problem):
+            grid = _grid(name, text, most, delimiter="\t", quoting=csv.QUOTE_NONE)
+            if separator == "\t" and len(set(map(len, grid.values()))) == 1:
+                return table_from_grid(name, grid, "line", options)
+        raise
+    return table_from_grid(name, grid, "line", options)
+
+
+def _grid(name: str, text: str, most_rows: int, **dialect: Any) -> Grid:
+    reader = csv.reader(io.StringIO(text, newline=""), **dialect)
+    grid: Grid = {}
+    line = 1
+    try:
+        for row in reader:
+            if any(map(str.strip, row)):
+                grid[line] = row
+                if len(grid) == most_rows:
+                    break
+            line = reader.line_num + 1
+    except csv.Error:
+        raise Problem(
+            f"{name}, line {line}, has a quote that is not closed where its cell ends. "
+            'Inside a quoted cell, write a quote twice ("").'
+        ) from None
+    return grid
+
+
+def _header(sample: Grid, options: ReadOptions) -> list[str]:
+    if not sample:
+        return []
+    return list(sample.get(header_number(sample, options), next(iter(sample.values()))))
+
+
+def _fit(sample: Grid, options: ReadOptions) -> tuple[int, bool, float, int]:
+    """How well a separator splits the first rows: known names, then rows of one width."""
+    header = _header(sample, options)
+    alike = sum(len(row) == len(header) for row in sample.values()) / max(len(sample), 1)
+    is_first = header == next(iter(sample.values()), None)
+    splits = len(header) > 1 and (is_first or alike > 0.5)
+    return len(known_names(header, options)), splits, alike, len(header)

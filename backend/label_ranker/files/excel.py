@@ -1,0 +1,79 @@
+"""Reads a sheet of a workbook."""
+
+import io
+import zipfile
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
+
+from label_ranker.errors import Problem
+from label_ranker.files.header import SAMPLE_ROWS, Grid, is_filled, known_names, table_from_grid
+from label_ranker.files.options import ReadOptions
+from label_ranker.files.table import Table, check_size, find_name, listed, quoted
+
+
+def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
+    try:
+        if content.startswith(b"PK"):
+            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            check_size(name, size=sum(part.file_size for part in parts))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = _sheet(name, book, options)
+        check_size(name, rows=sheet.height - 1, columns=sheet.width)
+        table = table_from_grid(name, _grid(sheet), "row", options)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise Problem(
+            f"{name} cannot be read as a workbook: {quoted(str(error))}. "
+            "Save it again as .xlsx or CSV, with no password."
+        ) from None
+    if len(book.sheet_names) == 1:
+        return table
+    return replace(table, notes=(f"Using the sheet {quoted(sheet.name)}.", *table.notes))
+
+
+def _sheet(name: str, book: CalamineWorkbook, options: ReadOptions) -> CalamineSheet:
+    if options.sheet is not None:
+        return book.get_sheet_by_name(find_name(options.sheet, book.sheet_names, "sheet", name))
+    visible = [
+        book.get_sheet_by_name(about.name)
+        for about in book.sheets_metadata
+        if about.visible == SheetVisibleEnum.Visible
+    ]
+    filled = [sheet for sheet in visible if sheet.height]
+    if not filled:
+        raise Problem(f"{name} is empty.")
+    likely = [
+        sheet
+        for sheet in filled
+        if any(known_names(row, options) for row in islice(sheet.iter_rows(), SAMPLE_ROWS))
+    ] or filled
+    if len(likely) > 1:
+        names = listed((sheet.name for sheet in filled), 100)
+        raise Problem(f"{name} has several sheets: {names}. Choose one with --sheet.")
+    return likely[0]
+
+
+def _grid(sheet: CalamineSheet) -> Grid:
+    saved = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[_value(cell) for cell in row] for row in saved]
+    # A cell that is merged downwards shows its value in each of those rows.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            if left < len(row) and any(map(is_filled, row)):
+                row[left] = rows[top][left]
+    return {number: row for number, row in enumerate(rows, 1) if any(map(is_filled, row))}
+
+
+def _value(cell: Any) -> Any:
+    # A workbook keeps every number as a float.
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return cell.value if isinstance(cell, CellError) else cell

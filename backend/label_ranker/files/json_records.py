@@ -1,0 +1,80 @@
+"""Reads JSON and JSON Lines."""
+
+import json
+import re
+from typing import Any
+
+import pandas as pd
+
+from label_ranker.errors import Problem
+from label_ranker.files.exports import task_rows
+from label_ranker.files.table import Table, as_text, check_size, quoted
+
+_NOT_SPACE = re.compile(r"\S")
+
+
+def read_json(name: str, text: str) -> Table:
+    documents = _documents(name, text)
+    items = _items(documents[0]) if len(documents) == 1 else documents
+    check_size(name, rows=len(items))
+    records = {}
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, dict | str | None):
+            raise Problem(
+                f"{name}, item {number}, is {quoted(as_text(item))}. Each item must be a text, "
+                'or an object such as {"text": "...", "label": "..."}.'
+            )
+        if item:
+            records[number] = item if isinstance(item, dict) else {"text": item}
+    saved = list(records.values())
+    are_tasks = all(isinstance(record.get("data"), dict) for record in saved) and not any(
+        "label" in record or "text" in record for record in saved
+    )
+    rows, questions, bookkeeping = task_rows(name, saved) if are_tasks else (saved, (), ())
+    names = list(dict.fromkeys(key for row in rows for key in row))
+    check_size(name, rows=len(rows), columns=len(names))
+    columns = {key: [row.get(key) for row in rows] for key in names}
+    return Table(
+        name,
+        pd.DataFrame(columns, index=list(records), dtype=object),
+        headers=names,
+        unit="item",
+        records=saved,
+        records_are_tasks=are_tasks,
+        questions=questions,
+        bookkeeping=bookkeeping,
+    )
+
+
+def _documents(name: str, text: str) -> list[Any]:
+    # NaN and Infinity are not JSON. As text they can be named in a message, and written again.
+    decoder = json.JSONDecoder(parse_constant=str, strict=False)
+    documents = []
+    end = 0
+    try:
+        while start := _NOT_SPACE.search(text, end):
+            document, end = decoder.raw_decode(text, start.start())
+            documents.append(document)
+            check_size(name, rows=len(documents))
+    except (ValueError, RecursionError) as error:
+        raise Problem(f"{name} is not valid JSON: {error}.") from None
+    return documents
+
+
+def _items(document: Any) -> list[Any]:
+    """The rows of a list, of an object around one list, or of an object of columns."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    if isinstance(document.get("data"), dict):
+        return [document]
+    values = list(document.values())
+    lists = [value for value in values if isinstance(value, list) and value]
+    of_objects = [value for value in lists if isinstance(value[0], dict)]
+    if len(of_objects) == 1:
+        return of_objects[0]
+    if all(isinstance(value, dict) and "0" in value for value in values):
+        rows = dict.fromkeys(row for value in values for row in value)
+        return [{name: column.get(row) for name, column in document.items()} for row in rows]
+    if not of_objects and len(lists) == len(values) and len(set(map(len, lists))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+    return lists if of_objects else [document]

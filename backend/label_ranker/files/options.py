@@ -1,0 +1,19 @@
+"""What a user can say about how to read a file."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None, or nothing, leaves a choice to the reader. docs/files.md describes each."""
+
+    label_column: str | None = None
+    no_labels: bool = False
+    unlabelled: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None

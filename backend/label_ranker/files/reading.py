@@ -1,0 +1,68 @@
+"""Opens a file and hands it to the reader of its format."""
+
+import json
+import re
+from pathlib import Path
+
+from pandas.io.common import get_handle
+
+from label_ranker.errors import Problem
+from label_ranker.files.delimited import read_delimited
+from label_ranker.files.excel import read_workbook
+from label_ranker.files.exports import with_export_roles
+from label_ranker.files.json_records import read_json
+from label_ranker.files.options import ReadOptions
+from label_ranker.files.table import MOST_BYTES, Table, check_size
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_FORMATS = "CSV, TSV, Excel, JSON or JSON Lines"
+
+
+def read_table(path: Path, options: ReadOptions) -> Table:
+    content = _content(path)
+    if content.startswith(_WORKBOOK_STARTS):
+        table = read_workbook(path.name, content, options)
+    elif options.sheet is not None:
+        raise Problem(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    else:
+        text = _decoded(path.name, content, options.encoding)
+        is_json = _JSON_NAME.search(path.name) or _JSON_START.match(text)
+        table = read_json(path.name, text) if is_json else read_delimited(path.name, text, options)
+    if table.cells.empty:
+        raise Problem(f"{path.name} has no rows of data.")
+    return with_export_roles(table)
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with get_handle(path, "rb", compression="infer", is_text=False) as file:
+            content: bytes = file.handle.read(MOST_BYTES + 1)
+    # The decompressors share no narrower error class.
+    except Exception as error:
+        raise Problem(f"{path.name} cannot be read: {error}") from None
+    check_size(path.name, size=len(content))
+    return content
+
+
+def _decoded(name: str, content: bytes, encoding: str | None) -> str:
+    # The Unicode encodings can be told apart for certain. A guess among the older ones would
+    # change letters in the output.
+    try:
+        text = content.decode(encoding or json.detect_encoding(content))
+    except LookupError:
+        raise Problem(
+            f"The encoding {encoding!r} is unknown. Common ones are utf-8, utf-16, cp1252, "
+            "cp1251, mac-roman, shift-jis and gb18030."
+        ) from None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Problem(
+            f"{name}, line {line}, is not {error.encoding.upper()} text. Save it as 'CSV UTF-8', "
+            "or name its encoding: Excel in Western Europe and the Americas needs --encoding "
+            f"cp1252. The file must be {_FORMATS}."
+        ) from None
+    if "\0" in text[:100] or text.lstrip()[:9].lower().startswith(("<?xml", "<html", "<!doctype")):
+        raise Problem(f"{name} is not {_FORMATS}. Save it in one of these formats.")
+    return text.lstrip("\ufeff")
