@@ -19,6 +19,7 @@ _COMMANDS = (
     "disconnect",
     "rank",
     "simulate",
+    "advise",
 )
 
 

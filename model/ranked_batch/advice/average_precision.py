@@ -27,4 +27,4 @@ def average_precisions(space: Space, truth: Rows) -> Floats:
 
 def signal_to_noise(precisions: Floats) -> float:
     """AP-SNR (equation 4.11): the queries' mean average precision over its standard deviation."""
-    return float(np.nanmean(precisions) / max(np.nanstd(precisions), LEAST_DEVIATION))
+    return float(np.nanmean(precisions)) / max(float(np.nanstd(precisions)), LEAST_DEVIATION)

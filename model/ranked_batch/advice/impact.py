@@ -15,13 +15,16 @@ from ranked_batch.simulation.run import simulate
 from ranked_batch.simulation.statistics import Interval, area, mean_interval
 
 MOST_POOL_ROWS = 300
-ROUNDS = 15
+ROUNDS = 10
 SPLITS = 6
 
 
 @dataclass(frozen=True)
 class Impact:
-    """Gains are in the area under the macro-F1 curve, over random numbers in a part's place."""
+    """Gains are in the area under the macro-F1 curve, over random numbers in a part's place.
+
+    As in the thesis, their intervals cover the luck of the splits, on these rows.
+    """
 
     plan: Plan
     shares: Shares
@@ -67,8 +70,8 @@ def measure_impact(
         plan=plan,
         # An easy split lifts all four cells alike, which is no error of the design.
         shares=variation_shares(responses - responses.mean(axis=1, keepdims=True)),
-        estimator_gain=mean_interval(by_estimator, overlap=plan.overlap),
-        similarity_gain=mean_interval(by_similarity, overlap=plan.overlap),
-        gain_over_random=mean_interval(areas[str((1, 1))] - areas[BASELINE], overlap=plan.overlap),
+        estimator_gain=mean_interval(by_estimator),
+        similarity_gain=mean_interval(by_similarity),
+        gain_over_random=mean_interval(areas[str((1, 1))] - areas[BASELINE]),
         learnt=simulation.learnt,
     )

@@ -68,9 +68,7 @@ def advise(
     X = checks.check_features(X)
     labels = checks.check_labels(y, X.shape[0])
     seed = checks.check_seed(seed)
-    rows = np.flatnonzero(labels != checks.UNLABELLED)
-    _check_classes(labels[rows])
-    rows = rows[sample_by_class(labels[rows], seed)]
+    rows = rows_to_use(labels, seed)
     X, truth = X[rows], np.unique(labels[rows], return_inverse=True)[1]
     memory = Memory(X)
     with one_core():
@@ -93,12 +91,14 @@ def advise(
     return Advice(rows, estimators, similarities, impact)
 
 
-def sample_by_class(labels: Rows, seed: int) -> Rows:
-    """Every place, or a sample that keeps the classes' shares and two rows of even a rare one."""
-    if len(labels) <= MOST_ROWS:
-        return np.arange(len(labels))
+def rows_to_use(labels: Rows, seed: int) -> Rows:
+    """The labelled rows, or a sample with their class shares and two rows of even a rare class."""
+    labelled = np.flatnonzero(labels != checks.UNLABELLED)
+    _check_classes(labels[labelled])
+    if len(labelled) <= MOST_ROWS:
+        return labelled
     random = np.random.default_rng(seed)
-    classes, counts = np.unique(labels, return_counts=True)
+    classes, counts = np.unique(labels[labelled], return_counts=True)
     turns = np.full(len(labels), np.inf)
     for number in classes[np.argsort(-counts, kind="stable")[:MOST_CLASSES]]:
         members = random.permutation(np.flatnonzero(labels == number))

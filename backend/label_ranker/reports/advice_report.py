@@ -1,0 +1,108 @@
+"""Advice on a user's file, and what it comes to in plain words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranked_batch.advice.contest import Choice
+from ranked_batch.advice.run import Advice
+from ranked_batch.arrays import Rows
+from ranked_batch.checks import UNLABELLED
+from ranked_batch.simulation.statistics import Interval
+
+FEW_ROWS = 100
+_UNCLEAR = "makes no clear difference"
+
+
+@dataclass(frozen=True)
+class AdviceReport:
+    """`labels` has a class number or -1 for each row read, and `names` a name for each number."""
+
+    file_name: str
+    labels: Rows
+    names: list[str]
+    advice: Advice
+
+    @property
+    def labelled(self) -> Rows:
+        return np.extract(self.labels != UNLABELLED, self.labels)
+
+    @property
+    def used(self) -> Rows:
+        return self.labels[self.advice.rows]
+
+    @property
+    def options(self) -> list[str]:
+        estimator, similarity = self.advice.estimator, self.advice.similarity
+        return ["--strategy", "ranked-batch", "--estimator", estimator, "--similarity", similarity]
+
+    def recommendations(self) -> list[str]:
+        return [
+            _recommendation("Estimator", self.advice.estimators.choice),
+            _recommendation("Similarity", self.advice.similarities.choice),
+            self._what_matters(),
+        ]
+
+    def caveats(self) -> Iterator[str]:
+        estimators, similarities = self.advice.estimators, self.advice.similarities
+        chosen, accuracy = self.advice.estimator, estimators.accuracy
+        if not estimators.beats_guessing:
+            commonest = self.names[np.bincount(self.used).argmax()]
+            yield (
+                f"{chosen} ({accuracy[chosen]:.1%} right) is not clearly more accurate than always "
+                f"answering {commonest!r} ({estimators.guess_accuracy:.1%}). Check the label and "
+                "feature columns, or label more rows, before you rely on this advice."
+            )
+        if estimators.more_accurate:
+            others = _with_scores(estimators.more_accurate, accuracy)
+            yield f"{chosen} ({accuracy[chosen]:.1%} right) is clearly less accurate than {others}."
+        for choice, criterion, quality, scores in (
+            (estimators.choice, "calibration", "macro-F1", estimators.macro_f1),
+            (similarities.choice, "AP-SNR", "MAP", similarities.mean_average_precision),
+        ):
+            if choice.overruled:
+                best = _with_scores([max(scores, key=scores.__getitem__)], scores)
+                yield (
+                    f"By {criterion} alone {choice.overruled[0]} would win, but its {quality} "
+                    f"({scores[choice.overruled[0]]:.1%}) is clearly below that of {best}."
+                )
+        if self.advice.impact.learnt and self.advice.impact.gain_over_random.high < 0:
+            yield "Even with these choices, ranked-batch did clearly worse than a random order."
+        if len(self.used) < FEW_ROWS:
+            yield f"{len(self.used)} labelled rows are few. Ask again when there are more."
+
+    def _what_matters(self) -> str:
+        impact = self.advice.impact
+        if not impact.learnt:
+            return "How much they matter is unknown: the judge was no better than guessing."
+        estimator, similarity = _effect(impact.estimator_gain), _effect(impact.similarity_gain)
+        if estimator == similarity == _UNCLEAR:
+            return "In a short trial, neither clearly beat random numbers in its place."
+        return f"Against random numbers, the estimator {estimator} and the similarity {similarity}."
+
+
+def standing(name: str, choice: Choice, quality: str) -> str:
+    if name in choice.weak:
+        return f"ruled out: low {quality}"
+    return "recommended" if name == choice.name else "tied" if name in choice.tied else ""
+
+
+def _effect(gain: Interval) -> str:
+    if gain.low <= 0 <= gain.high:
+        return _UNCLEAR
+    return f"{'gains' if gain.mean > 0 else 'loses'} {100 * abs(gain.mean):.1f} points"
+
+
+def _recommendation(what: str, choice: Choice) -> str:
+    ties = f" (tied with {_listed(choice.tied)})" if choice.tied else ""
+    return f"{what}: {choice.name}{ties}"
+
+
+def _with_scores(names: list[str], scores: Mapping[str, float]) -> str:
+    return _listed([f"{name} ({scores[name]:.1%})" for name in names])
+
+
+def _listed(names: list[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
