@@ -1,0 +1,1 @@
+"""Reproduces tables 4.2 to 4.16 of Cardoso, Ranked Batch-Mode Active Learning (2012)."""
