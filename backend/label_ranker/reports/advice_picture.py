@@ -7,7 +7,7 @@ from label_ranker.reports.advice_report import AdviceReport, standing
 from label_ranker.reports.plots import COLOURS, GREY, picture, short_label
 
 PANELS_ACROSS = 3
-PANEL_SIZE = 2.9  # In inches.
+PANEL_SIZE = 3.1  # In inches.
 FULL_DOT = 700  # The area, in square points, of a bin that holds every prediction.
 SMALLEST_DOT = 4
 

@@ -75,7 +75,7 @@ class AdviceReport:
     def _what_matters(self) -> str:
         impact = self.advice.impact
         if not impact.learnt:
-            return "How much they matter is unknown: the judge was no better than guessing."
+            return "How much they matter is unknown: in a short trial, nothing beat guessing."
         estimator, similarity = _effect(impact.estimator_gain), _effect(impact.similarity_gain)
         if estimator == similarity == _UNCLEAR:
             return "In a short trial, neither clearly beat random numbers in its place."
