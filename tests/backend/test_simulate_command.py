@@ -8,6 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from label_ranker.cli import main
+from label_ranker.features.encoders import Encoders
+from label_ranker.features.tfidf import TfidfEncoder
 from label_ranker.reports.simulation_picture import draw_simulation
 from label_ranker.reports.simulation_report import SimulationReport
 from label_ranker.reports.simulation_text import simulation_lines
@@ -68,6 +70,25 @@ def test_json_holds_every_strategy_and_class():
     lead = whole["areas"]["ranked-batch"]["mean"] - whole["areas"]["random"]["mean"]
     assert whole["tests"]["ranked-batch"]["random"]["gain"]["mean"] == pytest.approx(lead)
     assert not list(Path().glob("*.png"))
+
+
+def test_only_a_sample_of_the_labelled_texts_is_encoded(monkeypatch):
+    encoded = []
+
+    class Recorder(TfidfEncoder):
+        def encode(self, texts):
+            encoded.extend(texts)
+            return super().encode(texts)
+
+    monkeypatch.setattr(Encoders, "choose", lambda *_: (Recorder(), None))
+    kinds = [("cat", "cat"), ("dog", "dog"), ("open", "")] * 100
+    rows = [f"this is note {n} about a {word},{label}" for n, (word, label) in enumerate(kinds)]
+    Path("notes.csv").write_text("\n".join(["text,label", *rows]))
+    command = f"simulate notes.csv {QUICK} --pool-rows 40 --test-rows 20 --no-plot"
+    result = CliRunner().invoke(main, command.split())
+    assert "A random sample of 60 is used." in " ".join(result.stdout.split())
+    assert len(encoded) == 60
+    assert not any("open" in text for text in encoded)
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,7 @@ from label_ranker.cli.picture import picture_options
 from label_ranker.errors import Problem
 
 if TYPE_CHECKING:
-    from label_ranker.files.contents import Contents
     from label_ranker.reports.advice_report import AdviceReport
-    from ranked_batch.arrays import Matrix, Rows
 
 
 @click.command()
@@ -48,14 +46,14 @@ def advise(
 
 
 def _report(source: Source, seed: int, workers: int | None) -> "AdviceReport":
-    from label_ranker.files.dataset import make_dataset
+    from label_ranker.cli.some_rows import class_numbers, features_of
     from label_ranker.reports.advice_report import AdviceReport
     from ranked_batch.advice import run
 
     contents = source.read()
-    y = make_dataset(contents, encoder=None, on_progress=lambda done, total: None).y
+    y = class_numbers(contents)
     rows = run.rows_to_use(y, seed)
-    X = _features(source, contents, rows)
+    X = features_of(source, contents, rows)
     with progress_bar() as progress:
         bar = progress.add_task("Trying estimators and similarities", total=None)
         advice = run.advise(
@@ -66,12 +64,3 @@ def _report(source: Source, seed: int, workers: int | None) -> "AdviceReport":
             progress=lambda done, total: progress.update(bar, completed=done, total=total),
         )
     return AdviceReport(source.path.name, y, contents.classes, replace(advice, rows=rows))
-
-
-def _features(source: Source, contents: "Contents", rows: "Rows") -> "Matrix":
-    """A whole file's sentence vectors can take minutes. TF-IDF needs it all, for its weights."""
-    if source.text_features == "tfidf":
-        return source.encode(contents).X[rows]
-    texts = [contents.columns.texts[row] for row in rows]
-    columns = replace(contents.columns, table=contents.columns.table[rows], texts=texts)
-    return source.encode(replace(contents, labels=contents.labels.iloc[rows], columns=columns)).X

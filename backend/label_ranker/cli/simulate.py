@@ -2,16 +2,21 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from label_ranker.cli.common import json_option, progress_bar, say
-from label_ranker.cli.file_options import Source, file_options
+from label_ranker.cli.file_options import Source, file_options, tell
 from label_ranker.cli.method import method_options
 from label_ranker.cli.picture import picture_options
 from label_ranker.errors import Problem
 from label_ranker.method import check_method, unused_options
+
+if TYPE_CHECKING:
+    from label_ranker.files.contents import Contents
+    from ranked_batch.arrays import Rows
+    from ranked_batch.simulation.run import Simulation
 
 _COUNT = click.IntRange(min=1)
 
@@ -35,7 +40,7 @@ _COUNT = click.IntRange(min=1)
     "[default: logistic for text, trees for tables]",
 )
 @click.option("--budget", type=_COUNT, help="Labels in a run.  [default: 600, or the whole pool]")
-@click.option("--batch", type=_COUNT, help="Labels between rankings.  [default: 25 of 600]")
+@click.option("--batch", type=_COUNT, help="Labels a round.  [default: 25 for 600 labels]")
 @click.option("--start", type=click.IntRange(min=0), default=0, help="Random labels to begin with.")
 @click.option("--splits", type=click.IntRange(min=2), help="Runs of each strategy.  [default: 10]")
 @click.option("--pool-rows", type=_COUNT, help="The most rows to choose from.  [default: 5,000]")
@@ -57,35 +62,26 @@ def simulate(
     method: dict[str, Any],
     judge: str,
     metric: str,
+    workers: int | None,
     picture: Path | None,
     as_json: bool,
     **sizes: int | None,
 ) -> None:
     """Replay a labelled file, to see whether ranking would save labels."""
-    import ranked_batch
     from label_ranker.reports.simulation_json import simulation_document
     from label_ranker.reports.simulation_report import SimulationReport
     from label_ranker.reports.simulation_text import simulation_lines
 
     methods = _methods(strategies, method)
     check_method({"estimator": judge})
-    dataset = source.load(need_labels=True)
-    given: dict[str, Any] = {name: value for name, value in sizes.items() if value is not None}
-    with progress_bar() as progress:
-        bar = progress.add_task("Simulating")
-        try:
-            simulation = ranked_batch.simulate(
-                dataset.X,
-                dataset.y,
-                methods,
-                judge=judge,
-                progress=lambda done, total: progress.update(bar, completed=done, total=total),
-                **given,
-            )
-        except ValueError as error:
-            raise Problem(f"Cannot simulate {source.path.name}: {error}.") from None
+    given = {name: value for name, value in sizes.items() if value is not None}
+    contents = source.read()
+    try:
+        y, simulation = _run(source, contents, methods, judge, workers, given)
+    except ValueError as error:
+        raise Problem(f"Cannot simulate {source.path.name}: {error}.") from None
     report = SimulationReport(
-        source.path.name, dataset.y, dataset.classes, judge, metric.replace("-", "_"), simulation
+        source.path.name, y, contents.classes, judge, metric.replace("-", "_"), simulation
     )
     if as_json:
         click.echo(json.dumps(simulation_document(report), allow_nan=False))
@@ -96,7 +92,41 @@ def simulate(
         from label_ranker.reports.simulation_picture import draw_simulation
 
         draw_simulation(report, picture)
-        click.echo(f"The curves are in {click.format_filename(picture)}", err=True)
+        tell(f"The curves are in {picture}")
+
+
+def _run(
+    source: Source,
+    contents: "Contents",
+    methods: dict[str, dict[str, Any]],
+    judge: str,
+    workers: int | None,
+    sizes: dict[str, Any],
+) -> tuple["Rows", "Simulation"]:
+    """The whole file's class numbers, and the simulation of the rows that are used."""
+    from label_ranker.cli.some_rows import class_numbers, features_of
+    from ranked_batch.arrays import sample_rows
+    from ranked_batch.simulation import run
+    from ranked_batch.simulation.plan import make_plan
+
+    y = class_numbers(contents)
+    plan = make_plan(y, **sizes)
+    rows = plan.rows
+    if contents.columns.text_fields and source.text_features == "sentences":
+        # Encoding costs more than simulating, so all splits share one sample.
+        rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
+    X = features_of(source, contents, rows)
+    with progress_bar() as progress:
+        bar = progress.add_task("Simulating")
+        return y, run.simulate(
+            X,
+            y[rows],
+            methods,
+            judge=judge,
+            workers=workers,
+            progress=lambda done, total: progress.update(bar, completed=done, total=total),
+            **sizes | {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows},
+        )
 
 
 def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -107,5 +137,5 @@ def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, d
     for options in methods.values():
         check_method(options)
         for note in unused_options(options):
-            click.echo(note, err=True)
+            tell(note)
     return methods

@@ -22,7 +22,7 @@ def draw_curves(
         intervals = np.array([mean_interval(point, overlap=overlap) for point in scores.T])
         mean, low, high = 100 * intervals.clip(0, 1).T
         axes.plot(sizes, mean, line, color=colour, label=name)
-        axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
+        axes.fill_between(sizes, low, high, color=colour, alpha=0.3 / len(curves), linewidth=0)
     axes.set_xlim(0, sizes[-1])
     axes.locator_params(axis="x", integer=True)
     axes.grid(alpha=0.25)

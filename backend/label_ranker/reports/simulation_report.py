@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
+from ranked_batch.checks import UNLABELLED
 from ranked_batch.simulation.comparison import Comparison
 from ranked_batch.simulation.run import METRICS, Simulation
 
@@ -14,7 +15,7 @@ METRIC_NAMES = {"macro_f1": "macro-F1", "accuracy": "accuracy"}
 
 @dataclass(frozen=True)
 class SimulationReport:
-    """`labels` has a class number or -1 for each row read, and `names` a name for each number."""
+    """`labels` has a class number or -1 for each row of the file; `names` names the numbers."""
 
     file_name: str
     labels: Rows
@@ -32,8 +33,12 @@ class SimulationReport:
         return self.comparisons[self.metric]
 
     @property
+    def labelled_rows(self) -> int:
+        return len(self.labels) - self.unlabelled_rows
+
+    @property
     def unlabelled_rows(self) -> int:
-        return len(self.labels) - len(self.simulation.plan.rows)
+        return int((self.labels == UNLABELLED).sum())
 
     @property
     def class_names(self) -> list[str]:
@@ -41,7 +46,7 @@ class SimulationReport:
 
     @property
     def class_rows(self) -> Rows:
-        return np.bincount(self.labels[self.simulation.plan.rows])[self.simulation.classes]
+        return np.bincount(self.labels[self.labels != UNLABELLED])[self.simulation.classes]
 
     def mean_recall(self, method: str) -> Floats:
         """Of shape (classes, points), over the splits that test the class; NaN if none does."""
@@ -66,9 +71,10 @@ class SimulationReport:
         gain = f"over the run its {metric} is {points_apart(difference.gain.mean)} random's"
         if difference.verdict == "unclear":
             low, high = 100 * difference.gain.low, 100 * difference.gain.high
+            among = "" if low <= 0 <= high else f" among {len(self.comparison.savings)} strategies"
             return (
-                f"{method} makes no clear difference: {gain}, which could be luck (95% interval "
-                f"{low:+.1f} to {high:+.1f})."
+                f"{method} makes no clear difference: {gain} (95% interval {low:+.1f} to "
+                f"{high:+.1f}), which could be luck{among}."
             )
         if difference.verdict == "worse":
             return f"{method} does harm: {gain}."

@@ -20,7 +20,7 @@ def simulation_lines(report: SimulationReport) -> Iterator[str]:
     for verdict in report.verdicts():
         yield from wrap(verdict, _WIDTH, subsequent_indent="  ")
     yield ""
-    yield from wrap(_setting(report), _WIDTH)
+    yield from wrap(" ".join(_setting(report)), _WIDTH)
     for metric, comparison in report.comparisons.items():
         yield ""
         yield from _areas(METRIC_NAMES[metric], comparison)
@@ -30,19 +30,21 @@ def simulation_lines(report: SimulationReport) -> Iterator[str]:
     yield from wrap(_LEGEND, _WIDTH)
 
 
-def _setting(report: SimulationReport) -> str:
+def _setting(report: SimulationReport) -> Iterator[str]:
     plan = report.simulation.plan
-    left_out = f" Rows left out for having no label: {report.unlabelled_rows:,}."
-    sampled = plan.pool_rows + plan.test_rows
-    sample = f"draws a sample of {sampled:,} rows, " if sampled < len(plan.rows) else ""
+    yield f"{report.file_name} has {report.labelled_rows:,} labelled rows."
+    if report.unlabelled_rows:
+        yield f"Rows left out for having no label: {report.unlabelled_rows:,}."
+    if len(plan.rows) < report.labelled_rows:
+        yield f"A random sample of {len(plan.rows):,} is used."
     start = f", the first {plan.start:,} at random" if plan.start else ""
-    judge = "logistic for text, trees for tables" if report.judge == "auto" else report.judge
-    return (
-        f"{report.file_name}: {len(plan.rows):,} labelled rows in {len(report.class_names):,} "
-        f"classes.{left_out if report.unlabelled_rows else ''} Each of {plan.splits} splits "
-        f"{sample}tests on {plan.test_rows:,} rows and labels {plan.budget:,} of the other "
-        f"{plan.pool_rows:,}, {plan.batch:,} at a time{start}. Judge: {judge}."
+    yield (
+        f"Each of {plan.splits} splits draws {plan.test_rows:,} test rows and a pool of "
+        f"{plan.pool_rows:,}, and labels {plan.budget:,} of the pool, {plan.batch:,} at a "
+        f"time{start}."
     )
+    judge = "logistic for text, trees for tables" if report.judge == "auto" else report.judge
+    yield f"Judge: {judge}."
 
 
 def _areas(metric: str, comparison: Comparison) -> Iterator[str]:

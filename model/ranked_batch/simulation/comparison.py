@@ -1,6 +1,6 @@
 """Compares methods' curves over the whole run and phase by phase (Cardellino et al., table 1)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -28,8 +28,10 @@ PHASES = {
     "3rd quarter": (0.5, 0.75),
     "4th quarter": (0.75, 1),
 }
+PARTS = {WHOLE: (0, 1), EARLY: (0, 0.2), **PHASES}
 
 Verdict = Literal["better", "worse", "unclear"]
+Gains = dict[tuple[str, str, str], Floats]  # By part and pair of methods: a value for each split.
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`parts` holds WHOLE, EARLY and the PHASES; `savings` every method but the baseline."""
+    """`parts` holds all the PARTS, and `savings` every method but the baseline."""
 
     parts: dict[str, Part]
     savings: dict[str, Saving]
@@ -87,10 +89,21 @@ def compare(
 
     `overlap` is as in `mean_interval`. Unless the judge `learnt` something, no difference is clear.
     """
-    parts: dict[str, Part] = {}
-    # The whole run is the main question, so it does not pay for the many tests of the phases.
-    for family in ({WHOLE: (0, 1)}, {EARLY: (0, 0.2), **PHASES}):
-        parts |= _test_together(sizes, curves, family, overlap, learnt)
+    parts = {}
+    main: Gains = {}
+    others: Gains = {}
+    for part, shares in PARTS.items():
+        areas = {name: area(sizes, scores, *shares) for name, scores in curves.items()}
+        intervals = {name: mean_interval(each, overlap=overlap) for name, each in areas.items()}
+        first_size, last_size = (int(max(sizes[0], share * sizes[-1])) for share in shares)
+        parts[part] = Part(first_size, last_size, intervals, {})
+        for first, second in combinations(curves, 2):
+            # The main question does not pay for the many tests of phases and rivals.
+            family = main if part == WHOLE and BASELINE in (first, second) else others
+            family[part, first, second] = areas[first] - areas[second]
+    for family in (main, others):
+        for part, pair, difference in _test_together(family, overlap, learnt):
+            parts[part].differences[pair] = difference
     means = {name: scores.mean(axis=0) for name, scores in curves.items()}
     baseline = means.pop(BASELINE)
     return Comparison(
@@ -99,20 +112,8 @@ def compare(
 
 
 def _test_together(
-    sizes: Rows,
-    curves: Mapping[str, Floats],
-    family: Mapping[str, tuple[float, float]],
-    overlap: float,
-    learnt: bool,
-) -> dict[str, Part]:
-    parts, gains = {}, {}
-    for part, shares in family.items():
-        areas = {name: area(sizes, scores, *shares) for name, scores in curves.items()}
-        intervals = {name: mean_interval(each, overlap=overlap) for name, each in areas.items()}
-        first_size, last_size = (int(max(sizes[0], share * sizes[-1])) for share in shares)
-        parts[part] = Part(first_size, last_size, intervals, {})
-        for first, second in combinations(curves, 2):
-            gains[part, first, second] = areas[first] - areas[second]
+    gains: Gains, overlap: float, learnt: bool
+) -> Iterator[tuple[str, tuple[str, str], Difference]]:
     p_values = [paired_test(gain, 0, overlap=overlap) for gain in gains.values()]
     for key, p, adjusted in zip(gains, p_values, holm(p_values).tolist(), strict=True):
         part, first, second = key
@@ -120,5 +121,4 @@ def _test_together(
             gain = mean_interval(sign * gains[key], overlap=overlap)
             direction: Verdict = "better" if gain.mean > 0 else "worse"
             verdict = direction if learnt and adjusted < LEVEL else "unclear"
-            parts[part].differences[pair] = Difference(gain, p, adjusted, verdict)
-    return parts
+            yield part, pair, Difference(gain, p, adjusted, verdict)

@@ -15,6 +15,7 @@ TEST_SHARE = 1 / 3
 MOST_TEST_ROWS = 2_000
 MOST_POOL_ROWS = 5_000
 BUDGET = 600
+SPLITS = 10
 MOST_ROUNDS = 24
 LABELS_PER_ROUND = 8  # A fit to few rows costs nearly as much as one to many, so make fewer.
 
@@ -56,14 +57,14 @@ class Plan:
 def make_plan(
     labels: Rows,
     *,
-    budget: int | None,
-    batch: int | None,
-    start: int,
-    splits: int,
-    pool_rows: int | None,
-    test_rows: int | None,
-    points: int | None,
-    seed: int,
+    budget: int | None = None,
+    batch: int | None = None,
+    start: int = 0,
+    splits: int = SPLITS,
+    pool_rows: int | None = None,
+    test_rows: int | None = None,
+    points: int | None = None,
+    seed: int = 0,
 ) -> Plan:
     """Check what was asked for, and fill in what was not. `simulate` explains the arguments."""
     rows = np.flatnonzero(labels != UNLABELLED)

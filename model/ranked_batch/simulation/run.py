@@ -15,12 +15,11 @@ from ranked_batch.simulation import metrics
 from ranked_batch.simulation.comparison import BASELINE, Comparison, compare
 from ranked_batch.simulation.judges import Judge, find_judge
 from ranked_batch.simulation.parallel import Progress, parallel_map
-from ranked_batch.simulation.plan import Plan, make_plan
+from ranked_batch.simulation.plan import SPLITS, Plan, make_plan
 from ranked_batch.simulation.replay import replay
 from ranked_batch.simulation.statistics import LEVEL, area, holm, paired_test
 
 METRICS = ("macro_f1", "accuracy")
-SPLITS = 10
 
 Options = Mapping[str, Any]
 
