@@ -33,6 +33,7 @@ def test_numbers_are_scaled_categories_one_hot_and_sentences_kept_as_text():
         ("0.5 kg", "２kg", "1500.25", "none"),
         ("0,5", "2.0", "1500.25", ""),
         ("5e-1", "+2", "1500.25", "-"),
+        ("0,500", "2", "1 500,250", "#VALUE!"),
     ],
 )
 def test_numbers_as_people_write_them_equal_clean_ones(values):
@@ -48,6 +49,28 @@ def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
     columns = split_columns(rows)
     assert columns.table_fields == 2 * is_used
     assert is_used or columns.texts[0] == "text 0"
+
+
+@pytest.mark.parametrize(
+    ("values", "beside", "first"),
+    [
+        (("1,250", "2", "0,125"), "7", 1.25),
+        (("1,250", "2", "1,000,000"), "7", 1250),
+        (("1,250", "2", "3"), "0,5", 1.25),
+        (("1,250", "2", "3"), "0.5", 1250),
+        (("1.250", "2", "3"), "0,5", 1250),
+        (("1.125", "2", "3"), "7", 1.125),
+    ],
+)
+def test_the_table_shows_what_a_mark_before_three_digits_means(values, beside, first):
+    columns = split_columns([{"x": value, "y": beside} for value in values])
+    assert (columns.numbers["x"].values[0], columns.doubt) == (first, None)
+
+
+@pytest.mark.parametrize("value", ["1,250", "1.250"])
+def test_a_number_that_reads_two_ways_is_reported(service, project, value):
+    service.store.tasks(7).save([task(1, value), task(2, "980")])
+    assert repr(value) in build_features(service.store, Encoders(""), project, 60).note
 
 
 def test_numbers_in_different_units_are_not_compared():

@@ -28,6 +28,7 @@ BLANKS = frozenset(
         "\\n",
     ]
 )
+_NONE_OR_ERROR = re.compile(r"(?i:none)|#[A-Z/0]+[!?]")
 _WITH_UNIT = re.compile(r"([-+]?)([$€£¥]?) ?([-+]?[\d.,]*\d[.,]?) ?(\D{0,4})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _THOUSANDS_DOT = re.compile(r"(?<=\d)(?<!\b0)\.(?=\d{3}(?!\d))")
@@ -75,13 +76,17 @@ def read_numbers(cells: pd.Series, decimal_mark: str | None = None) -> Numbers |
         numbers = np.array([_number(spelling, mark) for spelling in spellings])
     is_missing = np.isnan(numbers)
     is_word = is_missing.copy()
-    is_word[is_missing] = [text.lower() not in {*BLANKS, "none"} for text in distinct[is_missing]]
+    is_word[is_missing] = [not _is_no_value(text) for text in distinct[is_missing]]
     count = (~is_missing)[codes].sum()
     if count < max(1, _NUMERIC_SHARE * (count + is_word[codes].sum())):
         return None
     return Numbers(
         np.where(abs(numbers) < _LARGEST_NUMBER, numbers, np.nan)[codes], shown, doubtful
     )
+
+
+def _is_no_value(text: str) -> bool:
+    return text.lower() in BLANKS or bool(_NONE_OR_ERROR.fullmatch(text))
 
 
 def _digits_and_marks(spellings: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -50,7 +51,8 @@ def _grid(name: str, text: str, most_rows: int, **dialect: Any) -> Grid:
     try:
         for row in reader:
             if any(map(str.strip, row)):
-                grid[line] = row
+                # Most cells repeat. Sharing them saves memory, and time in every later step.
+                grid[line] = tuple(map(sys.intern, row))
                 if len(grid) == most_rows:
                     break
             line = reader.line_num + 1

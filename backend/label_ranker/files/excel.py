@@ -2,7 +2,9 @@
 
 import io
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -19,6 +21,8 @@ from label_ranker.files.header import SAMPLE_ROWS, Grid, is_filled, known_names,
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import Table, check_size, find_name, listed, quoted
 
+_OPEN_DOCUMENT = b"opendocument"
+
 
 def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
     try:
@@ -26,7 +30,9 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
             parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
             check_size(name, size=sum(part.file_size for part in parts))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = _sheet(name, book, options)
+        # The library cannot read merged cells of an OpenDocument file.
+        load = partial(book.get_sheet_by_name, load_merged_cells=_OPEN_DOCUMENT not in content[:99])
+        sheet = _sheet(name, book, load, options)
         check_size(name, rows=sheet.height - 1, columns=sheet.width)
         table = table_from_grid(name, _grid(sheet), "row", options)
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -39,11 +45,13 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
     return replace(table, notes=(f"Using the sheet {quoted(sheet.name)}.", *table.notes))
 
 
-def _sheet(name: str, book: CalamineWorkbook, options: ReadOptions) -> CalamineSheet:
+def _sheet(
+    name: str, book: CalamineWorkbook, load: Callable[[str], CalamineSheet], options: ReadOptions
+) -> CalamineSheet:
     if options.sheet is not None:
-        return book.get_sheet_by_name(find_name(options.sheet, book.sheet_names, "sheet", name))
+        return load(find_name(options.sheet, book.sheet_names, "sheet", name))
     visible = [
-        book.get_sheet_by_name(about.name)
+        load(about.name)
         for about in book.sheets_metadata
         if about.visible == SheetVisibleEnum.Visible
     ]

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from label_ranker.errors import Problem
+from label_ranker.features.numbers import BLANKS
 from label_ranker.files.formulas import unguarded
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import Table, as_text, check_size, counted, listed, name_key, quoted
@@ -19,6 +20,7 @@ SAMPLE_ROWS = 60
 _MOST_TITLE_ROWS = 20
 _MOST_WORDS_IN_LONE_HEADER = 3
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_UNIT = re.compile(r"\D{1,20}([23]\W?)?")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
@@ -93,6 +95,11 @@ def table_from_grid(name: str, grid: Grid, unit: str, options: ReadOptions) -> T
             f"{name}, {unit} {start}, looks like data and not like a header: {listed(headers, 4)}. "
             f"Add --header-row 0 if there is no header, or --header-row {start} if this is it."
         )
+    if _starts_with_units(cells):
+        raise Problem(
+            f"{name}, {unit} {cells.index[0]}, looks like a second header, with units. "
+            "Delete it, or move the units into the names."
+        )
     return Table(name, cells, headers if start else names, unit, tuple(notes))
 
 
@@ -109,6 +116,23 @@ def _is_total(row: Sequence[Any]) -> bool:
     first, *others = (as_text(cell).strip() for cell in row if is_filled(cell))
     is_named = _TOTAL.fullmatch(first.casefold())
     return bool(is_named and others and all(map(_NUMBER.fullmatch, others)))
+
+
+def _starts_with_units(cells: pd.DataFrame) -> bool:
+    """Whether the first row has only words, and has them only above numbers."""
+    columns = [[as_text(cell).strip() for cell in values] for _, values in cells[:10].items()]
+    return (
+        len(cells) > 2
+        and len(columns) > 1
+        and all(
+            first.casefold() not in BLANKS
+            and _UNIT.fullmatch(first)
+            and any(below)
+            and all(map(_NUMBER.fullmatch, filter(None, below)))
+            for first, *below in columns
+            if first
+        )
+    )
 
 
 def _is_data(cells: pd.DataFrame) -> bool:

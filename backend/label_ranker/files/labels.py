@@ -19,6 +19,7 @@ _OTHER_NAME = re.compile(
     r"|etiqueta|[eé]tiquette)(.?name)?"
 )
 _ZERO_DECIMALS = re.compile(r"^([-+]?\d+)[.,]0{1,2}$")
+_CLOSING_PERIOD = re.compile(r"(?<=\w)\.$")
 _MOST_CLASSES = 1_000
 _MOST_CLASSES_TO_SUSPECT = 20
 
@@ -42,7 +43,7 @@ def find_label_column(table: Table, text: pd.DataFrame, options: ReadOptions) ->
     if options.no_labels:
         return None
     passed_over = {*table.bookkeeping, *rank_columns(table)}
-    spoken_for = set(map(name_key, (*options.use, *options.ignore)))
+    spoken_for = set(map(name_key, options.use)) - {"label"} | set(map(name_key, options.ignore))
     names = [name for name in text if name not in passed_over and name_key(name) not in spoken_for]
     # Beside an x, a y is a coordinate.
     if "x" in map(name_key, names):
@@ -80,7 +81,7 @@ def read_labels(
     # Commonest first, so that each class goes by its commonest spelling.
     spellings = values.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
     names = {spelling: _one_class(table, values, spelling) for spelling in spellings}
-    keys = {spelling: name_key(name) for spelling, name in names.items()}
+    keys = {spelling: _class_key(name) for spelling, name in names.items()}
     blanks = _blank_keys(table, str(values.name), keys.values(), options)
     classes = dict.fromkeys(blanks, "")
     for spelling, key in keys.items():
@@ -116,14 +117,18 @@ def _one_class(table: Table, values: pd.Series, spelling: str) -> str:
     return _ZERO_DECIMALS.sub(r"\1", as_text(inner))
 
 
+def _class_key(name: str) -> str:
+    return _CLOSING_PERIOD.sub("", name_key(name))
+
+
 def _blank_keys(table: Table, column: str, keys: Iterable[str], options: ReadOptions) -> set[str]:
     # What someone chose in Label Studio is a class, whatever it is called.
     if options.unlabelled or column in table.questions:
-        return {"", *map(name_key, options.unlabelled)}
+        return {"", *map(_class_key, options.unlabelled)}
     keys = set(keys)
     if "none" in keys:
         raise Problem(
             f"In the column {quoted(column)} of {table.name}, 'none' may be a class or mean no "
             "label. Add --unlabelled '' if it is a class, or --unlabelled none if it is not."
         )
-    return set(BLANKS - {"-", "--"} if "+" in keys else BLANKS)
+    return set(map(_class_key, BLANKS - {"-", "--"} if "+" in keys else BLANKS))

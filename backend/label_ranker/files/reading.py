@@ -17,6 +17,8 @@ from label_ranker.files.table import MOST_BYTES, Table, check_size
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_MARKUP_START = re.compile(r"\s*<(\?xml|html|!doctype|table)", re.IGNORECASE)
+_CODE_FENCE = re.compile(r"\s*```\w*(\r?\n.*)```\s*", re.DOTALL)
 _FORMATS = "CSV, TSV, Excel, JSON or JSON Lines"
 
 
@@ -63,6 +65,7 @@ def _decoded(name: str, content: bytes, encoding: str | None) -> str:
             "or name its encoding: Excel in Western Europe and the Americas needs --encoding "
             f"cp1252. The file must be {_FORMATS}."
         ) from None
-    if "\0" in text[:100] or text.lstrip()[:9].lower().startswith(("<?xml", "<html", "<!doctype")):
+    if text.count("\0", 0, 100) > 5 or _MARKUP_START.match(text):
         raise Problem(f"{name} is not {_FORMATS}. Save it in one of these formats.")
-    return text.lstrip("\ufeff")
+    text = text.lstrip("\ufeff")
+    return fenced[1] if (fenced := _CODE_FENCE.fullmatch(text)) else text
