@@ -94,7 +94,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content, op
         ("a.csv", "text,label\nHi,a\nHello, you,b\n", {}, "line 3, has 3 cells"),
         ("a.csv", "5.1,3.5,setosa\n4.9,3.0,setosa\n", {}, "--header-row 0"),
         ("a.csv", "win a prize,spam\nhi,ham\nfree,spam\n", {}, "--header-row 0"),
-        ("a.csv", "mass,label\nkg,\n1,a\n2,\n", {}, "line 2, looks like a second header"),
+        ("a.csv", "mass,n,label\nkg,-,\n1,1,a\n2,1,\n", {}, "line 2, looks like a second header"),
         ("a.csv", CLEAN, {"label_column": "kind"}, "'kind'.*'text', 'price', 'label'"),
         ("a.csv", CLEAN, {"ignore": ("cost",)}, "'cost'.*'text', 'price', 'label'"),
         ("a.csv", CLEAN, {"use": ("label",)}, "holds the labels"),

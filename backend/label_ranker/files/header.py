@@ -121,17 +121,14 @@ def _is_total(row: Sequence[Any]) -> bool:
 def _starts_with_units(cells: pd.DataFrame) -> bool:
     """Whether the first row has only words, and has them only above numbers."""
     columns = [[as_text(cell).strip() for cell in values] for _, values in cells[:10].items()]
-    return (
-        len(cells) > 2
-        and len(columns) > 1
-        and all(
-            first.casefold() not in BLANKS
-            and _UNIT.fullmatch(first)
-            and any(below)
-            and all(map(_NUMBER.fullmatch, filter(None, below)))
-            for first, *below in columns
-            if first
-        )
+    words = [
+        (first, [cell for cell in below if cell])
+        for first, *below in (columns if len(cells) > 2 and len(columns) > 1 else [])
+        if first.casefold() not in BLANKS
+    ]
+    return bool(words) and all(
+        _UNIT.fullmatch(first) and below and all(map(_NUMBER.fullmatch, below))
+        for first, below in words
     )
 
 
