@@ -16,7 +16,7 @@ from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import one_core
 from ranked_batch.simulation.parallel import Progress
-from ranked_batch.simulation.plan import _check_classes
+from ranked_batch.simulation.plan import make_plan
 from ranked_batch.spaces import SIMILARITIES
 
 MOST_ROWS = 1_000
@@ -93,8 +93,7 @@ def advise(
 
 def rows_to_use(labels: Rows, seed: int) -> Rows:
     """The labelled rows, or a sample with their class shares and two rows of even a rare class."""
-    labelled = np.flatnonzero(labels != checks.UNLABELLED)
-    _check_classes(labels[labelled])
+    labelled = make_plan(labels).rows  # Refuses what the factorial design could not run on.
     if len(labelled) <= MOST_ROWS:
         return labelled
     random = np.random.default_rng(seed)
