@@ -5,6 +5,7 @@ from scipy import sparse
 from ranked_batch import ESTIMATORS, advise
 from ranked_batch.advice.calibration import HeldOut
 from ranked_batch.advice.estimator_advice import advise_estimator
+from ranked_batch.advice.impact import pool_rows
 from ranked_batch.advice.run import MOST_CLASSES, MOST_ROWS, rows_to_use
 from ranked_batch.advice.similarity_advice import advise_similarity
 
@@ -86,6 +87,12 @@ def test_features_that_never_vary_give_no_false_finding():
 def test_labels_that_allow_no_advice_are_refused(y, message):
     with pytest.raises(ValueError, match=message):
         advise(np.eye(40), y)
+
+
+def test_the_factorial_design_takes_fewer_rows_of_long_texts():
+    terms = [sparse.csr_array(np.ones((1_000, count))) for count in (20, 200, 2_000)]
+    assert [pool_rows(X) for X in terms] == [300, 150, 50]
+    assert pool_rows(np.ones((400, 2_000))) == 200
 
 
 def test_a_sample_keeps_the_shares_and_a_rare_class():

@@ -53,12 +53,14 @@ class HeldOut(NamedTuple):
         )
 
 
-def hold_out(memory: Memory, truth: Rows, estimator: Estimator, seed: int) -> HeldOut:
-    """Halve the rows at random, and predict each half from the other; five times over."""
-    predicted = np.empty((REPEATS, len(truth)), np.intp)
+def hold_out(
+    memory: Memory, truth: Rows, estimator: Estimator, seed: int, repeats: int = REPEATS
+) -> HeldOut:
+    """Halve the rows at random, and predict each half from the other, `repeats` times over."""
+    predicted = np.empty((repeats, len(truth)), np.intp)
     confidence = np.empty(predicted.shape)
     random = np.random.default_rng(seed)
-    for repeat in range(REPEATS):
+    for repeat in range(repeats):
         # Dealt class by class, so that a rare class is in both halves.
         order = np.lexsort([random.random(len(truth)), truth])
         first, second = (random.permutation(order[start::2]) for start in (0, 1))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
+from scipy import sparse
 
 from ranked_batch.advice.factorial import LEVELS, Shares, cell_options, effects, variation_shares
 from ranked_batch.arrays import Matrix, Rows
@@ -15,6 +16,8 @@ from ranked_batch.simulation.run import simulate
 from ranked_batch.simulation.statistics import Interval, area, mean_interval
 
 MOST_POOL_ROWS = 300
+FEWEST_POOL_ROWS = 50
+MOST_TERMS = 30_000  # In a sparse pool, as a fit's time grows with the columns that it fills.
 ROUNDS = 10
 SPLITS = 6
 
@@ -34,6 +37,12 @@ class Impact:
     learnt: bool  # Whether the judge clearly beats guessing. If not, the rest means nothing.
 
 
+def pool_rows(X: Matrix) -> int:
+    terms_per_row = X.nnz / X.shape[0] if sparse.issparse(X) else 0
+    affordable = max(FEWEST_POOL_ROWS, MOST_TERMS / max(1, terms_per_row))
+    return int(min(MOST_POOL_ROWS, X.shape[0] // 2, affordable))
+
+
 def measure_impact(
     X: Matrix,
     y: Rows,
@@ -44,7 +53,7 @@ def measure_impact(
     workers: int | None,
     progress: Progress | None,
 ) -> Impact:
-    rows = min(MOST_POOL_ROWS, len(y) // 2)
+    rows = pool_rows(X)
     chosen = {"strategy": "ranked-batch", "estimator": estimator, "similarity": similarity}
     cells = {str(levels): chosen | cell_options(levels, rows, seed) for levels in LEVELS}
     simulation = simulate(

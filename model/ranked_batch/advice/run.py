@@ -1,13 +1,14 @@
 """The entry point: tries every estimator and similarity on the labelled rows."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
 from ranked_batch.advice.average_precision import average_precisions
-from ranked_batch.advice.calibration import hold_out
+from ranked_batch.advice.calibration import REPEATS, hold_out
 from ranked_batch.advice.estimator_advice import EstimatorAdvice, advise_estimator
 from ranked_batch.advice.impact import Impact, measure_impact
 from ranked_batch.advice.similarity_advice import SimilarityAdvice, advise_similarity
@@ -20,6 +21,7 @@ from ranked_batch.simulation.plan import make_plan
 from ranked_batch.spaces import SIMILARITIES
 
 MOST_ROWS = 1_000
+ENOUGH_PREDICTIONS = 2_000  # For each estimator.
 MOST_CLASSES = 100  # In a sample, where more would leave each too few rows to learn from.
 
 
@@ -71,8 +73,11 @@ def advise(
     rows = rows_to_use(labels, seed)
     X, truth = X[rows], np.unique(labels[rows], return_inverse=True)[1]
     memory = Memory(X)
+    repeats = min(REPEATS, ceil(ENOUGH_PREDICTIONS / len(rows)))
     with one_core():
-        held = {name: hold_out(memory, truth, each, seed) for name, each in ESTIMATORS.items()}
+        held = {
+            name: hold_out(memory, truth, each, seed, repeats) for name, each in ESTIMATORS.items()
+        }
         precisions = {
             name: average_precisions(memory.space(each), truth)
             for name, each in SIMILARITIES.items()
