@@ -31,10 +31,12 @@ def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
             check_size(name, size=sum(part.file_size for part in parts))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         # The library cannot read merged cells of an OpenDocument file.
-        load = partial(book.get_sheet_by_name, load_merged_cells=_OPEN_DOCUMENT not in content[:99])
+        has_merges = _OPEN_DOCUMENT not in content[:99]
+        load = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
         sheet = _sheet(name, book, load, options)
         check_size(name, rows=sheet.height - 1, columns=sheet.width)
-        table = table_from_grid(name, _grid(sheet), "row", options)
+        grid = _grid(sheet, sheet.merged_cell_ranges if has_merges else [])
+        table = table_from_grid(name, grid, "row", options)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Problem(
             f"{name} cannot be read as a workbook: {quoted(str(error))}. "
@@ -69,11 +71,11 @@ def _sheet(
     return likely[0]
 
 
-def _grid(sheet: CalamineSheet) -> Grid:
+def _grid(sheet: CalamineSheet, merges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Grid:
     saved = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [[_value(cell) for cell in row] for row in saved]
     # A cell that is merged downwards shows its value in each of those rows.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in merges:
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row) and any(map(is_filled, row)):
                 row[left] = rows[top][left]
