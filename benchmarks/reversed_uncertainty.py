@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
 
-from label_ranker.cli.common import progress_bar
+from label_ranker.cli.common import progress_of
 from label_ranker.reports.curves import draw_curves
 from label_ranker.reports.plots import picture
 from label_ranker.reports.text import p_text
@@ -140,11 +140,8 @@ def main(data_folder: Path, output: Path, seed: int) -> None:
     y, _ = pd.factorize(posts["label"], sort=True)
     samples = {each: sample_rows(len(y), DOCUMENTS, each) for each in range(seed, seed + SAMPLES)}
     jobs = [(posts["text"].iloc[rows].tolist(), y[rows], each) for each, rows in samples.items()]
-    with progress_bar() as progress:
-        bar = progress.add_task("Samples", total=len(jobs))
-        runs = parallel_map(
-            run_sample, jobs, progress=lambda done, _: progress.update(bar, completed=done)
-        )
+    with progress_of("Samples") as progress:
+        runs = parallel_map(run_sample, jobs, progress=progress)
     sizes = np.arange(BATCH, DOCUMENTS - TEST_DOCUMENTS + 1, BATCH)
     for dataset, panels in measure(runs).items():
         draw(output / f"reversed-uncertainty-{dataset}.png", sizes, panels)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from benchmarks.thesis.printing import table_lines
 from benchmarks.thesis.tables import TABLES
 from benchmarks.thesis.trial import Trial, load
-from label_ranker.cli.common import progress_bar
+from label_ranker.cli.common import progress_of
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.simulation.parallel import parallel_map
 
@@ -44,14 +44,9 @@ def main(data_folder: Path, wanted: tuple[str, ...], splits: int, workers: int |
         raise click.ClickException(f"Missing data: {', '.join(missing)}")
     numbers = [number for number in TABLES if number in wanted or not wanted]
     sets = [load(path) for path in paths]
-    with progress_bar() as bar:
-        task = bar.add_task("Splits")
-        trials = parallel_map(
-            partial(measure, numbers),
-            [(X, y, split) for split in range(splits) for X, y in sets],
-            workers=workers,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
+    jobs = [(X, y, split) for split in range(splits) for X, y in sets]
+    with progress_of("Splits") as progress:
+        trials = parallel_map(partial(measure, numbers), jobs, workers=workers, progress=progress)
     for number in numbers:
         results = {
             name: np.array([trial[number] for trial in trials[place :: len(SETS)]])

@@ -1,14 +1,28 @@
 """Ranked batch-mode active learning: feature rows and labels in, the order to label out."""
 
-from ranked_batch.advice.run import advise
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.estimators.scikit import EstimatorError
 from ranked_batch.pool import Pool
 from ranked_batch.ranking import Ranking, rank
 from ranked_batch.scores import SCORES
-from ranked_batch.simulation.run import simulate
 from ranked_batch.spaces import SIMILARITIES
 from ranked_batch.strategies import STRATEGIES
+
+if TYPE_CHECKING:
+    from ranked_batch.advice.run import advise
+    from ranked_batch.simulation.run import simulate
+else:
+    # Loaded on first use, as their statistics would slow the start of every ranking.
+    _LAZY = {"advise": "ranked_batch.advice.run", "simulate": "ranked_batch.simulation.run"}
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
+
 
 __all__ = [
     "ESTIMATORS",

@@ -1,7 +1,9 @@
 import gzip
 
 import pytest
+from click.testing import CliRunner
 
+from label_ranker.cli import main
 from label_ranker.demo.data import bundled_examples, read_examples
 from label_ranker.errors import Problem
 from label_ranker.label_studio.config import read_config
@@ -45,6 +47,14 @@ def test_a_file_that_cannot_be_used_names_the_cause(tmp_path, content, cause):
     (tmp_path / "a.csv").write_bytes(content)
     with pytest.raises(Problem, match=cause):
         read_examples(tmp_path / "a.csv")
+
+
+def test_the_demo_takes_the_flags_that_the_reader_suggests(tmp_path):
+    (tmp_path / "a.csv").write_bytes("text,label\nCafé,food\n".encode("cp1252"))
+    command = ["demo", "--data", str(tmp_path / "a.csv")]
+    assert "Add --encoding cp1252" in CliRunner().invoke(main, command).stderr
+    # Read in full, the file has too few classes, so nothing is started.
+    assert "2 to 500 classes" in CliRunner().invoke(main, [*command, "--encoding=cp1252"]).stderr
 
 
 def test_the_bundled_examples_do_not_show_their_answers():

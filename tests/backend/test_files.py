@@ -1,5 +1,10 @@
+import bz2
 import gzip
+import io
 import json
+import lzma
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,6 +27,7 @@ the parcel has never come,2,
 a card that was lost twice,30.25,bank
 """
 RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
+WORKBOOKS = Path(__file__).with_name("workbooks")  # ROWS, as written by xlwt and odfpy.
 
 
 @pytest.fixture
@@ -41,6 +47,14 @@ def read(tmp_path):
     return read
 
 
+def zipped(*names):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in names:
+            archive.writestr(name, CLEAN)
+    return content.getvalue()
+
+
 def with_labels(*labels, name="label"):
     return f"size,{name}\n" + "".join(f"{at}.5,{label}\n" for at, label in enumerate(labels))
 
@@ -50,6 +64,11 @@ def with_labels(*labels, name="label"):
     [
         ("a.csv", CLEAN, {}),
         ("a.csv.gz", gzip.compress(CLEAN.encode()), {}),
+        ("a.csv.bz2", bz2.compress(CLEAN.encode()), {}),
+        ("a.csv.xz", lzma.compress(CLEAN.encode()), {}),
+        ("a.zip", zipped("a.csv"), {}),
+        ("a.xls", (WORKBOOKS / "rows.xls").read_bytes(), {}),
+        ("a.ods", (WORKBOOKS / "rows.ods").read_bytes(), {}),
         ("a.csv", CLEAN.replace("\n", "\r\n").encode("utf-8-sig"), {}),
         ("a.txt", CLEAN.replace("\n", "\r").encode("utf-16"), {}),
         ("a.csv", CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
@@ -89,6 +108,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content, op
         ("a.csv", CLEAN.encode("cp1252"), {}, "line 2, is not UTF-8.*--encoding cp1252"),
         ("a.csv", CLEAN, {"encoding": "latin-99"}, "'latin-99' is unknown.*cp1252"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], {}, "cannot be read"),
+        ("a.csv", b"text\n\x81\n", {"encoding": "cp1252"}, "not CP1252 text. Name another"),
+        ("a.zip", zipped("a.csv", "b.csv"), {}, "Multiple files"),
         ("a.csv", "text,label\n", {}, "no rows"),
         ("a.csv", 'text,label\n"open,a\nnext,b\n', {}, "line 2, has a quote"),
         ("a.csv", "text,label\nHi,a\nHello, you,b\n", {}, "line 3, has 3 cells"),

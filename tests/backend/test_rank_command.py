@@ -140,6 +140,16 @@ def test_an_export_stays_importable_with_its_annotations(folder):
     ]
 
 
+def test_a_skipped_task_comes_after_the_other_open_ones(folder):
+    tasks = [{"id": at, "data": {"size": at**2 + 0.5}} for at in range(9)]
+    (folder / "a.json").write_text(json.dumps(tasks))
+    first = ids(run("a.json"))[0]
+    tasks[first]["annotations"] = [{"result": [], "was_cancelled": True}]
+    (folder / "a.json").write_text(json.dumps(tasks))
+    assert ids(run("a.json")).index(first) == 8
+    assert ids(run("a.json", "--limit", "8")) == ids(run("a.json"))[:8]
+
+
 def test_a_column_named_data_is_not_taken_for_the_task(folder):
     (folder / "a.csv").write_text("data\nhello\n")
     run("a.csv", "-o", "b.json")

@@ -1,47 +1,37 @@
-"""What the commands share: the service, arguments and output."""
+"""What all commands share: a few flags, printing and progress bars."""
 
-import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from label_ranker.errors import Problem
-from label_ranker.service import Service
-from label_ranker.settings import load_settings, web_address
+from label_ranker.reports.text import printable
 
-PROJECT_ID = click.IntRange(1, 999_999_999)
-project_argument = click.argument("project_id", metavar="PROJECT", type=PROJECT_ID)
-yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask before changing it.")
+Command = Callable[..., None]
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-backend_url_option = click.option(
-    "--backend-url",
-    type=web_address,
-    metavar="URL",
-    help="Where Label Studio finds this backend.  [default: where `serve` listens]",
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="Fixes every random choice.",
+    show_default=True,
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
 )
 
 
-def open_service() -> Service:
-    return Service(load_settings())
-
-
 def say(line: str = "") -> None:
-    """Print a line that may quote users' text, which must not drive the terminal."""
-    click.echo("".join(letter if letter.isprintable() else " " for letter in line))
+    click.echo(printable(line))
 
 
-def confirm(yes: bool) -> None:
-    if yes:
-        return
-    try:
-        agreed = click.confirm("Go ahead?", default=True)
-    except click.Abort:
-        if sys.stdin.isatty():
-            raise
-        raise Problem("Nothing was changed. Add --yes to go ahead without being asked.") from None
-    if not agreed:
-        raise Problem("Nothing was changed.")
+def tell(line: str) -> None:
+    """Print on stderr, which leaves stdout to the result."""
+    click.echo(printable(line), err=True)
 
 
 def progress_bar() -> Progress:
@@ -55,3 +45,11 @@ def progress_bar() -> Progress:
         transient=True,
         disable=not console.is_terminal,
     )
+
+
+@contextmanager
+def progress_of(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Show one bar, which is moved by calling it with the steps done and the steps in all."""
+    with progress_bar() as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -7,15 +7,15 @@ from typing import Any, get_args
 import click
 
 from label_ranker import connecting
-from label_ranker.cli.common import (
+from label_ranker.cli.common import say
+from label_ranker.cli.method import method_options
+from label_ranker.cli.projects import (
     backend_url_option,
     confirm,
     open_service,
     project_argument,
-    say,
     yes_option,
 )
-from label_ranker.cli.method import method_options
 from label_ranker.cli.waiting import wait_until
 from label_ranker.label_studio.config import read_config
 from label_ranker.method import unused_options

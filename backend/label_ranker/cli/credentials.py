@@ -4,7 +4,8 @@ from contextlib import suppress
 
 import click
 
-from label_ranker.cli.common import open_service, say
+from label_ranker.cli.common import say
+from label_ranker.cli.projects import open_service
 from label_ranker.connecting import default_backend_url
 from label_ranker.errors import Problem
 from label_ranker.links import TITLE

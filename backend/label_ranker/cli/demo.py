@@ -4,11 +4,13 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 
 from label_ranker.cli.common import say
 from label_ranker.cli.connect import connect_project
+from label_ranker.cli.file_options import EXISTING_FILE, format_options
 from label_ranker.ports import free_port
 from label_ranker.processes import until_stopped
 
@@ -18,17 +20,24 @@ _REPORT_SECONDS = 5
 @click.command()
 @click.option(
     "--data",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A CSV file with a label column, and a text column or any others.",
+    type=EXISTING_FILE,
+    help="Labelled rows, as CSV, TSV, Excel, JSON, JSON Lines or a Label Studio export.",
 )
-@click.option("--label-column", default="label", show_default=True)
+@click.option(
+    "--label-column",
+    default="label",
+    metavar="NAME",
+    show_default=True,
+    help="The column with the classes.",
+)
+@format_options
 @click.option(
     "--annotators",
     default=0,
     type=click.IntRange(0, 50),
     help="How many simulated annotators label while you watch.",
 )
-def demo(data: Path | None, label_column: str, annotators: int) -> None:
+def demo(data: Path | None, annotators: int, **reading: Any) -> None:
     """Start a local Label Studio with a filled project, and the backend.
 
     Nothing is kept when it stops.
@@ -40,7 +49,7 @@ def demo(data: Path | None, label_column: str, annotators: int) -> None:
     from label_ranker.demo.server import local_label_studio
     from label_ranker.status import project_status
 
-    examples = read_examples(data, label_column) if data else bundled_examples()
+    examples = read_examples(data, **reading) if data else bundled_examples()
     if unlabelled := examples.labels.count(""):
         say(f"{unlabelled:,} rows have no label. They become tasks that simulated annotators skip.")
     with until_stopped(), ExitStack() as stack:

@@ -3,14 +3,8 @@
 import click
 
 from label_ranker import disconnecting
-from label_ranker.cli.common import (
-    confirm,
-    open_service,
-    progress_bar,
-    project_argument,
-    say,
-    yes_option,
-)
+from label_ranker.cli.common import progress_bar, say
+from label_ranker.cli.projects import confirm, open_service, project_argument, yes_option
 from label_ranker.connecting import plan_connection
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.store.projects import NotConnected

@@ -2,7 +2,8 @@
 
 import click
 
-from label_ranker.cli.common import backend_url_option, open_service, say
+from label_ranker.cli.common import say
+from label_ranker.cli.projects import backend_url_option, open_service
 from label_ranker.doctor import examine
 
 

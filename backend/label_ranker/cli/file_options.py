@@ -1,69 +1,17 @@
 """The FILE argument and the flags that say how to read it, for every command that takes a file."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from label_ranker.cli.common import progress_bar
-from label_ranker.errors import Problem
+from label_ranker.cli.common import Command
+from label_ranker.cli.source import Source
 from label_ranker.files.options import ReadOptions
-from label_ranker.settings import load_settings
 
-# The readers are imported where they are used, as pandas would slow `label-ranker --help`.
-if TYPE_CHECKING:
-    from label_ranker.files.contents import Contents
-    from label_ranker.files.dataset import Dataset
-
-
-@dataclass(frozen=True)
-class Source:
-    """A user's file, and how to read it."""
-
-    path: Path
-    options: ReadOptions
-    text_features: str
-
-    def load(self, need_labels: bool) -> "Dataset":
-        contents = self.read()
-        if need_labels and not contents.classes:
-            raise Problem(
-                f"{self.path.name} has no labelled rows, and this command needs them. "
-                "Name the column that holds the classes with --label-column."
-            )
-        return self.encode(contents)
-
-    def read(self) -> "Contents":
-        from label_ranker.files.contents import read_contents
-
-        contents = read_contents(self.path, self.options)
-        for line in contents.summary():
-            tell(line)
-        return contents
-
-    def encode(self, contents: "Contents") -> "Dataset":
-        from label_ranker.features.encoders import Encoders
-        from label_ranker.files.dataset import make_dataset
-
-        encoder = None
-        if any(contents.columns.texts):
-            model = load_settings().text_model
-            encoder, note = Encoders(model).choose(self.text_features)
-            if note:
-                tell(f"Using TF-IDF, because the sentence model {model} could not be loaded.")
-        with progress_bar() as bar:
-            task = bar.add_task("Encoding texts", total=None)
-            return make_dataset(
-                contents, encoder, lambda done, total: bar.update(task, completed=done, total=total)
-            )
-
-
-def tell(line: str) -> None:
-    """Print on stderr, which leaves stdout to the result."""
-    click.echo("".join(letter if letter.isprintable() else " " for letter in line), err=True)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _separator(value: str) -> str:
@@ -73,8 +21,21 @@ def _separator(value: str) -> str:
     return separator
 
 
+_FORMAT_FLAGS = [
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option(
+        "--header-row",
+        type=click.IntRange(0),
+        metavar="N",
+        help="The line with the column names; 0 if there is none.  [default: found]",
+    ),
+    click.option(
+        "--separator", type=_separator, metavar="CHARACTER", help="[default: , ; | or tab, found]"
+    ),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: UTF-8, 16 or 32]"),
+]
 _PARAMETERS = [
-    click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path)),
+    click.argument("file", type=EXISTING_FILE),
     click.option(
         "--label-column",
         metavar="NAME",
@@ -101,26 +62,23 @@ _PARAMETERS = [
         show_default=True,
         help="Sentence vectors (English), or TF-IDF (any language, and faster).",
     ),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option(
-        "--header-row",
-        type=click.IntRange(0),
-        metavar="N",
-        help="The line with the column names; 0 if there is none.  [default: found]",
-    ),
-    click.option(
-        "--separator", type=_separator, metavar="CHARACTER", help="[default: , ; | or tab, found]"
-    ),
     click.option(
         "--decimal",
         type=click.Choice([".", ","]),
         help="The decimal mark, if the numbers do not show it.",
     ),
-    click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: UTF-8, 16 or 32]"),
+    *_FORMAT_FLAGS,
 ]
 
 
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
+def format_options(command: Command) -> Command:
+    """Add only the flags for getting at a file's cells, under their names in `ReadOptions`."""
+    for add in reversed(_FORMAT_FLAGS):
+        add(command)
+    return command
+
+
+def file_options(command: Command) -> Command:
     """Add FILE and its flags, and pass them to the command as one argument, `source`."""
 
     @wraps(command)

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
+from label_ranker.cli.common import Command
 from label_ranker.method import Method, check_method
-
-Command = Callable[..., None]
 
 _HELP = {
     "strategy": "How rows are ranked: {}.",

@@ -4,7 +4,8 @@ import json
 
 import click
 
-from label_ranker.cli.common import json_option, open_service, project_argument, say
+from label_ranker.cli.common import json_option, say
+from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.errors import Problem
 from label_ranker.status import pause_note
 from label_ranker.sync import unread_changes

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from label_ranker.cli.common import progress_bar
-from label_ranker.cli.file_options import Source, file_options, tell
+from label_ranker.cli.common import progress_of, seed_option, tell
+from label_ranker.cli.file_options import file_options
 from label_ranker.cli.method import method_options
+from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
 from label_ranker.method import unused_options
 
@@ -30,14 +31,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Write only the first N rows.")
 @file_options
 @method_options()
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    default=0,
-    metavar="N",
-    help="Fixes every random choice.",
-    show_default=True,
-)
+@seed_option
 def rank(
     source: Source,
     method: dict[str, Any],
@@ -61,6 +55,8 @@ def rank(
     for note in unused_options(method):
         tell(note)
     ranked = _best_rows(source, contents, limit, seed, method)
+    if len(contents.skipped):
+        tell(f"Tasks that were skipped come after the other open ones: {len(contents.skipped):,}.")
     others = contents.table.cells.index.difference(ranked)
     labelled = contents.labels.index[contents.labels != ""]
     table = in_ranked_order(contents.table, ranked, others[:0] if limit else others, labelled)
@@ -84,14 +80,15 @@ def _best_rows(
             "is nothing to rank. Add --unlabelled VALUE if a value means no label, or --no-labels "
             "to rank all rows. Export from Label Studio with the tasks that have no annotation."
         )
-    dataset = source.encode(contents)
-    with progress_bar() as bar:
-        bar.add_task("Ranking", total=None)
+    X, y = source.features(contents), contents.class_numbers
+    # Left among the others, a skipped task would be at the top again in every round.
+    skipped = contents.labels.index.get_indexer(contents.skipped)
+    with progress_of("Ranking"):
         try:
-            ranking = ranked_batch.rank(dataset.X, dataset.y, limit, seed=seed, **method)
+            ranking = ranked_batch.rank(X, y, limit, seed=seed, chosen=skipped, **method)
         except ValueError as error:
             raise Problem(f"Cannot rank {source.path.name}: {error}") from None
-    return contents.labels.index[ranking.indices]
+    return contents.labels.index[ranking.indices].append(contents.skipped)[:limit]
 
 
 def _print(text: str) -> None:

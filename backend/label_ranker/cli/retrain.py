@@ -4,7 +4,8 @@ import time
 
 import click
 
-from label_ranker.cli.common import open_service, project_argument, say
+from label_ranker.cli.common import say
+from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.cli.waiting import wait_until
 from label_ranker.processes import serving_address
 from label_ranker.protocol import request_retrain

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import click
 
-from label_ranker.cli.common import open_service, say
+from label_ranker.cli.common import say
+from label_ranker.cli.projects import open_service
 from label_ranker.doctor import check_access
 from label_ranker.ports import check_port_is_free, host_and_port, local_address
 from label_ranker.processes import WEB_SERVER, WORKER, running, until_stopped

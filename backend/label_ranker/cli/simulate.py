@@ -1,21 +1,19 @@
 """`label-ranker simulate`"""
 
-import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from label_ranker.cli.common import json_option, progress_bar, say
-from label_ranker.cli.file_options import Source, file_options, tell
+from label_ranker.cli.common import progress_of, seed_option, tell, workers_option
+from label_ranker.cli.file_options import file_options
 from label_ranker.cli.method import method_options
-from label_ranker.cli.picture import picture_options
+from label_ranker.cli.report import Output, report_options
+from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
 from label_ranker.method import check_method, unused_options
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents
-    from ranked_batch.arrays import Rows
     from ranked_batch.simulation.run import Simulation
 
 _COUNT = click.IntRange(min=1)
@@ -52,10 +50,9 @@ _COUNT = click.IntRange(min=1)
     show_default=True,
     help="What the verdict and the phases go by.",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="Fixes every random choice.")
-@click.option("--workers", type=_COUNT, help="Processes to use.  [default: one a core]")
-@picture_options("simulation")
-@json_option
+@seed_option
+@workers_option
+@report_options("simulation")
 def simulate(
     source: Source,
     strategies: tuple[str, ...],
@@ -63,12 +60,12 @@ def simulate(
     judge: str,
     metric: str,
     workers: int | None,
-    picture: Path | None,
-    as_json: bool,
+    output: Output,
     **sizes: int | None,
 ) -> None:
     """Replay a labelled file, to see whether ranking would save labels."""
     from label_ranker.reports.simulation_json import simulation_document
+    from label_ranker.reports.simulation_picture import draw_simulation
     from label_ranker.reports.simulation_report import SimulationReport
     from label_ranker.reports.simulation_text import simulation_lines
 
@@ -77,22 +74,12 @@ def simulate(
     given = {name: value for name, value in sizes.items() if value is not None}
     contents = source.read()
     try:
-        y, simulation = _run(source, contents, methods, judge, workers, given)
+        simulation = _run(source, contents, methods, judge, workers, given)
     except ValueError as error:
         raise Problem(f"Cannot simulate {source.path.name}: {error}.") from None
-    report = SimulationReport(
-        source.path.name, y, contents.classes, judge, metric.replace("-", "_"), simulation
-    )
-    if as_json:
-        click.echo(json.dumps(simulation_document(report), allow_nan=False))
-    else:
-        for line in simulation_lines(report):
-            say(line)
-    if picture:
-        from label_ranker.reports.simulation_picture import draw_simulation
-
-        draw_simulation(report, picture)
-        tell(f"The curves are in {picture}")
+    y, metric = contents.class_numbers, metric.replace("-", "_")
+    report = SimulationReport(source.path.name, y, contents.classes, judge, metric, simulation)
+    output.show(report, simulation_lines, simulation_document, draw_simulation)
 
 
 def _run(
@@ -102,30 +89,22 @@ def _run(
     judge: str,
     workers: int | None,
     sizes: dict[str, Any],
-) -> tuple["Rows", "Simulation"]:
-    """The whole file's class numbers, and the simulation of the rows that are used."""
-    from label_ranker.cli.some_rows import class_numbers, features_of
+) -> "Simulation":
     from ranked_batch.arrays import sample_rows
     from ranked_batch.simulation import run
     from ranked_batch.simulation.plan import make_plan
 
-    y = class_numbers(contents)
+    y = contents.class_numbers
     plan = make_plan(y, **sizes)
     rows = plan.rows
     if contents.columns.text_fields and source.text_features == "sentences":
         # Encoding costs more than simulating, so all splits share one sample.
         rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
-    X = features_of(source, contents, rows)
-    with progress_bar() as progress:
-        bar = progress.add_task("Simulating")
-        return y, run.simulate(
-            X,
-            y[rows],
-            methods,
-            judge=judge,
-            workers=workers,
-            progress=lambda done, total: progress.update(bar, completed=done, total=total),
-            **sizes | {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows},
+    X = source.features(contents, rows)
+    sizes = sizes | {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows}
+    with progress_of("Simulating") as progress:
+        return run.simulate(
+            X, y[rows], methods, judge=judge, workers=workers, progress=progress, **sizes
         )
 
 

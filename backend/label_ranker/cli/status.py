@@ -4,7 +4,8 @@ import json
 
 import click
 
-from label_ranker.cli.common import PROJECT_ID, json_option, open_service, say
+from label_ranker.cli.common import json_option, say
+from label_ranker.cli.projects import PROJECT_ID, open_service
 from label_ranker.errors import Problem
 from label_ranker.processes import serving_address
 from label_ranker.status import Status, project_status

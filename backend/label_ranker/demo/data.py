@@ -49,9 +49,9 @@ def bundled_examples() -> Examples:
     return Examples("Demo: breast cancer (Wisconsin)", data.data.to_dict("records"), labels)
 
 
-def read_examples(path: Path, label_column: str = "label") -> Examples:
+def read_examples(path: Path, label_column: str = "label", **file_format: Any) -> Examples:
     """Read a labelled file. With a text column, only that is shown."""
-    tasks = read_tasks(path, ReadOptions(label_column, unlabelled=("",)))
+    tasks = read_tasks(path, ReadOptions(label_column, unlabelled=("",), **file_format))
     labels = tasks.labels.tolist()
     classes = set(labels) - {""}
     if not 2 <= len(classes) <= _MOST_CLASSES:

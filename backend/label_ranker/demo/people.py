@@ -23,12 +23,16 @@ class Person:
         self.call("POST", "/user/signup/", data=form, allow_redirects=False)
         self.id: int = self.call("GET", "/api/current-user/whoami")["id"]
 
-    def call(self, method: str, path: str, **arguments: Any) -> Any:
+    def request(self, method: str, path: str, **arguments: Any) -> requests.Response:
         response = requests.request(
             method, self.url + path, cookies=self._cookies, timeout=900, **arguments
         )
         self._cookies |= response.cookies.get_dict()
         response.raise_for_status()
+        return response
+
+    def call(self, method: str, path: str, **arguments: Any) -> Any:
+        response = self.request(method, path, **arguments)
         return response.json() if response.content else None
 
     def next_task(self, project_id: int) -> dict[str, Any] | None:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from label_ranker.features.numbers import BLANKS, Numbers, read_numbers
 
@@ -17,6 +19,7 @@ _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
 # One wild value must not make all others look alike.
 _MOST_DEVIATIONS = 10
+_FIELDS_A_TEXT_IS_WORTH = 4
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,17 @@ class Columns:
                     f"{numbers.doubtful!r} sets off decimals or thousands."
                 )
         return None
+
+    def beside_text(self, text_matrix: Any, rows: list[int] | NDArray[np.intp] | slice) -> Any:
+        """One matrix for these rows, given the vectors of their texts."""
+        if not self.table_fields:
+            return text_matrix
+        # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
+        # field counts for little and a wide table for about as much as the text.
+        table = self.table[rows] / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
+        if sparse.issparse(text_matrix):
+            return sparse.hstack([text_matrix, table], format="csr")
+        return np.hstack([text_matrix, table])
 
 
 def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:

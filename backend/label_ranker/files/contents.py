@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from label_ranker.features.columns import Columns
-from label_ranker.files.exports import one_label_a_task
+from label_ranker.files.exports import one_label_a_task, skipped_rows
 from label_ranker.files.fields import describing, read_fields, unnested
 from label_ranker.files.labels import find_label_column, read_labels
 from label_ranker.files.options import ReadOptions
@@ -36,6 +38,16 @@ class Contents(Tasks):
     @property
     def classes(self) -> list[str]:
         return sorted(set(self.labels) - {""})
+
+    @property
+    def class_numbers(self) -> NDArray[np.intp]:
+        """Each task's place in `classes`, or -1."""
+        return np.asarray(pd.Index(self.classes, dtype=object).get_indexer(self.labels), np.intp)
+
+    @property
+    def skipped(self) -> pd.Index:
+        """The tasks that someone has skipped and nobody has labelled."""
+        return self.labels.index[self.labels == ""].intersection(skipped_rows(self.table))
 
     def summary(self) -> list[str]:
         """What was read, for the user to check."""

@@ -9,8 +9,6 @@ from label_ranker.errors import Problem
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text
 from label_ranker.label_studio.config import LabellingConfig
-from label_ranker.store.tasks import GivenAnswer
-from label_ranker.votes import majority_labels
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -24,8 +22,8 @@ def task_rows(name: str, tasks: list[dict[str, Any]]) -> tuple[list[dict[str, An
     annotations = [
         (row, annotation)
         for row, task in enumerate(tasks)
-        for annotation in _objects(task.get("annotations", task.get("completions")))
-        if not (annotation.get("was_cancelled") or annotation.get("skipped"))
+        for annotation in _annotations(task)
+        if not _is_skip(annotation)
     ]
     annotations.sort(key=lambda pair: as_text(pair[1].get("updated_at")))
     regions = [region for _, given in annotations for region in _objects(given.get("result"))]
@@ -84,12 +82,31 @@ def one_label_a_task(table: Table, labels: pd.Series) -> pd.Series:
     return pd.Series([majority.get(row, "") for row in rows], rows, dtype=object)
 
 
+def skipped_rows(table: Table) -> pd.Index:
+    """The tasks of a full export that have a skip. The other exports hold no skips."""
+    tasks = table.records if table.records and table.records_are_tasks else []
+    places = [at for at, task in enumerate(tasks) if any(map(_is_skip, _annotations(task)))]
+    return table.cells.index[places]
+
+
+def _annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
+    return _objects(task.get("annotations", task.get("completions")))
+
+
+def _is_skip(annotation: dict[str, Any]) -> bool:
+    return bool(annotation.get("was_cancelled") or annotation.get("skipped"))
+
+
 def _has_annotation_rows(table: Table) -> bool:
     return set(_ALWAYS_ADDED) <= set(table.cells)
 
 
 def _majority(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     """Each row's label from its (row, person, label) votes, oldest first."""
+    # Imported here, as the store would slow the reading of every other file.
+    from label_ranker.store.tasks import GivenAnswer
+    from label_ranker.votes import majority_labels
+
     people: dict[str | int, int] = {}
     return majority_labels(
         # Votes with no name are taken to come from different people.

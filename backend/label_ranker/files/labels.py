@@ -87,9 +87,11 @@ def read_labels(
     for spelling, key in keys.items():
         classes.setdefault(key, names[spelling])
     if (count := len(classes) - len(blanks)) > _MOST_CLASSES:
+        or_none = "" if options.label_column else ", or add --no-labels"
         raise Problem(
             f"The column {quoted(str(values.name))} of {table.name} has {count:,} different "
-            f"values, and the most classes is {_MOST_CLASSES:,}. Set --label-column or --no-labels."
+            f"values, and the most classes is {_MOST_CLASSES:,}. "
+            f"Name another in --label-column{or_none}."
         )
     notes = []
     if blank := [names[text] for text in spellings if names[text] and keys[text] in blanks]:
@@ -103,7 +105,7 @@ def _one_class(table: Table, values: pd.Series, spelling: str) -> str:
     """A label without the list or object that JSON may have around it."""
     try:
         inner = json.loads(spelling) if spelling[:1] in ("[", "{") else spelling
-    except ValueError:
+    except (ValueError, RecursionError):
         return spelling
     if isinstance(inner, dict):
         inner = inner.get("choices", inner)

@@ -60,10 +60,14 @@ def _decoded(name: str, content: bytes, encoding: str | None) -> str:
         ) from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
+        advice = (
+            "Name another --encoding"
+            if encoding
+            else "Add --encoding cp1252 if Windows wrote it in Western Europe or the Americas"
+        )
         raise Problem(
-            f"{name}, line {line}, is not {error.encoding.upper()} text. Save it as 'CSV UTF-8', "
-            "or name its encoding: Excel in Western Europe and the Americas needs --encoding "
-            f"cp1252. The file must be {_FORMATS}."
+            f"{name}, line {line}, is not {(encoding or error.encoding).upper()} text. {advice}, "
+            f"or save it as 'CSV UTF-8'. The file must be {_FORMATS}."
         ) from None
     if text.count("\0", 0, 100) > 5 or _MARKUP_START.match(text):
         raise Problem(f"{name} is not {_FORMATS}. Save it in one of these formats.")

@@ -4,20 +4,17 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from label_ranker.reports.advice_report import AdviceReport, standing
-from label_ranker.reports.text import aligned
+from label_ranker.reports.text import WIDTH, aligned, gain_text
 from ranked_batch.advice.estimator_advice import EstimatorAdvice
 from ranked_batch.advice.impact import Impact
 from ranked_batch.advice.similarity_advice import SimilarityAdvice
-from ranked_batch.simulation.statistics import Interval
-
-_WIDTH = 100
 
 
 def advice_lines(report: AdviceReport) -> Iterator[str]:
     advice = report.advice
     yield from report.recommendations()
     for caveat in report.caveats():
-        yield from wrap(f"Note: {caveat}", _WIDTH, subsequent_indent="  ")
+        yield from wrap(f"Note: {caveat}", WIDTH, subsequent_indent="  ")
     for section in (
         _setting(report),
         _estimators(advice.estimators),
@@ -39,7 +36,7 @@ def _setting(report: AdviceReport) -> Iterator[str]:
         kept = len(set(report.used))
         source = f" from the {kept} largest classes" if kept < classes else ""
         text += f" The advice rests on a sample of {len(report.used):,}{source}."
-    yield from wrap(text, _WIDTH)
+    yield from wrap(text, WIDTH)
 
 
 def _estimators(advice: EstimatorAdvice) -> Iterator[str]:
@@ -66,8 +63,8 @@ def _impact(impact: Impact) -> Iterator[str]:
     yield from aligned(
         [
             ["Factor", "Variation explained", "Gain over random numbers"],
-            ["estimator", f"{shares.estimator:.0%}", _points(impact.estimator_gain)],
-            ["similarity", f"{shares.similarity:.0%}", _points(impact.similarity_gain)],
+            ["estimator", f"{shares.estimator:.0%}", gain_text(impact.estimator_gain)],
+            ["similarity", f"{shares.similarity:.0%}", gain_text(impact.similarity_gain)],
             ["interaction", f"{shares.interaction:.0%}", ""],
             ["error", f"{shares.error:.0%}", ""],
         ]
@@ -75,10 +72,6 @@ def _impact(impact: Impact) -> Iterator[str]:
     yield from wrap(
         "Gains are points of area under the macro-F1 curve, with 95% intervals. Each of "
         f"{plan.splits} splits labels {plan.budget} rows, {plan.batch} at a time. With both, "
-        f"ranked-batch gains {_points(impact.gain_over_random)} over a random order.",
-        _WIDTH,
+        f"ranked-batch gains {gain_text(impact.gain_over_random)} over a random order.",
+        WIDTH,
     )
-
-
-def _points(gain: Interval) -> str:
-    return f"{100 * gain.mean:+.1f} ±{100 * gain.half_width:.1f}"

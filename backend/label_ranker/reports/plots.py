@@ -9,6 +9,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from label_ranker.errors import Problem
+from label_ranker.reports.text import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -38,6 +39,6 @@ def picture(path: Path, width: float, height: float) -> Iterator[Figure]:
 
 def short_label(text: str, longest: int = 32) -> str:
     """One printable line. Long names lose their middle, as they often differ only at the end."""
-    line = "".join(letter if letter.isprintable() else " " for letter in text)
+    line = printable(text)
     half = longest // 2
     return line if len(line) <= longest else f"{line[: half - 1]}…{line[-half:]}"

@@ -68,7 +68,7 @@ class SimulationReport:
         metric = METRIC_NAMES[self.metric]
         difference = self.comparison.against_baseline(method)
         saving = self.comparison.savings[method]
-        gain = f"over the run its {metric} is {points_apart(difference.gain.mean)} random's"
+        gain = f"over the run its {metric} is {_points_apart(difference.gain.mean)} random's"
         if difference.verdict == "unclear":
             low, high = 100 * difference.gain.low, 100 * difference.gain.high
             among = "" if low <= 0 <= high else f" among {len(self.comparison.savings)} strategies"
@@ -87,5 +87,5 @@ class SimulationReport:
         )
 
 
-def points_apart(gain: float) -> str:
+def _points_apart(gain: float) -> str:
     return f"{100 * abs(gain):.1f} points {'below' if gain < 0 else 'above'}"

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from label_ranker.reports.simulation_report import METRIC_NAMES, SimulationReport
-from label_ranker.reports.text import aligned, p_text
+from label_ranker.reports.text import WIDTH, aligned, gain_text, interval_text, p_text
 from ranked_batch.simulation.comparison import BASELINE, EARLY, PHASES, WHOLE, Comparison, Part
-from ranked_batch.simulation.statistics import Interval
 
-_WIDTH = 100
 _LEGEND = (
     "An area is a curve's mean height in percent, and a gain is its lead over random's. ± is the "
     "95% interval, widened because splits share rows. p is from a paired t-test, adjusted for the "
@@ -18,16 +16,16 @@ _LEGEND = (
 
 def simulation_lines(report: SimulationReport) -> Iterator[str]:
     for verdict in report.verdicts():
-        yield from wrap(verdict, _WIDTH, subsequent_indent="  ")
+        yield from wrap(verdict, WIDTH, subsequent_indent="  ")
     yield ""
-    yield from wrap(" ".join(_setting(report)), _WIDTH)
+    yield from wrap(" ".join(_setting(report)), WIDTH)
     for metric, comparison in report.comparisons.items():
         yield ""
         yield from _areas(METRIC_NAMES[metric], comparison)
     yield ""
     yield from _phases(METRIC_NAMES[report.metric], report.comparison)
     yield ""
-    yield from wrap(_LEGEND, _WIDTH)
+    yield from wrap(_LEGEND, WIDTH)
 
 
 def _setting(report: SimulationReport) -> Iterator[str]:
@@ -53,7 +51,7 @@ def _areas(metric: str, comparison: Comparison) -> Iterator[str]:
     for method in comparison.parts[WHOLE].areas:
         cells = [method]
         for part in (comparison.parts[WHOLE], comparison.parts[EARLY]):
-            cells += [_interval(part.areas[method]), *_gain(part, method)]
+            cells += [interval_text(part.areas[method]), *_gain(part, method)]
         labels = f"{level.baseline_labels:,}" if method == BASELINE else _saving(comparison, method)
         rows.append([*cells, labels])
     return aligned(rows)
@@ -83,8 +81,4 @@ def _gain(part: Part, method: str) -> list[str]:
         return ["", ""]
     difference = part.differences[method, BASELINE]
     mark = "" if difference.verdict == "unclear" else "*"
-    return [_interval(difference.gain, sign="+"), p_text(difference.adjusted_p) + mark]
-
-
-def _interval(interval: Interval, sign: str = "") -> str:
-    return f"{100 * interval.mean:{sign}.1f} ±{100 * interval.half_width:.1f}"
+    return [gain_text(difference.gain), p_text(difference.adjusted_p) + mark]

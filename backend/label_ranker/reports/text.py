@@ -1,6 +1,25 @@
 """What the text reports share."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ranked_batch.simulation.statistics import Interval
+
+WIDTH = 100
+
+
+def printable(text: str) -> str:
+    """One line, in which users' text cannot drive a terminal or break a picture."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def interval_text(interval: "Interval", sign: str = "") -> str:
+    return f"{100 * interval.mean:{sign}.1f} ±{100 * interval.half_width:.1f}"
+
+
+def gain_text(gain: "Interval") -> str:
+    return interval_text(gain, sign="+")
 
 
 def p_text(p: float) -> str:

@@ -103,14 +103,12 @@ def _given(name: str, value: int | None, default: int, least: int = 1) -> int:
 
 def _check_classes(labels: Rows) -> None:
     if len(labels) < FEWEST_ROWS:
-        raise ValueError(
-            f"a simulation needs at least {FEWEST_ROWS} labelled rows; got {len(labels)}"
-        )
+        raise ValueError(f"it takes at least {FEWEST_ROWS} labelled rows; got {len(labels)}")
     classes = len(np.unique(labels))
     if classes < 2:
-        raise ValueError("a simulation needs two classes or more; all rows have the same label")
+        raise ValueError("it takes two classes or more; all rows have the same label")
     if classes > len(labels) / 2:
         raise ValueError(
             f"{len(labels):,} labelled rows hold {classes:,} different labels, which look like "
-            "ids, measurements or free text; a simulation needs classes with several rows each"
+            "ids, measurements or free text; it takes classes with several rows each"
         )

@@ -1,0 +1,36 @@
+"""What the commands for live projects share: the service, their arguments and asking first."""
+
+import sys
+
+import click
+
+from label_ranker.errors import Problem
+from label_ranker.service import Service
+from label_ranker.settings import load_settings, web_address
+
+PROJECT_ID = click.IntRange(1, 999_999_999)
+project_argument = click.argument("project_id", metavar="PROJECT", type=PROJECT_ID)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask before changing it.")
+backend_url_option = click.option(
+    "--backend-url",
+    type=web_address,
+    metavar="URL",
+    help="Where Label Studio finds this backend.  [default: where `serve` listens]",
+)
+
+
+def open_service() -> Service:
+    return Service(load_settings())
+
+
+def confirm(yes: bool) -> None:
+    if yes:
+        return
+    try:
+        agreed = click.confirm("Go ahead?", default=True)
+    except click.Abort:
+        if sys.stdin.isatty():
+            raise
+        raise Problem("Nothing was changed. Add --yes to go ahead without being asked.") from None
+    if not agreed:
+        raise Problem("Nothing was changed.")
