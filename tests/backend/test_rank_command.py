@@ -150,6 +150,13 @@ def test_a_skipped_task_comes_after_the_other_open_ones(folder):
     assert ids(run("a.json", "--limit", "8")) == ids(run("a.json"))[:8]
 
 
+def test_a_row_without_values_comes_after_the_other_open_ones(folder):
+    (folder / "a.csv").write_text("id,x,z\n0,-,NA\n1,1,2\n2,3,\n3,5,5\n4,2,1\n")
+    result = run("a.csv")
+    assert ids(result).index(0) == 4
+    assert "after the other open ones: 1." in result.stderr
+
+
 def test_a_column_named_data_is_not_taken_for_the_task(folder):
     (folder / "a.csv").write_text("data\nhello\n")
     run("a.csv", "-o", "b.json")

@@ -46,4 +46,5 @@ def main() -> None:
     """Make a Label Studio project serve its most useful task next.
 
     Set LABEL_STUDIO_URL and LABEL_STUDIO_API_KEY, run `serve`, then `connect` a project.
+    `rank`, `simulate` and `advise` work on a file, and need no server.
     """

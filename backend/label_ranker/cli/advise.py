@@ -17,7 +17,7 @@ from label_ranker.errors import Problem
 @workers_option
 @report_options("reliability")
 def advise(source: Source, seed: int, workers: int | None, output: Output) -> None:
-    """Recommend an estimator and a similarity for a file's labelled rows."""
+    """Recommend an estimator and a similarity for a labelled file."""
     from label_ranker.reports.advice_json import advice_document
     from label_ranker.reports.advice_picture import draw_reliability
     from label_ranker.reports.advice_report import AdviceReport

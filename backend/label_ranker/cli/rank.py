@@ -55,8 +55,6 @@ def rank(
     for note in unused_options(method):
         tell(note)
     ranked = _best_rows(source, contents, limit, seed, method)
-    if len(contents.skipped):
-        tell(f"Tasks that were skipped come after the other open ones: {len(contents.skipped):,}.")
     others = contents.table.cells.index.difference(ranked)
     labelled = contents.labels.index[contents.labels != ""]
     table = in_ranked_order(contents.table, ranked, others[:0] if limit else others, labelled)
@@ -74,21 +72,27 @@ def _best_rows(
 ) -> Any:
     import ranked_batch
 
-    if (contents.labels != "").all():
+    if contents.unlabelled.empty:
         raise Problem(
             f"Every row of {source.path.name} has a label in {contents.label_column!r}, so there "
             "is nothing to rank. Add --unlabelled VALUE if a value means no label, or --no-labels "
             "to rank all rows. Export from Label Studio with the tasks that have no annotation."
         )
     X, y = source.features(contents), contents.class_numbers
-    # Left among the others, a skipped task would be at the top again in every round.
-    skipped = contents.labels.index.get_indexer(contents.skipped)
+    # A skipped task would head every round, and a blank row, read as the mean, looks typical.
+    last = contents.skipped.union(contents.unlabelled.intersection(contents.blank))
+    if len(last):
+        tell(f"Rows that are blank or were skipped come after the other open ones: {len(last):,}.")
+    places = contents.labels.index.get_indexer
+    chosen, candidates = places(contents.skipped), places(contents.unlabelled.difference(last))
     with progress_of("Ranking"):
         try:
-            ranking = ranked_batch.rank(X, y, limit, seed=seed, chosen=skipped, **method)
+            ranking = ranked_batch.rank(
+                X, y, limit, seed=seed, chosen=chosen, candidates=candidates, **method
+            )
         except ValueError as error:
             raise Problem(f"Cannot rank {source.path.name}: {error}") from None
-    return contents.labels.index[ranking.indices].append(contents.skipped)[:limit]
+    return contents.labels.index[ranking.indices].append(last)[:limit]
 
 
 def _print(text: str) -> None:

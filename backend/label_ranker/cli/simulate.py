@@ -63,7 +63,7 @@ def simulate(
     output: Output,
     **sizes: int | None,
 ) -> None:
-    """Replay a labelled file, to see whether ranking would save labels."""
+    """Replay a labelled file, to see if ranking would save labels."""
     from label_ranker.reports.simulation_json import simulation_document
     from label_ranker.reports.simulation_picture import draw_simulation
     from label_ranker.reports.simulation_report import SimulationReport

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from label_ranker.features.columns import Columns
 from label_ranker.files.exports import one_label_a_task, skipped_rows
-from label_ranker.files.fields import describing, read_fields, unnested
+from label_ranker.files.fields import blank_rows, describing, read_fields, unnested
 from label_ranker.files.labels import find_label_column, read_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.reading import read_table
@@ -30,10 +30,11 @@ class Tasks:
 
 @dataclass(frozen=True)
 class Contents(Tasks):
-    """The tasks, with the fields to rank them by."""
+    """The tasks, with the fields to rank them by. `blank` tasks have a value in none of them."""
 
     columns: Columns
     ignored: list[str]
+    blank: pd.Index
 
     @property
     def classes(self) -> list[str]:
@@ -45,9 +46,13 @@ class Contents(Tasks):
         return np.asarray(pd.Index(self.classes, dtype=object).get_indexer(self.labels), np.intp)
 
     @property
+    def unlabelled(self) -> pd.Index:
+        return self.labels.index[self.labels == ""]
+
+    @property
     def skipped(self) -> pd.Index:
         """The tasks that someone has skipped and nobody has labelled."""
-        return self.labels.index[self.labels == ""].intersection(skipped_rows(self.table))
+        return self.unlabelled.intersection(skipped_rows(self.table))
 
     def summary(self) -> list[str]:
         """What was read, for the user to check."""
@@ -91,4 +96,4 @@ def read_contents(path: Path, options: ReadOptions) -> Contents:
     columns, notes = read_fields(tasks.table, frame, options)
     ignored = [name for name in tasks.text if name not in frame and name != tasks.label_column]
     shared: dict[str, Any] = vars(tasks) | {"notes": tasks.notes + notes}
-    return Contents(**shared, columns=columns, ignored=ignored)
+    return Contents(**shared, columns=columns, ignored=ignored, blank=blank_rows(frame))

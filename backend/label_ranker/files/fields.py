@@ -84,6 +84,14 @@ def _says_nothing(name: str, values: pd.Series, is_labelled: pd.Series) -> bool:
     return is_named_label(name) or all(name_key(cell) in _PARTS for cell in cells)
 
 
+def blank_rows(frame: pd.DataFrame) -> pd.Index:
+    """The rows that have no value in any column."""
+    rows = frame.index
+    for name in frame:
+        rows = rows[[cell.casefold() in BLANKS for cell in frame[name].loc[rows].tolist()]]
+    return rows
+
+
 def read_fields(
     table: Table, frame: pd.DataFrame, options: ReadOptions
 ) -> tuple[Columns, list[str]]:
