@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from label_ranker.features.matrix import Features
 from label_ranker.store.tables import Project
-from label_ranker.store.tasks import GivenAnswer, Tasks
-from label_ranker.votes import majority_labels
+from label_ranker.store.tasks import Tasks
+from label_ranker.votes import GivenAnswer, majority_labels
 from ranked_batch import EstimatorError, Pool, rank
 
 

@@ -10,8 +10,7 @@ from label_ranker.options import Options
 from label_ranker.publishing.held import active_annotators
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
-from label_ranker.store.tasks import GivenAnswer
-from label_ranker.votes import majority_labels
+from label_ranker.votes import GivenAnswer, majority_labels
 
 State = Literal["loading", "waiting", "live", "paused", "disconnecting"]
 _TASKS_NAMED = 5

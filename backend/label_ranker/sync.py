@@ -16,7 +16,8 @@ from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.config import LabellingConfig, read_config
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
-from label_ranker.store.tasks import GivenAnswer, ReadTask, digest
+from label_ranker.store.tasks import ReadTask, digest
+from label_ranker.votes import GivenAnswer
 
 _LATEST_PAGE = 500
 _SWEEP_PAGE = 5_000

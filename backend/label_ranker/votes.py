@@ -2,8 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from label_ranker.store.tasks import GivenAnswer
+
+class GivenAnswer(NamedTuple):
+    task_id: int
+    id: int
+    annotator: int | None
+    label: str | None
+    is_skip: bool
+    given_at: float
 
 
 def majority_labels(answers: Iterable[GivenAnswer]) -> dict[int, str]:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils.extmath import safe_sparse_dot
 
 Matrix: TypeAlias = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships no types.
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -32,18 +33,15 @@ def row_dots(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", left, right))
 
 
-def with_axis_for_zero_rows(X: Matrix) -> Matrix:
-    """Give all-zero rows, such as empty texts, one direction of their own.
+def squared_lengths(X: Matrix, dtype: Any = None) -> Floats:
+    if sparse.issparse(X):
+        return np.asarray(X.power(2, dtype).sum(axis=1))
+    return np.asarray(np.einsum("ij,ij->i", X, X, dtype=dtype))
 
-    They become copies of each other and unlike every other row.
-    """
-    is_zero = row_dots(X, X) == 0
-    if not is_zero.any():
-        return X
-    axis = is_zero[:, np.newaxis].astype(X.dtype)
-    return (
-        sparse.hstack([X, sparse.csr_array(axis)]) if sparse.issparse(X) else np.hstack([X, axis])
-    )
+
+def products(left: Matrix, right: Matrix) -> Floats:
+    """The dot product of each left row with each right row, as a new dense matrix."""
+    return np.asarray(safe_sparse_dot(left, right.T, dense_output=True))
 
 
 def smallest(values: Floats, count: int) -> Rows:
@@ -52,6 +50,14 @@ def smallest(values: Floats, count: int) -> Rows:
     return np.argpartition(values, count - 1)[..., :count]
 
 
+def union(length: int, *places: Rows) -> Rows:
+    """Those of 0 to `length` - 1 that any list holds. Far quicker than `np.union1d`."""
+    is_listed = np.zeros(length, bool)
+    for some in places:
+        is_listed[some] = True
+    return np.flatnonzero(is_listed)
+
+
 def filled_columns(matrix: Matrix) -> Rows:
     """The columns in which a sparse matrix has entries, and column 0 so that there is one."""
-    return np.union1d(matrix.indices, [0])
+    return union(matrix.shape[1], matrix.indices, np.zeros(1, np.intp))

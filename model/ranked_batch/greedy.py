@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.arrays import Floats, Rows, smallest, union
 
 LEADERS = 96
 TIE = 1e-5  # Scores on a scale of 0 to 1 that are this close count as tied.
@@ -18,11 +18,13 @@ Picks = Iterator[tuple[int, float]]
 
 
 class Objective(Protocol):
+    leaders_growth: int  # How many times `LEADERS` it can follow cheaply, in a long ranking.
+
     def bounds(self, rows: Rows) -> Floats:
         """Cheap upper bounds on the rows' scores."""
 
-    def scores(self, rows: Rows) -> Floats:
-        """The rows' scores, given every pick so far."""
+    def scores(self, rows: Rows, floor: float) -> Floats:
+        """The rows' scores, given every pick so far. Below `floor`, an upper bound will do."""
 
     def take(self, row: int) -> None:
         """Count a row as ranked."""
@@ -38,9 +40,10 @@ def first_best(scores: Floats, tolerance: float) -> int:
 
 def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Picks:
     """Yield every row with its score, best first. A tie goes to the row listed first."""
-    bounds = objective.bounds(rows)
+    bounds, count = objective.bounds(rows), LEADERS
     while len(rows):
-        leaders = _score_leaders(objective, rows, bounds, tolerance)
+        leaders = _score_leaders(objective, rows, bounds, count, tolerance)
+        count = min(3 * count, objective.leaders_growth * LEADERS)
         scores = bounds[leaders]
         bounds[leaders] = -np.inf
         # At each place, the best that any row outside the leaders could score up to there.
@@ -62,23 +65,27 @@ def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Pick
         rows, bounds = rows[is_left], bounds[is_left]
 
 
-def _score_leaders(objective: Objective, rows: Rows, bounds: Floats, tolerance: float) -> Rows:
+def _score_leaders(
+    objective: Objective, rows: Rows, bounds: Floats, count: int, tolerance: float
+) -> Rows:
     """Tighten `bounds` until the leading ones are true scores, and return their places."""
-    is_stale = np.ones(len(rows), bool)
-    reach = 2 * LEADERS
+    contenders, fresh = np.arange(len(rows)), np.empty(0, np.intp)
+    reach, floor = 2 * count, -np.inf
     while True:
-        stale = _leading(bounds, reach, tolerance)
-        stale = stale[is_stale[stale]]
-        if len(stale):
-            bounds[stale] = np.minimum(bounds[stale], objective.scores(rows[stale]))
-            is_stale[stale] = False
-        leaders = _leading(bounds, LEADERS, tolerance)
-        if not is_stale[leaders].any():
+        leading = _leading(bounds[contenders], reach, tolerance)
+        stale = contenders[leading]
+        bounds[stale] = objective.scores(rows[stale], floor)
+        fresh = np.sort(np.append(fresh, stale))
+        leaders = fresh[_leading(bounds[fresh], count, tolerance)]
+        floor = min(bounds[leaders].min(), bounds[leaders].max() - tolerance)
+        contenders = np.delete(contenders, leading)
+        contenders = contenders[bounds[contenders] >= floor]
+        if not len(contenders):
             return leaders
-        reach *= 2
+        reach *= 4
 
 
 def _leading(bounds: Floats, count: int, tolerance: float) -> Rows:
     """The places of the highest bounds, and of the first ones that tie for the lead."""
     tied = np.flatnonzero(bounds >= bounds.max() - tolerance)
-    return np.union1d(smallest(-bounds, count), tied[:count])
+    return union(len(bounds), smallest(-bounds, count), tied[:count])

@@ -1,11 +1,14 @@
 """The work on one feature matrix that later rankings can reuse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import Any, TypeVar, cast
 
-from ranked_batch.arrays import Floats, Matrix, Rows
-from ranked_batch.nearest import NearestLabelled
+import numpy as np
+
+from ranked_batch.arrays import Matrix, Rows
+from ranked_batch.nearest import Nearest
 from ranked_batch.spaces.base import Space
 
 Result = TypeVar("Result")
@@ -19,7 +22,7 @@ class Memory:
         self.X = X
         self._results: dict[object, Any] = {}
         self._locks: dict[object, Lock] = {}
-        self._nearest: dict[Space, NearestLabelled] = {}
+        self._nearest: dict[Space, Nearest] = {}
 
     def __len__(self) -> int:
         return int(self.X.shape[0])
@@ -31,11 +34,25 @@ class Memory:
                 self._results[key] = compute()
             return cast(Result, self._results[key])
 
+    def shuffled(self, seed: int) -> Rows:
+        return np.random.default_rng(seed).permutation(len(self))
+
     def space(self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
         return self.once(space_type, lambda: space_type(self.X))
 
-    def distances_to_labelled(self, space: Space, labelled: Rows) -> Floats:
+    @contextmanager
+    def nearest_labelled(self, space: Space, labelled: Rows) -> Iterator[Nearest]:
+        """Lends what is known of each row's nearest labelled row, and keeps what is learnt."""
         # No lock: any earlier state is a correct starting point, so the last writer may win.
-        earlier = self._nearest.get(space) or NearestLabelled.without_labels(len(self))
-        current = self._nearest[space] = earlier.updated(space, labelled)
-        return current.distances
+        earlier = self._nearest.get(space)
+        if earlier and np.isin(earlier.others, labelled).all():
+            nearest = earlier.copy()
+        else:
+            nearest = Nearest(space, np.full(len(self), np.inf, np.float32))
+        nearest.extend(np.setdiff1d(labelled, nearest.others, assume_unique=True))
+        try:
+            yield nearest
+        except GeneratorExit:  # A ranking ends when its caller has picks enough.
+            self._nearest[space] = nearest
+            raise
+        self._nearest[space] = nearest

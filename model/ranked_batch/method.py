@@ -37,8 +37,6 @@ class Method:
     def uses(self) -> set[str]:
         """The options that can change its order."""
         uses = {"strategy", "cold_start", *self.strategy.uses}
-        if "score" in uses and self.score is SCORES["variance-reduction"]:
-            uses.remove("estimator")
         if "score" in uses and self.score is SCORES["information-density"]:
             uses.add("similarity")
         if self.cold_start is most_central:

@@ -58,7 +58,7 @@ def one_core() -> Iterator[None]:
     """Keep the numerical libraries to the calling thread.
 
     A ranking is thousands of small products, over which NumPy's, SciPy's and OpenMP's thread
-    pools fight for the cores. One thread is faster, and rounds the same on any number of cores.
+    pools fight for the cores. Large work is shared out block by block instead, in `cores`.
     """
     # OpenMP's limit belongs to the calling thread, so it needs no sharing.
     with _ONE_BLAS_THREAD, _thread_pools("openmp").limit(limits=1):

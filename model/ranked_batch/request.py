@@ -1,18 +1,20 @@
 """The checked arguments of one ranking."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, blocks
+from ranked_batch.arrays import Floats, Rows
 from ranked_batch.checks import UNLABELLED
-from ranked_batch.estimators.base import Estimator, Training
+from ranked_batch.cores import by_blocks
+from ranked_batch.estimators.base import Estimator, Predict, Training
 from ranked_batch.memory import Memory
 from ranked_batch.scores.base import Evidence, Score, Scorer
 from ranked_batch.spaces import SpaceType
 
-PREDICTION_BLOCK = 4096
+UncertaintyOf = Callable[[Rows], Floats]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Request:
     @property
     def shuffled_candidates(self) -> Rows:
         """In the seed's order for this pool, so that true ties do not follow import order."""
-        shuffled = np.random.default_rng(self.seed).permutation(len(self.memory))
+        shuffled = self.memory.shuffled(self.seed)
         return shuffled[np.isin(shuffled, self.candidates, kind="table")]
 
     def training(self) -> Training | None:
@@ -45,20 +47,32 @@ class Request:
         seen, classes = np.unique(self.labels[self.labelled], return_inverse=True)
         return Training(self.memory, self.labelled, classes, self.seed) if len(seen) > 1 else None
 
-    def fit_uncertainty(self, without_model: float) -> Scorer:
-        """A function from rows to their uncertainty: the caller's own, or the estimator's score."""
+    def fit_uncertainty(self, without_model: float) -> UncertaintyOf:
+        """The caller's own uncertainty, or the estimator's score."""
         if self.uncertainty is not None:
             return self.uncertainty.take
         training = self.training()
         if training is None:
             return lambda rows: np.full(len(rows), without_model, np.float64)
-        scorer = self.score(Evidence(training, self.estimator, self.similarity))
+        predict, scorer = self.fit(training)
+        return partial(
+            by_blocks, lambda rows: scorer(rows, predict(rows)), pairs_per_row=len(training.rows)
+        )
 
-        def uncertainty_of(rows: Rows) -> Floats:
-            scores = np.empty(len(rows))
-            for block in blocks(len(rows), PREDICTION_BLOCK):
-                scores[block] = scorer(rows[block])
+    def fit(self, training: Training) -> tuple[Predict, Scorer]:
+        fitted = self.estimator(training)
+
+        def predict(rows: Rows) -> Floats:
+            probabilities = fitted(rows)
             # scikit-learn's naive Bayes, for one, answers NaN when no column varies.
-            return np.where(np.isnan(scores), without_model, scores).clip(0, 1)
+            is_known = np.isfinite(probabilities.sum(axis=1, keepdims=True))
+            return (
+                probabilities
+                if is_known.all()
+                else np.where(is_known, probabilities, 1 / probabilities.shape[1])
+            )
 
-        return uncertainty_of
+        scorer = self.score(Evidence(training, self.estimator, predict, self.similarity))
+        return predict, lambda rows, probabilities: np.nan_to_num(scorer(rows, probabilities)).clip(
+            0, 1
+        )

@@ -55,7 +55,6 @@ def test_the_method_is_checked_by_the_names_that_python_takes():
         ({"alpha": 0.3, "similarity": "manhattan", "score": "entropy"}, ["alpha", "similarity"]),
         ({"similarity": "manhattan", "score": "information-density"}, []),
         ({"similarity": "manhattan", "cold_start": "central"}, []),
-        ({"estimator": "knn", "score": "variance-reduction"}, ["estimator"]),
         ({"strategy": "ranked-batch", "alpha": 0.3, "similarity": "manhattan"}, []),
         ({"strategy": "brinker", "estimator": "knn"}, ["estimator"]),
     ],

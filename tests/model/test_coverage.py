@@ -23,13 +23,15 @@ def test_every_pick_has_the_greatest_gain_by_the_plain_formula(seed, monkeypatch
     X, uncertainty = random.normal(size=(400, 5)), random.random(400)
     y = np.where(np.arange(400) < 4 * seed, 0, -1)
     chosen = list(range(100, 100 + 10 * (seed % 3)))
-    kernel = np.exp(-squareform(pdist(X) ** 2) / (np.median(pdist(X) ** 2) / 2))
+    kernel = np.exp(-squareform(pdist(X) ** 2) / np.median(pdist(X) ** 2))
     neighbours = np.argsort(-kernel, axis=1)[:, :64]
     near = np.take_along_axis(kernel, neighbours, axis=1)
     cover = kernel[[*np.flatnonzero(y >= 0), *chosen]].max(axis=0, initial=0)
+    doubt = uncertainty + 0.001
 
     for row, score in zip(*rank(X, y, uncertainty=uncertainty, chosen=chosen), strict=True):
-        gains = (uncertainty[neighbours] ** 3 * (near - cover[neighbours]).clip(min=0)).sum(axis=1)
+        added = (near - cover[neighbours]).clip(min=0)
+        gains = doubt * (doubt[neighbours] ** 2 * added).sum(axis=1)
         assert score == pytest.approx(gains[row], rel=1e-4, abs=1e-5)
         assert score == pytest.approx(gains.max(), rel=1e-4, abs=1e-5)
         cover = np.maximum(cover, kernel[row])

@@ -8,8 +8,9 @@ from scipy import sparse
 from sklearn.datasets import load_digits
 from sklearn.metrics import euclidean_distances
 
-from ranked_batch import STRATEGIES, neighbours, rank
+from ranked_batch import STRATEGIES, rank
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
+from ranked_batch.strategies.coverage import neighbours
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -27,7 +28,9 @@ def test_the_approximate_graph_finds_nearly_all_true_neighbours(pack):
     X = load_digits().data
     exact = euclidean_distances(X, squared=True)
 
-    found, distances = neighbours.nearest_neighbours(SquaredEuclidean(pack(X)), 32, seed=0)
+    found, distances = neighbours.nearest_neighbours(
+        SquaredEuclidean(pack(X)), np.arange(len(X)), 32, seed=0
+    )
 
     assert distances == pytest.approx(np.take_along_axis(exact, found, axis=1))
     assert (distances <= np.sort(exact, axis=1)[:, [31]]).mean() > 0.97
@@ -69,6 +72,6 @@ def test_sparse_rows_that_share_only_a_rare_column_find_each_other(monkeypatch):
     X = sparse.hstack([0.1 * common, sparse.eye_array(1000, format="csr")[pair]], format="csr")
     monkeypatch.setattr(neighbours, "SKETCH_SAMPLE", 50)  # Too few to hold most pairs' columns.
 
-    found, _ = neighbours.nearest_neighbours(SquaredEuclidean(X), 2, seed=0)
+    found, _ = neighbours.nearest_neighbours(SquaredEuclidean(X), np.arange(2000), 2, seed=0)
 
     assert (pair[found] == pair[:, None]).all()

@@ -63,7 +63,8 @@ def test_a_committee_of_bagged_models_scores_its_disagreement(score, monkeypatch
 
     found = scores(score, Watched())
 
-    opinions = np.array([member.predict_proba(X[OPEN]) for member in Watched.fitted])
+    members = Watched.fitted[1:]
+    opinions = np.array([member.predict_proba(X[OPEN]) for member in members])
     votes = [np.bincount(row, minlength=3) for row in opinions.argmax(axis=2).T]
     expected = {
         "vote-entropy": entropy(votes, base=3, axis=1),
@@ -71,7 +72,7 @@ def test_a_committee_of_bagged_models_scores_its_disagreement(score, monkeypatch
     }
     assert found == pytest.approx(expected[score], abs=1e-9)
     assert found.max() > 0.1
-    assert len({member.theta_.tobytes() for member in Watched.fitted}) == 10
+    assert len({member.theta_.tobytes() for member in members}) == 10
 
 
 @pytest.mark.parametrize(

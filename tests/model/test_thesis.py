@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from ranked_batch import SIMILARITIES, cold_start, greedy, nearest, rank
+from ranked_batch import SIMILARITIES, cold_start, cores, greedy, nearest, rank
 from ranked_batch.spaces import column_loops, euclidean
 
 TIE = 1e-5
@@ -88,8 +88,9 @@ def test_picks_and_scores_match_the_literal_algorithm(similarity, seed, monkeypa
     random = np.random.default_rng(seed)
     # Tiny blocks, so that a pool small enough for the literal version crosses their edges.
     monkeypatch.setattr(greedy, "LEADERS", random.choice([1, 4, 96]))
-    monkeypatch.setattr(nearest, "TILE", 16)
-    monkeypatch.setattr(nearest, "STRETCH", 5)
+    monkeypatch.setattr(cores, "ROW_BLOCK", 16)
+    monkeypatch.setattr(nearest, "SHORTEST_STRETCH", 2)
+    monkeypatch.setattr(nearest, "LONGEST_STRETCH", 5)
     monkeypatch.setattr(euclidean, "BLOCK", 16)
     monkeypatch.setattr(column_loops, "OTHERS_IN_CACHE", 7)
     rows = random.integers(30, 70)

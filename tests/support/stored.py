@@ -2,7 +2,8 @@
 
 import time
 
-from label_ranker.store.tasks import GivenAnswer, ReadTask
+from label_ranker.store.tasks import ReadTask
+from label_ranker.votes import GivenAnswer
 
 
 def answer(task_id, annotator, label, *, age=0.0):

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from label_ranker.features.columns import Columns, split_columns
+from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoder, Encoders
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
@@ -17,7 +16,6 @@ from label_ranker.store.tasks import digest
 from label_ranker.store.vectors import Vectors
 
 _TEXTS_AT_ONCE = 256
-_FIELDS_A_TEXT_IS_WORTH = 4
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def build_features(store: Store, encoders: Encoders, project: Project, seconds: 
     encoded = _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
     ready = [row for row, key in enumerate(keys) if key in encoded]
     text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
-    matrix = join_text_and_table(text_matrix, columns, ready)
+    matrix = columns.beside_text(text_matrix, ready)
     return Features(
         task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note or doubt
     )
@@ -71,17 +69,3 @@ def _encode(
         if time.monotonic() > deadline:
             break
     return encoded
-
-
-def join_text_and_table(text_matrix: Any, columns: Columns, rows: list[int] | slice) -> Any:
-    """One matrix for these rows of `columns`, given the vectors of their texts."""
-    if not columns.table_fields:
-        return text_matrix
-    # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
-    # field counts for little and a wide table for about as much as the text.
-    table = columns.table[rows] / np.float32(
-        np.sqrt(columns.table_fields + _FIELDS_A_TEXT_IS_WORTH)
-    )
-    if sparse.issparse(text_matrix):
-        return sparse.hstack([text_matrix, table], format="csr")
-    return np.hstack([text_matrix, table])

@@ -9,6 +9,7 @@ from label_ranker.errors import Problem
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text
 from label_ranker.label_studio.config import LabellingConfig
+from label_ranker.votes import GivenAnswer, majority_labels
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -103,10 +104,6 @@ def _has_annotation_rows(table: Table) -> bool:
 
 def _majority(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     """Each row's label from its (row, person, label) votes, oldest first."""
-    # Imported here, as the store would slow the reading of every other file.
-    from label_ranker.store.tasks import GivenAnswer
-    from label_ranker.votes import majority_labels
-
     people: dict[str | int, int] = {}
     return majority_labels(
         # Votes with no name are taken to come from different people.

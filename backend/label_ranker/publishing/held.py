@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from label_ranker.store.slots import Slots
-from label_ranker.store.tasks import GivenAnswer
+from label_ranker.votes import GivenAnswer
 
 HELD_SECONDS = 600
 # How long Label Studio keeps the lock of someone who walked away.

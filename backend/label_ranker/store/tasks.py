@@ -5,21 +5,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 
 from label_ranker.store.database import batches
 from label_ranker.store.tables import Answer, Project, Slot, Task, TaskData
-
-
-class GivenAnswer(NamedTuple):
-    task_id: int
-    id: int
-    annotator: int | None
-    label: str | None
-    is_skip: bool
-    given_at: float
+from label_ranker.votes import GivenAnswer
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,28 +26,27 @@ class Training:
     classes: Rows
     seed: int
 
-    @property
-    def vectors(self) -> Matrix:
-        """Every row in float32 and without large offsets, for a model that no shift changes."""
-        return self.memory.space(SquaredEuclidean).vectors
+    def points(self, rows: Rows) -> Matrix:
+        """Rows in float32 and without large offsets, for a model that no shift changes.
 
-    @property
-    def columns_in_use(self) -> Matrix:
-        """`vectors` without the sparse columns that no labelled row fills, which teach nothing."""
-        vectors = self.vectors
-        if not sparse.issparse(vectors):
-            return vectors
-        return vectors[:, filled_columns(vectors[self.rows])]
+        Sparse columns that no labelled row fills teach nothing, and are left out.
+        """
+        points = self.memory.space(SquaredEuclidean).points(rows)
+        return points[:, self._filled_columns] if sparse.issparse(points) else points
+
+    @cached_property
+    def _filled_columns(self) -> Rows:
+        return filled_columns(self.memory.space(SquaredEuclidean).points(self.rows))
 
     def class_means(self, values: Matrix) -> Matrix:
         """A row for each class, from a row for each labelled row."""
         shares = 1 / np.bincount(self.classes)[self.classes]
         return sparse.csc_array((shares, self.classes, np.arange(len(shares) + 1))) @ values
 
-    def fit(self, classifier: Any, X: Matrix) -> Predict:
+    def fit(self, classifier: Any, features_of: Callable[[Rows], Matrix]) -> Predict:
         with QUIET_FIT:
-            classifier.fit(X[self.rows], self.classes)
-        return lambda rows: _probabilities(classifier, X[rows])
+            classifier.fit(features_of(self.rows), self.classes)
+        return lambda rows: _probabilities(classifier, features_of(rows))
 
 
 Estimator = Callable[[Training], Predict]
@@ -55,7 +55,12 @@ Estimator = Callable[[Training], Predict]
 def _probabilities(classifier: Any, X: Matrix) -> Floats:
     if hasattr(classifier, "predict_proba"):
         return np.asarray(classifier.predict_proba(X))
-    decisions = classifier.decision_function(X)
-    if decisions.ndim == 1:
+    return softmax_of(classifier.decision_function(X))
+
+
+def softmax_of(decisions: Floats) -> Floats:
+    """Probabilities from a decision for each class, or from the one decision between two."""
+    decisions = decisions.reshape(len(decisions), -1)
+    if decisions.shape[1] == 1:
         decisions = np.column_stack([np.zeros_like(decisions), decisions])
     return np.asarray(softmax(decisions, axis=1))

@@ -10,8 +10,7 @@ SMOOTHING = 1e-9  # Of the widest column's variance, as in scikit-learn.
 
 
 def gaussian_nb(training: Training) -> Predict:
-    vectors = training.columns_in_use
-    labelled = vectors[training.rows].astype(np.float64)
+    labelled = training.points(training.rows).astype(np.float64)
     shares = np.bincount(training.classes) / len(training.classes)
     means, squares = (dense(training.class_means(part)) for part in (labelled, labelled**2))
     widest = (shares @ squares - (shares @ means) ** 2).max()
@@ -20,7 +19,7 @@ def gaussian_nb(training: Training) -> Predict:
     linear, quadratic = (np.ascontiguousarray((part / variances).T) for part in (means, -0.5))
 
     def predict(rows: Rows) -> Floats:
-        points = vectors[rows].astype(np.float64)
+        points = training.points(rows).astype(np.float64)
         return np.asarray(softmax(points**2 @ quadratic + points @ linear + constants, axis=1))
 
     return predict

@@ -10,7 +10,8 @@ from ranked_batch.estimators.base import Predict, Training
 
 def multinomial_nb(training: Training) -> Predict:
     memory = training.memory
-    return training.fit(MultinomialNB(), memory.once(_as_counts, lambda: _as_counts(memory.X)))
+    counts = memory.once(_as_counts, lambda: _as_counts(memory.X))
+    return training.fit(MultinomialNB(), counts.__getitem__)
 
 
 def _as_counts(X: Matrix) -> Matrix:

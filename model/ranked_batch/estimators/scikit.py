@@ -44,7 +44,7 @@ def _fit_clone(classifier: BaseEstimator, training: Training) -> Predict:
         if name.rpartition("__")[2] == "random_state" and value is None
     }
     with _blamed(classifier):
-        fitted = training.fit(clone(classifier).set_params(**seeds), training.memory.X)
+        fitted = training.fit(clone(classifier).set_params(**seeds), training.memory.X.__getitem__)
 
     def predict(rows: Rows) -> Floats:
         with _blamed(classifier):

@@ -7,4 +7,4 @@ from ranked_batch.estimators.base import Predict, Training
 
 def trees(training: Training) -> Predict:
     classifier = ExtraTreesClassifier(60, random_state=training.seed)
-    return training.fit(classifier, training.columns_in_use)
+    return training.fit(classifier, training.points)

@@ -11,18 +11,17 @@ from ranked_batch.spaces import SpaceType
 
 POOL_SAMPLE = 1_000
 
-Scorer = Callable[[Rows], Floats]  # From row numbers to scores in [0, 1], higher if more useful.
-Measure = Callable[[Floats], Floats]  # The same from rows of class probabilities.
+# From row numbers and their probabilities to scores in [0, 1], higher if more useful.
+Scorer = Callable[[Rows, Floats], Floats]
+Measure = Callable[[Floats], Floats]  # The same from the probabilities alone.
 
 
 @dataclass(frozen=True)
 class Evidence:
     training: Training
     estimator: Estimator
+    predict: Predict  # The estimator, fitted to the training rows.
     similarity: SpaceType
-
-    def fit(self) -> Predict:
-        return self.estimator(self.training)
 
     def pool_sample(self) -> Rows:
         """Unlabelled rows that stand for all, where the whole pool would cost too much."""
@@ -35,8 +34,4 @@ Score = Callable[[Evidence], Scorer]
 
 
 def from_probabilities(measure: Measure) -> Score:
-    def score(evidence: Evidence) -> Scorer:
-        predict = evidence.fit()
-        return lambda rows: measure(predict(rows))
-
-    return score
+    return lambda evidence: lambda rows, probabilities: measure(probabilities)

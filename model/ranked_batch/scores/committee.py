@@ -17,7 +17,7 @@ def vote_entropy(evidence: Evidence) -> Scorer:
     """Equation 2.6."""
     opinions_on = _committee(evidence)
 
-    def scores(rows: Rows) -> Floats:
+    def scores(rows: Rows, probabilities: Floats) -> Floats:
         opinions = opinions_on(rows)
         votes = opinions.argmax(axis=2)[..., np.newaxis] == np.arange(opinions.shape[2])
         return entropy(votes.mean(axis=0))
@@ -29,7 +29,7 @@ def kl_divergence(evidence: Evidence) -> Scorer:
     """Equations 2.7 and 2.8, over their greatest value for this many classes."""
     opinions_on = _committee(evidence)
 
-    def scores(rows: Rows) -> Floats:
+    def scores(rows: Rows, probabilities: Floats) -> Floats:
         opinions = opinions_on(rows)
         # The mean of tiny probabilities can round to zero, and the divergence to infinity.
         consensus = opinions.mean(axis=0).clip(min=np.finfo(opinions.dtype).tiny)

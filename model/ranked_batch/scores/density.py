@@ -6,8 +6,8 @@ from ranked_batch.spaces.base import total_distances
 
 
 def information_density(evidence: Evidence) -> Scorer:
-    predict, sample = evidence.fit(), evidence.pool_sample()
+    sample = evidence.pool_sample()
     space = evidence.training.memory.space(evidence.similarity)
-    return lambda rows: (
-        entropy(predict(rows)) * (1 - total_distances(space, rows, sample) / len(sample))
+    return lambda rows, probabilities: (
+        entropy(probabilities) * (1 - total_distances(space, rows, sample) / len(sample))
     )

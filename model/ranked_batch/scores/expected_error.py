@@ -18,7 +18,7 @@ LIKELY_CLASSES = 3
 
 
 def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
-    training, predict, sample = evidence.training, evidence.fit(), evidence.pool_sample()
+    training, sample = evidence.training, evidence.pool_sample()
 
     def loss_with(row: int, label: int) -> float:
         rows, classes = np.append(training.rows, row), np.append(training.classes, label)
@@ -32,14 +32,14 @@ def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
         losses = [loss_with(row, label) for label in likely]
         return float(np.average(losses, weights=probabilities[likely]))
 
-    in_sample = predict(sample)
+    in_sample = evidence.predict(sample)
     places = smallest(-least_confident(in_sample), SHORTLIST)
     risks = np.array([risk(sample[place], in_sample[place]) for place in places])
     tried = np.zeros(len(training.memory))
     tried[sample[places]] = 1 - (risks - risks.min()) / (2 * np.ptp(risks) or 1)
 
-    def scores(rows: Rows) -> Floats:
-        return np.maximum(tried[rows], least_confident(predict(rows)) / 2)
+    def scores(rows: Rows, probabilities: Floats) -> Floats:
+        return np.maximum(tried[rows], least_confident(probabilities) / 2)
 
     return scores
 

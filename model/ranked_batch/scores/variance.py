@@ -10,7 +10,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.extmath import randomized_svd
 
-from ranked_batch.arrays import Floats, Matrix, Rows, row_dots
+from ranked_batch.arrays import Floats, Rows, row_dots
+from ranked_batch.estimators.base import Training
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.scores.base import Evidence, Scorer
 
@@ -20,7 +21,7 @@ PRIOR_VARIANCE = 20
 
 def variance_reduction(evidence: Evidence) -> Scorer:
     training, sample = evidence.training, evidence.pool_sample()
-    project = _projection(training.columns_in_use, np.union1d(sample, training.rows), training.seed)
+    project = _projection(training, np.union1d(sample, training.rows))
     labelled, pool = project(training.rows), project(sample)
     with QUIET_FIT:
         model = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
@@ -48,21 +49,21 @@ def variance_reduction(evidence: Evidence) -> Scorer:
 
     typical = reductions(pool).mean() or 1
 
-    def scores(rows: Rows) -> Floats:
+    def scores(rows: Rows, probabilities: Floats) -> Floats:
         reduced = reductions(project(rows))
         return reduced / (reduced + typical)
 
     return scores
 
 
-def _projection(vectors: Matrix, rows: Rows, seed: int) -> Callable[[Rows], Floats]:
+def _projection(training: Training, rows: Rows) -> Callable[[Rows], Floats]:
     """From row numbers to centred points of about unit length, with a 1 for the intercept."""
-    sample = vectors[rows].astype(np.float64)
-    directions = randomized_svd(sample, DIRECTIONS, n_iter=2, random_state=seed)[2].T
+    sample = training.points(rows).astype(np.float64)
+    directions = randomized_svd(sample, DIRECTIONS, n_iter=2, random_state=training.seed)[2].T
     spread = sample @ directions
     centre, scale = spread.mean(axis=0), np.sqrt(spread.var(axis=0).sum()) or 1
     return lambda rows: np.column_stack(
-        [(vectors[rows] @ directions - centre) / scale, np.ones(len(rows))]
+        [(training.points(rows) @ directions - centre) / scale, np.ones(len(rows))]
     )
 
 

@@ -2,11 +2,8 @@
 
 from typing import Protocol
 
-import numpy as np
-
-from ranked_batch.arrays import Floats, Rows, blocks
-
-MOST_DISTANCES = 2**21  # To hold at once.
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.cores import by_blocks
 
 
 class Space(Protocol):
@@ -24,7 +21,4 @@ class Space(Protocol):
 
 def total_distances(space: Space, rows: Rows, others: Rows) -> Floats:
     """For each row, the sum of its distances to `others`."""
-    totals = np.empty(len(rows))
-    for block in blocks(len(rows), max(1, MOST_DISTANCES // len(others))):
-        totals[block] = space.distances(rows[block], others).sum(axis=1)
-    return totals
+    return by_blocks(lambda block: space.distances(block, others).sum(axis=1), rows, len(others))

@@ -1,28 +1,37 @@
 """One minus the absolute cosine (Cardoso 2012, equation 3.8)."""
 
 import numpy as np
-from scipy import sparse
-from sklearn.utils.extmath import safe_sparse_dot
 
-from ranked_batch.arrays import Floats, Matrix, Rows, row_dots, with_axis_for_zero_rows
+from ranked_batch.arrays import Floats, Matrix, Rows, products, row_dots, squared_lengths
 
 # A table's rows can be so nearly parallel that float32 would decide their order.
 PRECISE_UP_TO_COLUMNS = 128
 
 
 class AbsoluteCosine:
+    """Zero rows, such as empty texts, are copies of each other and unlike every other row."""
+
     def __init__(self, X: Matrix) -> None:
-        dtype = np.float64 if X.shape[1] <= PRECISE_UP_TO_COLUMNS else np.float32
-        X = with_axis_for_zero_rows(X).astype(dtype, copy=False)
-        directions = X / np.sqrt(row_dots(X, X))[:, np.newaxis]
-        self._directions = sparse.csr_array(directions) if sparse.issparse(X) else directions
+        self._X = X
+        self._dtype = np.float64 if X.shape[1] <= PRECISE_UP_TO_COLUMNS else np.float32
+        lengths = np.sqrt(squared_lengths(X, np.promote_types(X.dtype, self._dtype)))
+        self._is_zero = lengths.astype(self._dtype) ** 2 == 0
+        self._scales: Floats = (1 / np.where(self._is_zero, np.inf, lengths)).astype(self._dtype)
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
-        left, right = self._directions[rows], self._directions[others]
-        return _to_distance(safe_sparse_dot(left, right.T, dense_output=True))
+        cosines = products(self._points(rows), self._points(others))
+        cosines *= self._scales[rows, np.newaxis]
+        cosines *= self._scales[others]
+        cosines[np.ix_(self._is_zero[rows], self._is_zero[others])] = 1
+        return _to_distance(cosines)
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
-        return _to_distance(row_dots(self._directions[rows], self._directions[others]))
+        cosines = row_dots(self._points(rows), self._points(others))
+        cosines *= self._scales[rows] * self._scales[others]
+        return _to_distance(cosines + (self._is_zero[rows] & self._is_zero[others]))
+
+    def _points(self, rows: Rows) -> Matrix:
+        return self._X[rows].astype(self._dtype, copy=False)
 
 
 def _to_distance(cosines: Floats) -> Floats:

@@ -5,38 +5,54 @@ from collections.abc import Callable
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.nearest import NearestTaken
-from ranked_batch.request import Request
-from ranked_batch.scores.base import Scorer
+from ranked_batch.nearest import Nearest
+from ranked_batch.request import Request, UncertaintyOf
+
+ROUNDING = 1e-6
 
 
 class DistanceAndUncertainty:
     """Alpha times the distance to the nearest taken row, plus 1 - alpha times the uncertainty."""
 
-    def __init__(self, request: Request, uncertainty_of: Scorer, distances: Floats) -> None:
+    leaders_growth = 6
+
+    def __init__(
+        self, request: Request, uncertainty_of: UncertaintyOf, to_labelled: Nearest | None = None
+    ) -> None:
+        length = len(request.memory)
         self._space = request.memory.space(request.similarity)
-        self._taken = NearestTaken(self._space, distances.clip(max=1))
+        self._to_ranked = Nearest(self._space, np.ones(length, np.float32))
+        self._to_ranked.extend(request.chosen)
+        self._to_labelled = to_labelled
         self._alpha = request.alpha
         self._uncertainty_of = uncertainty_of
         # Alpha is mostly near 1, so few rows get near enough to the lead to need a prediction.
         # Until then, 1 is their bound.
-        self._uncertainty = np.ones(len(distances), np.float32)
-        self._is_predicted = np.zeros(len(distances), bool)
-        for row in request.chosen:
-            self.take(row)
+        self._uncertainty = np.ones(length, np.float32)
+        self._is_predicted = np.full(length, request.uncertainty is not None)
+        if request.uncertainty is not None:
+            self._uncertainty[:] = request.uncertainty
 
     def bounds(self, rows: Rows) -> Floats:
-        return self._score(rows, self._taken.distances[rows])
+        distances = self._to_ranked.distances[rows]
+        if self._to_labelled:
+            np.minimum(distances, self._to_labelled.distances[rows], out=distances)
+        return self._score(rows, distances)
 
-    def scores(self, rows: Rows) -> Floats:
-        new = rows[~self._is_predicted[rows]]
+    def scores(self, rows: Rows, floor: float) -> Floats:
+        # Each step is taken only for the rows that the steps before it leave in the running.
+        running = rows
+        for nearest in filter(None, [self._to_labelled, self._to_ranked]):
+            needed = floor - ROUNDING - (1 - self._alpha) * self._uncertainty[running]
+            nearest.catch_up(running, np.where(needed > 0, needed / max(self._alpha, ROUNDING), -1))
+            running = running[self.bounds(running) >= floor]
+        new = running[~self._is_predicted[running]]
         self._uncertainty[new] = self._uncertainty_of(new)
         self._is_predicted[new] = True
-        self._taken.catch_up(rows)
         return self.bounds(rows)
 
     def take(self, row: int) -> None:
-        self._taken.add(row)
+        self._to_ranked.extend([row])
 
     def follow(self, leaders: Rows) -> Callable[[int], Floats]:
         between = self._space.distances(leaders, leaders)

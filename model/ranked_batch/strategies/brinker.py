@@ -4,40 +4,40 @@ This is Brinker's batch (2003) in the order in which it is built. Unlike the the
 does not mind a row that resembles a labelled one.
 """
 
+from functools import partial
+
 import numpy as np
 from sklearn.svm import LinearSVC
 
 from ranked_batch.alpha import fixed
 from ranked_batch.arrays import Floats, Rows
+from ranked_batch.cores import by_blocks
 from ranked_batch.greedy import TIE, Picks, greedy_picks
 from ranked_batch.process_settings import QUIET_FIT
-from ranked_batch.request import Request
-from ranked_batch.scores.base import Scorer
+from ranked_batch.request import Request, UncertaintyOf
 from ranked_batch.strategies.base import Strategy, prepare_similarity
 from ranked_batch.strategies.blend import DistanceAndUncertainty
 
 
 def picks(request: Request) -> Picks:
-    nothing_taken = np.ones(len(request.memory), np.float32)
-    objective = DistanceAndUncertainty(request, _closeness(request), nothing_taken)
+    objective = DistanceAndUncertainty(request, _closeness(request))
     return greedy_picks(objective, request.shuffled_candidates, TIE)
 
 
-def _closeness(request: Request) -> Scorer:
+def _closeness(request: Request) -> UncertaintyOf:
     """One minus the distance to the nearest class's hyperplane, in margins."""
     training = request.training()
     if training is None or request.uncertainty is not None:
         return request.fit_uncertainty(without_model=1)
-    vectors = training.columns_in_use
     with QUIET_FIT:
         # The dual solver draws from one generator that all threads share.
-        svm = LinearSVC(dual=False).fit(vectors[training.rows], training.classes)
+        svm = LinearSVC(dual=False).fit(training.points(training.rows), training.classes)
 
     def closeness_of(rows: Rows) -> Floats:
-        decisions = vectors[rows] @ svm.coef_.T + svm.intercept_
+        decisions = training.points(rows) @ svm.coef_.T + svm.intercept_
         return np.asarray(1 - np.abs(decisions).min(axis=1))
 
-    return closeness_of
+    return partial(by_blocks, closeness_of)
 
 
 STRATEGY = Strategy(

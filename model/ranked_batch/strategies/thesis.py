@@ -9,11 +9,11 @@ from ranked_batch.strategies.blend import DistanceAndUncertainty
 
 
 def picks(request: Request) -> Picks:
-    memory = request.memory
-    to_labelled = memory.distances_to_labelled(memory.space(request.similarity), request.labelled)
+    space = request.memory.space(request.similarity)
     uncertainty_of = request.fit_uncertainty(without_model=0)
-    objective = DistanceAndUncertainty(request, uncertainty_of, to_labelled)
-    return greedy_picks(objective, request.candidates, TIE)
+    with request.memory.nearest_labelled(space, request.labelled) as to_labelled:
+        objective = DistanceAndUncertainty(request, uncertainty_of, to_labelled)
+        yield from greedy_picks(objective, request.candidates, TIE)
 
 
 STRATEGY = Strategy(

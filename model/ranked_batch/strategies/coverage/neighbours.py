@@ -17,13 +17,15 @@ from ranked_batch.arrays import (
     row_dots,
     sample_rows,
     smallest,
+    union,
 )
+from ranked_batch.cores import on_all_cores
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
 EXACT_UP_TO = 10_000
-BLOCK = 512
+BLOCK = 384
 CELL_SIZE = 200
-CELLS_PER_ROW = 20
+CELLS_PER_ROW = 16
 MOST_SEARCHED = 6_000  # For one cell. Without it, a heap of copies would make the search quadratic.
 TRAINING_ROWS_PER_CELL = 40
 TRAINING_STEPS = 5
@@ -34,30 +36,39 @@ RARE_PRODUCTS_PER_ROW = 4_000
 Searches = Iterable[tuple[Rows, Rows]]  # Groups of rows, each with the rows to search for them.
 
 
-def nearest_neighbours(space: SquaredEuclidean, count: int, seed: int) -> tuple[Rows, Floats]:
-    """The `count` rows nearest to each row, itself included, and their squared distances."""
-    length = space.vectors.shape[0]
+def nearest_neighbours(
+    space: SquaredEuclidean, members: Rows, count: int, seed: int
+) -> tuple[Rows, Floats]:
+    """For each member, the places of the `count` nearest, itself included, and their distances."""
+    length = len(members)
     count = min(count, length)
-    everything = np.arange(length)
-    searches: Searches
-    if length <= EXACT_UP_TO:
-        searches = [(everything, everything)]
-    elif sparse.issparse(space.vectors):
-        searches = _sparse_searches(space.vectors, count, seed)
-    else:
-        searches = _cell_searches(space.vectors, count, seed)
+    searches: Searches = [(np.arange(length), np.arange(length))]
+    if length > EXACT_UP_TO:
+        points = space.points(members)
+        searches = (_sparse_searches if sparse.issparse(points) else _cell_searches)(
+            points, count, seed
+        )
+    spare = sample_rows(length, count, seed)  # So that a lonely cell has enough to find.
     neighbours = np.empty((length, count), np.intp)
     distances = np.empty((length, count), np.float32)
-    for members, searched in searches:
-        for block in blocks(len(members), BLOCK):
-            rows = members[block]
-            others = np.union1d(searched, rows)
-            found = space.distances(rows, others)
-            # A row is its own neighbour, even when it has more copies than there are places.
-            found[np.arange(len(rows)), np.searchsorted(others, rows)] = -np.inf
-            columns = smallest(found, count)
-            neighbours[rows] = others[columns]
-            distances[rows] = np.take_along_axis(found, columns, axis=1).clip(min=0)
+
+    def search(group: tuple[Rows, Rows]) -> None:
+        places, others = group[0], union(length, *group, spare)
+        found = space.distances(members[places], members[others])
+        # A row is its own neighbour, even when it has more copies than there are places.
+        found[np.arange(len(places)), np.searchsorted(others, places)] = -np.inf
+        columns = smallest(found, count)
+        neighbours[places] = others[columns]
+        distances[places] = np.take_along_axis(found, columns, axis=1).clip(min=0)
+
+    on_all_cores(
+        search,
+        (
+            (places[block], others)
+            for places, others in searches
+            for block in blocks(len(places), BLOCK)
+        ),
+    )
     return neighbours, distances
 
 
@@ -67,11 +78,10 @@ def _cell_searches(points: Floats, count: int, seed: int) -> Searches:
     cells = _nearest_centres(points, centres, CELLS_PER_ROW)
     # Flattened column by column, so that a cell lists its own rows first and the remotest last.
     listed = cells.T.ravel()
-    by_cell = np.split(np.argsort(listed, kind="stable"), np.cumsum(np.bincount(listed)))
-    spare = sample_rows(len(points), count, seed)  # So that a lonely cell has enough to find.
-    for entries in by_cell:
-        searched = entries[:MOST_SEARCHED] % len(points)
-        yield entries[entries < len(points)], np.concatenate([searched, spare])
+    sizes = np.bincount(listed, minlength=len(centres))
+    by_cell = np.split(np.argsort(listed, kind="stable") % len(points), sizes.cumsum()[:-1])
+    for rows, own in zip(by_cell, np.bincount(cells[:, 0], minlength=len(centres)), strict=True):
+        yield rows[:own], rows[:MOST_SEARCHED]
 
 
 def _sparse_searches(vectors: Matrix, count: int, seed: int) -> Searches:
@@ -123,10 +133,11 @@ def _centres(points: Floats, seed: int) -> Floats:
 def _nearest_centres(points: Floats, centres: Floats, count: int) -> Rows:
     """For each point, its `count` nearest centres, the nearest first."""
     half_squares = row_dots(centres, centres) / 2
-    nearest = []
-    for block in blocks(len(points), BLOCK):
+
+    def nearest(block: slice) -> Rows:
         remoteness = half_squares - points[block] @ centres.T
         columns = smallest(remoteness, count)
         order = np.take_along_axis(remoteness, columns, axis=1).argsort(axis=1)
-        nearest.append(np.take_along_axis(columns, order, axis=1))
-    return np.concatenate(nearest)
+        return np.take_along_axis(columns, order, axis=1)
+
+    return np.concatenate(on_all_cores(nearest, blocks(len(points), BLOCK)))

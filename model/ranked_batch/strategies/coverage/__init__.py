@@ -1,0 +1,73 @@
+"""`auto`: pick the row that is close to the most uncertain rows that nothing covers yet.
+
+The idea follows Bae et al., MaxHerding and Uncertainty Herding (arXiv 2407.12212, 2412.20644).
+Picks come from a random working set, which grows with the rows taken. Eight rows to choose each
+label from are about as good as any more, so a ranking's cost follows its depth and not the pool.
+"""
+
+from itertools import islice
+
+import numpy as np
+
+from ranked_batch.greedy import Picks, greedy_picks
+from ranked_batch.memory import Memory
+from ranked_batch.request import Request
+from ranked_batch.spaces import SpaceType
+from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
+from ranked_batch.strategies.base import Strategy
+from ranked_batch.strategies.coverage.doubt import fit_doubt
+from ranked_batch.strategies.coverage.gain import WeightedCoverage
+from ranked_batch.strategies.coverage.graph import Graph
+
+FIRST_WORKING_SET = 6_000
+GROWTH = 3
+ROWS_PER_TAKEN = 8
+
+
+def picks(request: Request) -> Picks:
+    memory, length = request.memory, len(request.memory)
+    doubt_of = fit_doubt(request)
+    is_open = np.isin(np.arange(length), request.candidates, kind="table")
+    taken, ceiling = request.chosen.tolist(), np.inf
+    for size in _working_sets(length):
+        used = length - int(is_open.sum())
+        room = length - used if size == length else size // ROWS_PER_TAKEN - used
+        if room <= 0:
+            continue
+        graph = _graph(memory, size, request.seed)
+        with memory.nearest_labelled(memory.space(SquaredEuclidean), request.labelled) as nearest:
+            nearest.catch_up(graph.members)
+        objective = WeightedCoverage(
+            graph, doubt_of(graph.members), nearest.distances[graph.members], np.array(taken, int)
+        )
+        # The members are in shuffled order, so true ties do not follow import order.
+        places = np.flatnonzero(is_open[graph.members])
+        for place, score in islice(greedy_picks(objective, places), room):
+            if score == 0 and size < length:
+                break  # Only copies are left here, and a larger set may hold something new.
+            row = int(graph.members[place])
+            ceiling = min(ceiling, score)  # Gains in a larger set are on another scale.
+            yield row, ceiling
+            taken.append(row)
+            is_open[row] = False
+
+
+def prepare(memory: Memory, similarity: SpaceType, seed: int) -> Graph:
+    return _graph(memory, _working_sets(len(memory))[0], seed)
+
+
+def _working_sets(length: int) -> list[int]:
+    sizes = [FIRST_WORKING_SET]
+    while 1.5 * sizes[-1] < length:
+        sizes.append(GROWTH * sizes[-1])
+    return [*sizes[:-1], length]
+
+
+def _graph(memory: Memory, size: int, seed: int) -> Graph:
+    return memory.once(
+        (Graph, size, seed),
+        lambda: Graph(memory.space(SquaredEuclidean), memory.shuffled(seed)[:size], seed),
+    )
+
+
+STRATEGY = Strategy(picks=picks, uses=("estimator", "score"), prepare=prepare, score="margin")

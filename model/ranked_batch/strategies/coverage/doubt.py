@@ -1,0 +1,68 @@
+"""What the model makes of each row: how unsure it is, and which class it would add a label to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.cores import on_all_cores, row_blocks
+from ranked_batch.request import Request
+from ranked_batch.strategies.coverage.noise import class_noise
+
+LIKELY_CLASSES = 3
+BOUNDARY_SHIFT = 1.4
+LARGE_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Doubt:
+    uncertainty: Floats  # For each row.
+    likely_classes: Rows  # A few for each row,
+    likelihoods: Floats  # and their probabilities, scaled to add up to 1.
+    counts: Floats  # One more than each class's labels.
+    clarity: Floats  # For each class, from 0 if it looks like noise to 1 if it stands apart.
+
+    def needs(self, counts: Floats) -> Floats:
+        """How much each class wants another label. It falls as `counts` rise."""
+        return np.asarray((counts / self.counts.max()) ** -self.clarity)
+
+
+def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
+    """Macro-F1 counts every class alike, so both the uncertainty and the needs favour rare ones.
+
+    A rare class that stands apart needs more labels, so its likely rows go first. A noisy one
+    would lose by that: most of those rows turn out to be something else, and teach the model never
+    to predict it. For such a class, the uncertainty is moved out to the rows that the model misses.
+    """
+    training = request.training()
+    if training is None or request.uncertainty is not None:
+        uncertainty_of = request.fit_uncertainty(without_model=1)
+        return lambda rows: _without_classes(uncertainty_of(rows))
+    predict, scorer = request.fit(training)
+    labels = np.bincount(training.classes)
+    # Without a large class to lose its rows to, a noisy one goes on being predicted.
+    noise = class_noise(training) * min(1, labels.max() / labels.sum() / LARGE_SHARE)
+    shifts = ((labels.max() / labels) ** (BOUNDARY_SHIFT * noise)).astype(np.float32)
+
+    def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
+        probabilities = predict(rows)
+        classes = smallest(-probabilities, LIKELY_CLASSES)
+        likelihoods = np.take_along_axis(probabilities, classes, axis=1)
+        return scorer(rows, _as_shares(probabilities * shifts)), classes, _as_shares(likelihoods)
+
+    def doubt_of(rows: Rows) -> Doubt:
+        parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
+        uncertainty, classes, likelihoods = map(np.concatenate, zip(*parts, strict=True))
+        return Doubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=1 - noise)
+
+    return doubt_of
+
+
+def _without_classes(uncertainty: Floats) -> Doubt:
+    shape = (len(uncertainty), 1)
+    return Doubt(uncertainty, np.zeros(shape, np.intp), np.ones(shape), np.ones(1), np.zeros(1))
+
+
+def _as_shares(values: Floats) -> Floats:
+    return np.asarray(values / values.sum(axis=1, keepdims=True))

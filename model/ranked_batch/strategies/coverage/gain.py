@@ -1,0 +1,94 @@
+"""The gain of a row: how much it would add to its neighbours' cover, by their weights."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows, row_dots, union
+from ranked_batch.cores import by_blocks
+from ranked_batch.nearest import Nearest
+from ranked_batch.strategies.coverage.doubt import Doubt
+from ranked_batch.strategies.coverage.graph import Graph
+
+WEIGHT_POWER = 2
+OWN_POWER = 1
+LEAST_UNCERTAINTY = 1e-3  # Where the model is certain, coverage alone still decides.
+
+
+class WeightedCoverage:
+    """An `Objective` over places in the graph's members."""
+
+    leaders_growth = 1
+
+    def __init__(self, graph: Graph, doubt: Doubt, to_labelled: Floats, taken: Rows) -> None:
+        """`to_labelled` holds the members' squared distances, and `taken` rows of the pool."""
+        self._graph, self._doubt = graph, doubt
+        uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)
+        self._weights, self._own_weights = uncertainty**WEIGHT_POWER, uncertainty**OWN_POWER
+        self._counts = doubt.counts.copy()
+        is_taken = np.isin(graph.members, taken)
+        outsiders = np.setdiff1d(taken, graph.members[is_taken])
+        if len(outsiders):
+            to_outsiders = Nearest(graph.space, np.full(len(graph.space), np.inf, np.float32))
+            to_outsiders.extend(outsiders)
+            to_outsiders.catch_up(graph.members)
+            to_labelled = np.minimum(to_labelled, to_outsiders.distances[graph.members])
+        self._nearest = Nearest(graph, graph.gap(to_labelled))
+        for place in np.flatnonzero(is_taken).tolist():
+            self.take(place)
+
+    def bounds(self, rows: Rows) -> Floats:
+        return by_blocks(lambda block: self._scorer(block)(), rows)
+
+    def scores(self, rows: Rows, floor: float) -> Floats:
+        self._nearest.catch_up(self._exposed_neighbours(rows))
+        return self.bounds(rows)
+
+    def take(self, row: int) -> None:
+        graph, nearest = self._graph, self._nearest
+        nearest.extend([row])
+        edges = slice(*graph.incoming.indptr[row : row + 2])
+        nearest.lower(graph.incoming.indices[edges], graph.incoming.data[edges])
+        nearest.lower(graph.neighbours[row], graph.gaps[row])
+        self._counts[self._doubt.likely_classes[row]] += self._doubt.likelihoods[row]
+
+    def follow(self, leaders: Rows) -> Callable[[int], Floats]:
+        exposed = self._exposed_neighbours(leaders)
+        between = self._graph.distances(leaders, exposed)
+        scores_now = self._scorer(leaders)
+
+        def scores_after(place: int) -> Floats:
+            self._nearest.lower(exposed, between[place])
+            return scores_now()
+
+        return scores_after
+
+    def _exposed_neighbours(self, rows: Rows) -> Rows:
+        """Those of the rows' neighbours whose cover a pick could improve from outside the graph.
+
+        Once something within a row's own neighbourhood is taken, only another of its neighbours
+        can be nearer, and `take` sees to those. That is why deep rankings are cheap.
+        """
+        near = union(len(self._weights), self._graph.neighbours[rows])
+        return near.compress(self._nearest.distances[near] > self._graph.radii[near])
+
+    def _scorer(self, rows: Rows) -> Callable[[], Floats]:
+        """Looks up once what no pick changes."""
+        graph, doubt, uncovered = self._graph, self._doubt, self._nearest.distances
+        neighbours, gaps, resolution = (
+            graph.neighbours[rows],
+            graph.gaps[rows],
+            graph.resolution[rows],
+        )
+        weights = self._weights.take(neighbours) * self._own_weights[rows, np.newaxis]
+        classes, likelihoods = doubt.likely_classes[rows], doubt.likelihoods[rows]
+
+        def scores() -> Floats:
+            added = uncovered.take(neighbours)
+            added -= gaps
+            gains = row_dots(np.maximum(added, 0, out=added), weights)
+            # A copy of a taken row adds nothing, whatever rounding says.
+            gains *= uncovered.take(rows) > resolution
+            return gains * row_dots(likelihoods, doubt.needs(self._counts).take(classes))
+
+        return scores

@@ -1,0 +1,51 @@
+"""The kernel between the rows of a working set and their neighbours. It needs no labels."""
+
+import numpy as np
+from scipy import sparse
+
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
+from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
+
+NEIGHBOURS = 64
+WIDTH = 1
+WIDTH_SAMPLE = 1_000
+
+
+class Graph:
+    """A `Space` over places in `members`, whose distance is the gap: one minus the kernel.
+
+    Unlike the kernel, the gap keeps its precision for close rows.
+    """
+
+    def __init__(self, space: SquaredEuclidean, members: Rows, seed: int) -> None:
+        self.space, self.members = space, members
+        sample = members[:WIDTH_SAMPLE]
+        self._width = WIDTH * kernel_width(
+            space.distances(sample, sample), space.resolution[sample]
+        )
+        self.neighbours, distances = nearest_neighbours(space, members, NEIGHBOURS, seed)
+        self.gaps = self.gap(distances)
+        self.radii = self.gaps.max(axis=1)
+        self.resolution = self.gap(space.resolution[members])
+        length, count = self.neighbours.shape
+        starts = np.arange(length + 1) * count
+        # Column i lists the rows that have i as a neighbour.
+        self.incoming = sparse.csr_array(
+            (self.gaps.ravel(), self.neighbours.ravel(), starts), shape=(length, length)
+        ).tocsc()
+
+    def gap(self, squared_distances: Floats) -> Floats:
+        return np.asarray(-np.expm1(squared_distances / -self._width))
+
+    def distances(self, rows: Rows, others: Rows) -> Floats:
+        return self.gap(self.space.distances(self.members[rows], self.members[others]))
+
+    def paired(self, rows: Rows, others: Rows) -> Floats:
+        return self.gap(self.space.paired(self.members[rows], self.members[others]))
+
+
+def kernel_width(squared_distances: Floats, resolution: Floats) -> float:
+    """The median squared distance, leaving out copies so that it is never zero."""
+    distinct = squared_distances[squared_distances > resolution]
+    return float(np.median(distinct)) if len(distinct) else 1.0
