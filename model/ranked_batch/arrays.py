@@ -28,9 +28,9 @@ def dense(values: Matrix) -> Floats:
 
 def row_dots(left: Matrix, right: Matrix) -> Floats:
     """The dot product of each left row with the right row in the same place."""
-    if sparse.issparse(left):
-        return np.asarray(left.multiply(right).sum(axis=1))
-    return np.asarray(np.einsum("ij,ij->i", left, right))
+    if isinstance(left, np.ndarray):
+        return np.asarray(np.vecdot(left, right))
+    return np.asarray(left.multiply(right).sum(axis=1))
 
 
 def squared_lengths(X: Matrix, dtype: Any = None) -> Floats:

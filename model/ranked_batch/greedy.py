@@ -35,7 +35,8 @@ class Objective(Protocol):
 
 def first_best(scores: Floats, tolerance: float) -> int:
     """The first place whose score is within `tolerance` of the best."""
-    return int(np.argmax(scores >= scores.max() - tolerance))
+    best = scores.argmax()
+    return int((scores >= scores[best] - tolerance).argmax() if tolerance else best)
 
 
 def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Picks:
@@ -50,7 +51,7 @@ def greedy_picks(objective: Objective, rows: Rows, tolerance: float = 0) -> Pick
         best_so_far = np.maximum.accumulate(bounds)
         scores_after = None
         while True:
-            best, place = scores.max(), first_best(scores, tolerance)
+            best, place = scores[scores.argmax()], first_best(scores, tolerance)
             if best < best_so_far[-1] or best_so_far[leaders[place]] >= best - tolerance:
                 break
             row = int(rows[leaders[place]])

@@ -6,10 +6,11 @@ from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn.datasets import load_iris, load_wine
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
 from ranked_batch import ESTIMATORS, EstimatorError, Pool, rank
@@ -116,3 +117,22 @@ def test_trees_take_a_sparse_matrix_with_64_bit_indices():
     X.indices, X.indptr = X.indices.astype(np.int64), X.indptr.astype(np.int64)
 
     assert head(X, "trees") == head(sparse.csr_array(IRIS), "trees")
+
+
+def test_logistic_on_far_more_columns_than_labels_is_the_same_model():
+    X = normalize(sparse.random_array((300, 5_000), density=0.02, rng=0, format="csr"))
+    rows = np.r_[0:60, 0]  # With a copy.
+
+    predict = ESTIMATORS["logistic"](Training(Pool(X).memory, rows, rows % 3, seed=0))
+
+    exact = LogisticRegression(C=20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
+    assert predict(np.arange(300)) == pytest.approx(exact, abs=0.02)
+
+
+def test_knn_gives_a_tied_vote_to_the_lower_row_whatever_order_the_labels_came_in():
+    memory, classes = Pool(np.ones((30, 2))).memory, np.arange(20) // 10
+    for rows in (np.arange(8, 20), np.arange(20)):
+        predict = ESTIMATORS["knn"](Training(memory, rows, classes[rows], seed=0))
+        probabilities = predict(np.array([25]))
+
+    assert probabilities.tolist() == [[1, 0]]

@@ -2,6 +2,7 @@
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import get_context
 from threading import Event
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_info
 
-from ranked_batch import STRATEGIES, Pool, rank
+from ranked_batch import STRATEGIES, Pool, cores, rank
 
 X, DIGITS = load_digits(return_X_y=True)
 
@@ -53,3 +54,23 @@ def test_a_ranking_finishes_during_another_and_global_settings_are_restored(stra
     assert len(short.indices) == 36
     assert len(held.result().indices) == len(X) - 30
     assert (threadpool_info(), warnings.filters) == before
+
+
+@pytest.mark.parametrize("strategy", ["auto", "ranked-batch"])
+def test_the_number_of_cores_does_not_change_a_ranking(strategy, monkeypatch):
+    monkeypatch.setattr(cores, "ROW_BLOCK", 100)
+
+    def with_threads(count):
+        monkeypatch.setattr(cores, "cpu_count", lambda: count)
+        with ThreadPoolExecutor(1) as new_caller:
+            return new_caller.submit(rank, X, first_labels(60), 300, strategy=strategy).result()
+
+    assert np.array_equal(with_threads(1), with_threads(5))
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork")
+def test_a_forked_process_can_share_work_out_again():
+    cores.on_all_cores(abs, [-1, -2])
+
+    with get_context("fork").Pool(1) as child:
+        assert child.apply_async(cores.on_all_cores, (abs, [-3, -4])).get(timeout=30) == [3, 4]

@@ -55,8 +55,7 @@ class DistanceAndUncertainty:
         self._to_ranked.extend([row])
 
     def follow(self, leaders: Rows) -> Callable[[int], Floats]:
-        between = self._space.distances(leaders, leaders)
-        return lambda place: self._score(leaders, between[place])
+        return self._score(leaders, self._space.distances(leaders, leaders)).__getitem__
 
     def _score(self, rows: Rows, distances: Floats) -> Floats:
         uncertainty = self._uncertainty[rows]

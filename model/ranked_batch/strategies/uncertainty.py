@@ -1,4 +1,4 @@
-"""`uncertainty` (Cardoso 2012, algorithm 9), and `reversed-uncertainty` (Cardellino et al.)."""
+"""`uncertainty` (with `knn`, Cardoso's algorithm 9) and its reverse (Cardellino et al.)."""
 
 from functools import partial
 

@@ -47,8 +47,7 @@ class WeightedCoverage:
     def take(self, row: int) -> None:
         graph, nearest = self._graph, self._nearest
         nearest.extend([row])
-        edges = slice(*graph.incoming.indptr[row : row + 2])
-        nearest.lower(graph.incoming.indices[edges], graph.incoming.data[edges])
+        nearest.lower(*graph.incoming(row))
         nearest.lower(graph.neighbours[row], graph.gaps[row])
         self._counts[self._doubt.likely_classes[row]] += self._doubt.likelihoods[row]
 
@@ -58,7 +57,8 @@ class WeightedCoverage:
         scores_now = self._scorer(leaders)
 
         def scores_after(place: int) -> Floats:
-            self._nearest.lower(exposed, between[place])
+            if len(exposed):
+                self._nearest.lower(exposed, between[place])
             return scores_now()
 
         return scores_after

@@ -30,10 +30,16 @@ class Graph:
         self.resolution = self.gap(space.resolution[members])
         length, count = self.neighbours.shape
         starts = np.arange(length + 1) * count
-        # Column i lists the rows that have i as a neighbour.
-        self.incoming = sparse.csr_array(
+        by_neighbour = sparse.csr_array(
             (self.gaps.ravel(), self.neighbours.ravel(), starts), shape=(length, length)
         ).tocsc()
+        self._sources, self._source_gaps = by_neighbour.indices, by_neighbour.data
+        self._starts = by_neighbour.indptr.tolist()
+
+    def incoming(self, row: int) -> tuple[Rows, Floats]:
+        """The rows that have this one as a neighbour, and their gaps to it."""
+        edges = slice(self._starts[row], self._starts[row + 1])
+        return self._sources[edges], self._source_gaps[edges]
 
     def gap(self, squared_distances: Floats) -> Floats:
         return np.asarray(-np.expm1(squared_distances / -self._width))

@@ -36,6 +36,6 @@ def class_noise(training: Training) -> Floats:
     wins = (rankdata(left_out, axis=0) * is_member).sum(axis=0) - members * (members + 1) / 2
     skill = 2 * wins / (members * (len(rows) - members)).clip(min=1) - 1
     # Leaving out a class's only label shows nothing, and neither does a sample of one class.
-    evidence = np.minimum(members - 1, len(rows) - members).clip(min=0)
+    evidence = (np.minimum(members, len(rows) - members) - 1).clip(min=0)
     skill = (evidence * skill + BENEFIT_OF_DOUBT) / (evidence + BENEFIT_OF_DOUBT)
     return np.asarray(np.interp(skill, [NOISY_SKILL, CLEAR_SKILL], [1, 0]))

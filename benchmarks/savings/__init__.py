@@ -1,0 +1,1 @@
+"""How many labels `auto` saves, against random order and the peers."""

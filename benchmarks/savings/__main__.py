@@ -1,0 +1,77 @@
+"""Run it as `python -m benchmarks.savings DATA_FOLDER`."""
+
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from benchmarks.savings.peers import PEERS
+from benchmarks.savings.protocol import Run, curve
+from benchmarks.savings.report import draw, table_lines
+from benchmarks.savings.sets import PROTOCOL, SKEWED, WHOLE, DataSet, load
+from label_ranker.cli.common import progress_of
+from ranked_batch.simulation.parallel import parallel_map
+
+
+class Part(NamedTuple):
+    sets: Mapping[str, DataSet]
+    methods: tuple[str, ...]
+    one_shot_from: int | None = None
+
+
+PARTS = {
+    "protocol": Part(PROTOCOL, ("auto", *PEERS, "ranked-batch")),
+    "skewed": Part(SKEWED, ("auto", "Margin", "Falcun")),
+    "whole": Part(WHOLE, ("auto",)),
+    "one-shot-from-0": Part(PROTOCOL, ("auto", "ranked-batch"), one_shot_from=0),
+    "one-shot-from-100": Part(PROTOCOL, ("auto", "ranked-batch"), one_shot_from=100),
+}
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--part",
+    "wanted",
+    multiple=True,
+    type=click.Choice(list(PARTS)),
+    help="A table to compute; repeat it for more.  [default: all]",
+)
+@click.option("--seeds", default=10, type=click.IntRange(min=2))
+@click.option(
+    "--plot", type=click.Path(path_type=Path), help="Where to draw the protocol's curves."
+)
+@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+def main(
+    data_folder: Path, wanted: tuple[str, ...], seeds: int, plot: Path | None, workers: int | None
+) -> None:
+    """Print each method's gain over random order and its saving of labels, set by set.
+
+    DATA_FOLDER holds text/banking77.csv.gz and the other files that sets.py names.
+    """
+    for title in wanted or PARTS:
+        sets, methods, one_shot_from = PARTS[title]
+        for name in sets:
+            load(data_folder, name)  # Encoded here once, and not by every worker at the same time.
+        cells = list(product(sets, ("random", *methods)))
+        runs = [
+            Run(data_folder, name, method, seed, one_shot_from)
+            for (name, method), seed in product(cells, range(seeds))
+        ]
+        with progress_of(title) as progress:
+            results = parallel_map(curve, runs, workers=workers, progress=progress)
+        curves: dict[str, dict[str, np.ndarray]] = {name: {} for name in sets}
+        for (name, method), by_seed in zip(
+            cells, np.split(np.array(results), len(cells)), strict=True
+        ):
+            curves[name][method] = by_seed
+        click.echo("\n".join([f"## {title}\n", *table_lines(curves, one_shot_from or 0), ""]))
+        if plot and title == "protocol":
+            draw(curves, plot)
+
+
+if __name__ == "__main__":
+    main()
