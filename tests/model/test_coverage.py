@@ -23,7 +23,11 @@ def test_every_pick_has_the_greatest_gain_by_the_plain_formula(seed, monkeypatch
     X, uncertainty = random.normal(size=(400, 5)), random.random(400)
     y = np.where(np.arange(400) < 4 * seed, 0, -1)
     chosen = list(range(100, 100 + 10 * (seed % 3)))
-    kernel = np.exp(-squareform(pdist(X) ** 2) / np.median(pdist(X) ** 2))
+    X[:, 0] += 2 * X[:, 1]
+    covariance = np.cov(X.T)
+    typical = np.trace(covariance @ covariance) / np.trace(covariance)
+    squares = pdist(X, "mahalanobis", VI=np.linalg.inv(covariance + typical * np.eye(5))) ** 2
+    kernel = np.exp(-squareform(squares) / np.median(squares))
     neighbours = np.argsort(-kernel, axis=1)[:, :64]
     near = np.take_along_axis(kernel, neighbours, axis=1)
     cover = kernel[[*np.flatnonzero(y >= 0), *chosen]].max(axis=0, initial=0)

@@ -16,8 +16,8 @@ class SquaredEuclidean:
         # Left at the origin, an empty text would be nearer to every text than its neighbours.
         # So among unit vectors, zero rows lie on an axis of their own.
         given = squared_lengths(X)
-        holds_directions = np.allclose(given[given > 0], 1, atol=UNIT_LENGTH_TOLERANCE)
-        self._axis = ((given == 0) & holds_directions).astype(np.float32)
+        self.holds_directions = np.allclose(given[given > 0], 1, atol=UNIT_LENGTH_TOLERANCE)
+        self._axis = ((given == 0) & self.holds_directions).astype(np.float32)
         if self._centred.has_offsets:
             given = by_blocks(
                 lambda rows: squared_lengths(self.points(rows)), np.arange(len(given))

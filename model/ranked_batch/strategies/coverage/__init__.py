@@ -13,11 +13,11 @@ from ranked_batch.greedy import Picks, greedy_picks
 from ranked_batch.memory import Memory
 from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
-from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.base import Strategy
 from ranked_batch.strategies.coverage.doubt import fit_doubt
 from ranked_batch.strategies.coverage.gain import WeightedCoverage
 from ranked_batch.strategies.coverage.graph import Graph
+from ranked_batch.strategies.coverage.metric import coverage_space
 
 FIRST_WORKING_SET = 6_000
 GROWTH = 3
@@ -35,7 +35,7 @@ def picks(request: Request) -> Picks:
         if room <= 0:
             continue
         graph = _graph(memory, size, request.seed)
-        with memory.nearest_labelled(memory.space(SquaredEuclidean), request.labelled) as nearest:
+        with memory.nearest_labelled(coverage_space(memory), request.labelled) as nearest:
             nearest.catch_up(graph.members)
         objective = WeightedCoverage(
             graph, doubt_of(graph.members), nearest.distances[graph.members], np.array(taken, int)
@@ -66,7 +66,7 @@ def _working_sets(length: int) -> list[int]:
 def _graph(memory: Memory, size: int, seed: int) -> Graph:
     return memory.once(
         (Graph, size, seed),
-        lambda: Graph(memory.space(SquaredEuclidean), memory.shuffled(seed)[:size], seed),
+        lambda: Graph(coverage_space(memory), memory.shuffled(seed)[:size], seed),
     )
 
 

@@ -10,7 +10,7 @@ from ranked_batch.cores import on_all_cores, row_blocks
 from ranked_batch.request import Request
 from ranked_batch.strategies.coverage.noise import class_noise
 
-LIKELY_CLASSES = 3
+LIKELY_CLASSES = 16
 BOUNDARY_SHIFT = 1.4
 LARGE_SHARE = 0.5
 
@@ -18,7 +18,7 @@ LARGE_SHARE = 0.5
 @dataclass(frozen=True)
 class Doubt:
     uncertainty: Floats  # For each row.
-    likely_classes: Rows  # A few for each row,
+    likely_classes: Rows  # The likeliest for each row,
     likelihoods: Floats  # and their probabilities, scaled to add up to 1.
     counts: Floats  # One more than each class's labels.
     clarity: Floats  # For each class, from 0 if it looks like noise to 1 if it stands apart.

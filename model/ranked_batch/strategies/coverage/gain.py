@@ -10,8 +10,6 @@ from ranked_batch.nearest import Nearest
 from ranked_batch.strategies.coverage.doubt import Doubt
 from ranked_batch.strategies.coverage.graph import Graph
 
-WEIGHT_POWER = 2
-OWN_POWER = 1
 LEAST_UNCERTAINTY = 1e-3  # Where the model is certain, coverage alone still decides.
 
 
@@ -23,8 +21,7 @@ class WeightedCoverage:
     def __init__(self, graph: Graph, doubt: Doubt, to_labelled: Floats, taken: Rows) -> None:
         """`to_labelled` holds the members' squared distances, and `taken` rows of the pool."""
         self._graph, self._doubt = graph, doubt
-        uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)
-        self._weights, self._own_weights = uncertainty**WEIGHT_POWER, uncertainty**OWN_POWER
+        self._uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)
         self._counts = doubt.counts.copy()
         is_taken = np.isin(graph.members, taken)
         outsiders = np.setdiff1d(taken, graph.members[is_taken])
@@ -69,7 +66,7 @@ class WeightedCoverage:
         Once something within a row's own neighbourhood is taken, only another of its neighbours
         can be nearer, and `take` sees to those. That is why deep rankings are cheap.
         """
-        near = union(len(self._weights), self._graph.neighbours[rows])
+        near = union(len(self._uncertainty), self._graph.neighbours[rows])
         return near.compress(self._nearest.distances[near] > self._graph.radii[near])
 
     def _scorer(self, rows: Rows) -> Callable[[], Floats]:
@@ -80,7 +77,7 @@ class WeightedCoverage:
             graph.gaps[rows],
             graph.resolution[rows],
         )
-        weights = self._weights.take(neighbours) * self._own_weights[rows, np.newaxis]
+        weights = self._uncertainty.take(neighbours) ** 2 * self._uncertainty[rows, np.newaxis]
         classes, likelihoods = doubt.likely_classes[rows], doubt.likelihoods[rows]
 
         def scores() -> Floats:

@@ -8,7 +8,6 @@ from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
 
 NEIGHBOURS = 64
-WIDTH = 1
 WIDTH_SAMPLE = 1_000
 
 
@@ -21,9 +20,7 @@ class Graph:
     def __init__(self, space: SquaredEuclidean, members: Rows, seed: int) -> None:
         self.space, self.members = space, members
         sample = members[:WIDTH_SAMPLE]
-        self._width = WIDTH * kernel_width(
-            space.distances(sample, sample), space.resolution[sample]
-        )
+        self._width = kernel_width(space.distances(sample, sample), space.resolution[sample])
         self.neighbours, distances = nearest_neighbours(space, members, NEIGHBOURS, seed)
         self.gaps = self.gap(distances)
         self.radii = self.gaps.max(axis=1)

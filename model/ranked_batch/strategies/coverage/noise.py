@@ -6,8 +6,8 @@ from scipy.stats import rankdata
 
 from ranked_batch.arrays import Floats, sample_rows
 from ranked_batch.estimators.base import Training
-from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.coverage.graph import kernel_width
+from ranked_batch.strategies.coverage.metric import coverage_space
 
 MOST_LABELS = 400
 RIDGE = 0.3
@@ -21,7 +21,7 @@ def class_noise(training: Training) -> Floats:
     Kernel ridge regression gives every left-out prediction from one matrix inverse, so the
     estimator need not be fitted again.
     """
-    space = training.memory.space(SquaredEuclidean)
+    space = coverage_space(training.memory)
     places = sample_rows(len(training.rows), MOST_LABELS, training.seed)
     rows = training.rows[places]
     is_member = training.classes[places, np.newaxis] == np.arange(training.classes.max() + 1)
