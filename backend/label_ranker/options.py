@@ -2,11 +2,12 @@
 
 import re
 from datetime import datetime, time, timedelta
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, ValidationError, field_validator
 
 from label_ranker.errors import Problem
+from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TextFeatures
 from label_ranker.method import Method, check_method
 
 _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
@@ -17,7 +18,7 @@ class Options(Method):
 
     retrain: str = "live"
     depth: int = Field(2_000, ge=1, le=100_000)
-    text_features: Literal["sentences", "tfidf"] = "sentences"
+    text_features: TextFeatures = DEFAULT_TEXT_FEATURES
 
     @field_validator("retrain")
     @classmethod

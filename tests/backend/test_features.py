@@ -89,6 +89,8 @@ def test_a_lone_field_is_text_however_short():
     ("features", "texts"),
     [
         ("sentences", ["my card is lost", "I can't find my credit card", "a recipe for soup"]),
+        ("joined", ["my card is lost", "I can't find my credit card", "a recipe for soup"]),
+        ("joined", ["บัตรของฉันหาย", "ใครทำบัตรหาย", "สูตรทำซุปไก่"]),
         ("tfidf", ["my card is lost", "who has lost a card", "a recipe for soup"]),
         ("tfidf", ["我的银行卡丢了", "银行卡找不到", "今天天气很好"]),
     ],
@@ -121,7 +123,7 @@ def test_each_text_is_encoded_once_and_an_edit_replaces_it(service, project, enc
 
     assert sorted(encoded_texts) == ["blue", "green", "red"]
     assert (features.task_ids.tolist(), features.is_complete) == ([1, 2, 3], True)
-    assert len(service.store.vectors(7, "tfidf").all()) == 2
+    assert len(service.store.vectors(7, TfidfEncoder.name).all()) == 2
 
 
 def test_with_no_time_left_part_of_the_pool_is_ready(service, project):

@@ -17,6 +17,7 @@ from label_ranker.cli.projects import (
     yes_option,
 )
 from label_ranker.cli.waiting import wait_until
+from label_ranker.features.choices import TEXT_FEATURES_HELP
 from label_ranker.label_studio.config import read_config
 from label_ranker.method import unused_options
 from label_ranker.options import Options
@@ -41,7 +42,7 @@ def _option(
 @method_options()
 @_option("retrain", "live, every:N (labels), daily:HH:MM or manual.", metavar="WHEN")
 @_option("depth", "How many tasks a retrain that is not live reorders.", type=int)
-@_option("text-features", "How text becomes numbers.")
+@_option("text-features", TEXT_FEATURES_HELP)
 @yes_option
 def connect(
     project_id: int, backend_url: str | None, yes: bool, method: dict[str, Any], **options: Any

@@ -3,12 +3,13 @@
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from label_ranker.cli.common import Command
 from label_ranker.cli.source import Source
+from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.files.options import ReadOptions
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -57,10 +58,10 @@ _PARAMETERS = [
     ),
     click.option(
         "--text-features",
-        type=click.Choice(["sentences", "tfidf"]),
-        default="sentences",
+        type=click.Choice(get_args(TextFeatures)),
+        default=DEFAULT_TEXT_FEATURES,
         show_default=True,
-        help="Sentence vectors (English), or TF-IDF (any language, and faster).",
+        help=TEXT_FEATURES_HELP,
     ),
     click.option(
         "--decimal",

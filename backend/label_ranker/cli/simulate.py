@@ -97,7 +97,7 @@ def _run(
     y = contents.class_numbers
     plan = make_plan(y, **sizes)
     rows = plan.rows
-    if contents.columns.text_fields and source.text_features == "sentences":
+    if contents.columns.text_fields and source.text_features != "tfidf":
         # Encoding costs more than simulating, so all splits share one sample.
         rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
     X = source.features(contents, rows)

@@ -54,5 +54,5 @@ class Source:
         model = load_settings().text_model
         encoder, note = Encoders(model).choose(self.text_features)
         if note:
-            tell(f"Using TF-IDF, because the sentence model {model} could not be loaded.")
+            tell(f"Using TF-IDF topics alone, as the sentence model {model} could not be loaded.")
         return encoder

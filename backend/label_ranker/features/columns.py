@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from label_ranker.features.numbers import BLANKS, Numbers, read_numbers
+from ranked_batch.arrays import squared_lengths
 
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _COUNT = re.compile(r"[0-9]{1,15}")
@@ -54,6 +55,8 @@ class Columns:
         # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
         # field counts for little and a wide table for about as much as the text.
         table = self.table[rows] / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
+        # An empty text gets a direction of its own. At the origin it would be near every text.
+        table = np.column_stack([table, squared_lengths(text_matrix) == 0])
         if sparse.issparse(text_matrix):
             return sparse.hstack([text_matrix, table], format="csr")
         return np.hstack([text_matrix, table])

@@ -6,11 +6,15 @@ import time
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from label_ranker.features.joined import JoinedEncoder
 from label_ranker.features.sentences import SentenceEncoder
 from label_ranker.features.tfidf import TfidfEncoder
+from label_ranker.features.topics import TopicEncoder
 
 log = logging.getLogger(__name__)
 _RETRY_SECONDS = 600
+# With no sentence vector beside them. `auto` takes so many columns for text.
+_TOPICS_ALONE = 256
 
 
 class Encoder(Protocol):
@@ -20,7 +24,7 @@ class Encoder(Protocol):
         """What is kept on disk for each text."""
 
     def matrix(self, encoded: Sequence[bytes]) -> Any:
-        """Dense or sparse float32 rows of about unit length."""
+        """Dense or sparse float32 rows of about unit length, or of zeros for an empty text."""
 
 
 class Encoders:
@@ -37,11 +41,11 @@ class Encoders:
         if text_features == "tfidf":
             return TfidfEncoder(), None
         if sentences := self._load():
-            return sentences, None
-        return TfidfEncoder(), (
-            f"Using TF-IDF, because the sentence model {self._text_model} could not be loaded. "
-            "Let the backend reach huggingface.co, or set LABEL_RANKER_TEXT_MODEL to a folder "
-            "that holds the model; then restart it."
+            return sentences if text_features == "sentences" else JoinedEncoder(sentences), None
+        return TopicEncoder(_TOPICS_ALONE), (
+            f"Using TF-IDF topics alone, as the sentence model {self._text_model} could not be "
+            "loaded. Let the backend reach huggingface.co, or set LABEL_RANKER_TEXT_MODEL to a "
+            "folder that holds the model; then restart it."
         )
 
     def _load(self) -> SentenceEncoder | None:

@@ -1,21 +1,23 @@
 """Sentence vectors from a small ONNX model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from sklearn.preprocessing import normalize
 from tokenizers import Encoding, Tokenizer, Truncation
 
-_MODEL_FILE = "onnx/model_quantized.onnx"
+from ranked_batch.cores import on_all_cores
+
+MODEL_FILE = "onnx/model_quantized.onnx"
 _TOKENIZER_FILE = "tokenizer.json"
-_MOST_TOKENS = 128
+MOST_TOKENS = 128
 # Enough to fill the tokens; tokenizing the rest would be wasted.
 _MOST_CHARACTERS = 1_500
-_BATCH = 32
+# Larger batches fall out of the processor's cache, and take longer for each text.
+_TOKENS_IN_BATCH = 320
 
 
 class SentenceEncoder:
@@ -25,31 +27,42 @@ class SentenceEncoder:
         self.name = f"sentences:{model}"
         self._tokenizer = Tokenizer.from_file(_locate(model, _TOKENIZER_FILE)).compile()
         options = onnxruntime.SessionOptions()
-        # Spinning threads would take a core from live rounds.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Cores that each take whole batches never wait for one another.
+        options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
-            _locate(model, _MODEL_FILE), options, providers=["CPUExecutionProvider"]
+            _locate(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
+        self._columns = self._run(self._tokenized(["text"])).shape[1]
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
-        tokens = self._tokenizer.encode_batch(
-            [text[:_MOST_CHARACTERS] for text in texts],
-            padding=None,
-            truncation=Truncation(max_length=_MOST_TOKENS),
-        )
-        # Batches of like length need little padding.
-        by_length = sorted(range(len(texts)), key=lambda row: len(tokens[row]))
-        encoded = [b""] * len(texts)
-        for start in range(0, len(texts), _BATCH):
-            rows = by_length[start : start + _BATCH]
-            for row, vector in zip(rows, self._run([tokens[row] for row in rows]), strict=True):
-                encoded[row] = vector.astype(np.float16).tobytes()
-        return encoded
+        tokens = self._tokenized(texts)
+        batches = list(_batches({row: len(tokens[row]) for row, text in enumerate(texts) if text}))
+        results = on_all_cores(lambda rows: self._run([tokens[row] for row in rows]), batches)
+        # The model's own vector for an empty text is fairly close to every other.
+        vectors = np.zeros((len(texts), self._columns), np.float16)
+        for rows, result in zip(batches, results, strict=True):
+            vectors[rows] = result
+        return [vector.tobytes() for vector in vectors]
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
         halves = np.frombuffer(b"".join(encoded), dtype=np.float16)
         return halves.reshape(len(encoded), -1).astype(np.float32)
+
+    def letters_per_token(self, texts: Sequence[str]) -> list[float]:
+        """Low for a text that the model has to spell out, and 0 if it knows none of the signs."""
+        ids = [tokens.ids for tokens in self._tokenized(texts)]
+        known = (self._tokenizer.decode(some, skip_special_tokens=True) for some in ids)
+        return [
+            len(text.replace(" ", "")) / len(some) for text, some in zip(known, ids, strict=True)
+        ]
+
+    def _tokenized(self, texts: Sequence[str]) -> list[Encoding]:
+        return self._tokenizer.encode_batch(
+            [text[:_MOST_CHARACTERS] for text in texts],
+            padding=None,
+            truncation=Truncation(max_length=MOST_TOKENS),
+        )
 
     def _run(self, batch: list[Encoding]) -> NDArray[np.float32]:
         lengths = np.array([len(tokens) for tokens in batch])
@@ -63,8 +76,19 @@ class SentenceEncoder:
         }
         needed = {entry.name: inputs[entry.name] for entry in self._session.get_inputs()}
         by_token = self._session.run(None, needed)[0]
-        vectors: NDArray[np.float32] = normalize((by_token * mask[:, :, None]).sum(axis=1))
+        sums = (mask[:, None, :] @ by_token)[:, 0]
+        vectors: NDArray[np.float32] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
         return vectors
+
+
+def _batches(lengths: dict[int, int]) -> Iterator[list[int]]:
+    """Rows of like length, which need little padding."""
+    longest_first = sorted(lengths, key=lengths.__getitem__, reverse=True)
+    start = 0
+    while start < len(longest_first):
+        stop = start + _TOKENS_IN_BATCH // lengths[longest_first[start]]
+        yield longest_first[start:stop]
+        start = stop
 
 
 def _locate(model: str, file: str) -> str:

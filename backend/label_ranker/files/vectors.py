@@ -11,7 +11,7 @@ from label_ranker.features.columns import Columns
 if TYPE_CHECKING:
     from label_ranker.features.encoders import Encoder
 
-_TEXTS_AT_ONCE = 512
+TEXTS_AT_ONCE = 512
 
 
 def feature_matrix(
@@ -25,8 +25,8 @@ def feature_matrix(
     # Sorted, as a sentence vector depends a little on the texts that are encoded with it.
     distinct = sorted(set(texts))
     encoded: dict[str, bytes] = {}
-    for start in range(0, len(distinct), _TEXTS_AT_ONCE):
+    for start in range(0, len(distinct), TEXTS_AT_ONCE):
         progress(start, len(distinct))
-        batch = distinct[start : start + _TEXTS_AT_ONCE]
+        batch = distinct[start : start + TEXTS_AT_ONCE]
         encoded.update(zip(batch, encoder.encode(batch), strict=True))
     return columns.beside_text(encoder.matrix([encoded[text] for text in texts]), rows)
