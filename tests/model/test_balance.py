@@ -45,6 +45,7 @@ def test_a_rare_class_that_stands_apart_gets_more_labels_than_doubt_alone_gives_
 
     balanced = rare_labels()
     monkeypatch.setattr(doubt.Doubt, "needs", lambda self, counts: np.ones(len(counts)))
+    monkeypatch.setattr(doubt, "_shortfall", lambda probabilities: 1)
 
     assert balanced > 1.5 * rare_labels()
 

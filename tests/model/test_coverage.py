@@ -31,11 +31,12 @@ def test_every_pick_has_the_greatest_gain_by_the_plain_formula(seed, monkeypatch
     neighbours = np.argsort(-kernel, axis=1)[:, :64]
     near = np.take_along_axis(kernel, neighbours, axis=1)
     cover = kernel[[*np.flatnonzero(y >= 0), *chosen]].max(axis=0, initial=0)
-    doubt = uncertainty + 0.001
+    doubt, radii = uncertainty + 0.001, 1 - near.min(axis=1)
+    weights = doubt**2 / np.sqrt(radii / np.median(radii) + 0.1)
 
     for row, score in zip(*rank(X, y, uncertainty=uncertainty, chosen=chosen), strict=True):
         added = (near - cover[neighbours]).clip(min=0)
-        gains = doubt * (doubt[neighbours] ** 2 * added).sum(axis=1)
+        gains = doubt * (weights[neighbours] * added).sum(axis=1)
         assert score == pytest.approx(gains[row], rel=1e-4, abs=1e-5)
         assert score == pytest.approx(gains.max(), rel=1e-4, abs=1e-5)
         cover = np.maximum(cover, kernel[row])

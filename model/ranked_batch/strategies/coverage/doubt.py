@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, smallest
-from ranked_batch.cores import on_all_cores, row_blocks
+from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
 from ranked_batch.request import Request
 from ranked_batch.strategies.coverage.noise import class_noise
 
 LIKELY_CLASSES = 16
 BOUNDARY_SHIFT = 1.4
 LARGE_SHARE = 0.5
+SHORTFALL_SAMPLE = 4_000
+SHORTFALL_SMOOTHING = 5  # In rows.
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
     labels = np.bincount(training.classes)
     # Without a large class to lose its rows to, a noisy one goes on being predicted.
     noise = class_noise(training) * min(1, labels.max() / labels.sum() / LARGE_SHARE)
-    shifts = ((labels.max() / labels) ** (BOUNDARY_SHIFT * noise)).astype(np.float32)
+    sample = request.memory.shuffled(request.seed)[:SHORTFALL_SAMPLE]
+    shifts = (labels.max() / labels) ** (BOUNDARY_SHIFT * noise)
+    shifts = (shifts * np.sqrt(_shortfall(by_blocks(predict, sample)))).astype(np.float32)
 
     def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
         probabilities = predict(rows)
@@ -57,6 +61,13 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
         return Doubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=1 - noise)
 
     return doubt_of
+
+
+def _shortfall(probabilities: Floats) -> Floats:
+    """For each class, how many times more often the model expects it than predicts it."""
+    predicted = np.bincount(probabilities.argmax(axis=1), minlength=probabilities.shape[1])
+    expected = probabilities.sum(axis=0)
+    return np.asarray((expected + SHORTFALL_SMOOTHING) / (predicted + SHORTFALL_SMOOTHING))
 
 
 def _without_classes(uncertainty: Floats) -> Doubt:

@@ -22,6 +22,10 @@ class WeightedCoverage:
         """`to_labelled` holds the members' squared distances, and `taken` rows of the pool."""
         self._graph, self._doubt = graph, doubt
         self._uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)
+        self._weights = self._uncertainty**2
+        if np.ptp(doubt.uncertainty):
+            # Where rows are few, both the doubt and the gaps are great, and would count twice.
+            self._weights *= graph.densities
         self._counts = doubt.counts.copy()
         is_taken = np.isin(graph.members, taken)
         outsiders = np.setdiff1d(taken, graph.members[is_taken])
@@ -77,7 +81,7 @@ class WeightedCoverage:
             graph.gaps[rows],
             graph.resolution[rows],
         )
-        weights = self._uncertainty.take(neighbours) ** 2 * self._uncertainty[rows, np.newaxis]
+        weights = self._weights.take(neighbours) * self._uncertainty[rows, np.newaxis]
         classes, likelihoods = doubt.likely_classes[rows], doubt.likelihoods[rows]
 
         def scores() -> Floats:

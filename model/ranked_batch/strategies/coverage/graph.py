@@ -9,6 +9,7 @@ from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
 
 NEIGHBOURS = 64
 WIDTH_SAMPLE = 1_000
+LEAST_SPREAD = 0.1
 
 
 class Graph:
@@ -24,6 +25,8 @@ class Graph:
         self.neighbours, distances = nearest_neighbours(space, members, NEIGHBOURS, seed)
         self.gaps = self.gap(distances)
         self.radii = self.gaps.max(axis=1)
+        spread = self.radii / (np.median(self.radii) or 1)
+        self.densities = (spread + LEAST_SPREAD) ** -0.5
         self.resolution = self.gap(space.resolution[members])
         length, count = self.neighbours.shape
         starts = np.arange(length + 1) * count
