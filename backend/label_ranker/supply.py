@@ -14,6 +14,7 @@ from label_ranker.store.tables import Phase, Project
 # The first slice is short, as people wait for it. Later ones only bound how long a stop takes.
 _FIRST_SLICE_SECONDS = 5.0
 _SLICE_SECONDS = 15.0
+_WARM_UP_PICKS = 200  # More than any round ranks.
 
 
 def supply_is_due(service: Service, project: Project, ranker: Ranker | None) -> bool:
@@ -79,8 +80,8 @@ class Supply:
             if has <= 2 * had:
                 return previous, not features.is_complete
         ranker = Ranker(project, features, is_complete)
-        # The first ranking compares every task with every label; no live round should pay for it.
-        ranker.best(Work.read(self._store.tasks(project.id)), 1, chosen=())
+        # The first ranking compares many tasks with every label; no live round should pay for it.
+        ranker.best(Work.read(self._store.tasks(project.id)), _WARM_UP_PICKS, chosen=())
         self._rankers.put(project.id, ranker)
         self._wake(project)
         return ranker, not features.is_complete

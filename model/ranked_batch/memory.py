@@ -1,7 +1,7 @@
 """The work on one feature matrix that later rankings can reuse."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Lock
 from typing import Any, TypeVar, cast
 
@@ -22,7 +22,7 @@ class Memory:
         self.X = X
         self._results: dict[object, Any] = {}
         self._locks: dict[object, Lock] = {}
-        self._nearest: dict[Space, Nearest] = {}
+        self._nearest: dict[object, Nearest] = {}
 
     def __len__(self) -> int:
         return int(self.X.shape[0])
@@ -41,18 +41,16 @@ class Memory:
         return self.once(space_type, lambda: space_type(self.X))
 
     @contextmanager
-    def nearest_labelled(self, space: Space, labelled: Rows) -> Iterator[Nearest]:
-        """Lends what is known of each row's nearest labelled row, and keeps what is learnt."""
+    def nearest(self, space: Space, others: Rows, role: object = "labelled") -> Iterator[Nearest]:
+        """Lends what is known of each row's nearest of `others`, and keeps what is learnt."""
         # No lock: any earlier state is a correct starting point, so the last writer may win.
-        earlier = self._nearest.get(space)
-        if earlier and np.isin(earlier.others, labelled).all():
+        earlier = self._nearest.get((space, role))
+        if earlier and np.isin(earlier.others, others).all():
             nearest = earlier.copy()
         else:
             nearest = Nearest(space, np.full(len(self), np.inf, np.float32))
-        nearest.extend(np.setdiff1d(labelled, nearest.others, assume_unique=True))
-        try:
+        nearest.extend(np.setdiff1d(others, nearest.others, assume_unique=True))
+        # A ranking ends when its caller has picks enough, which closes its generator.
+        with suppress(GeneratorExit):
             yield nearest
-        except GeneratorExit:  # A ranking ends when its caller has picks enough.
-            self._nearest[space] = nearest
-            raise
-        self._nearest[space] = nearest
+        self._nearest[space, role] = nearest

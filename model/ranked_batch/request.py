@@ -64,8 +64,9 @@ class Request:
 
         def predict(rows: Rows) -> Floats:
             probabilities = fitted(rows)
-            # scikit-learn's naive Bayes, for one, answers NaN when no column varies.
-            is_known = np.isfinite(probabilities.sum(axis=1, keepdims=True))
+            # Some classifiers answer NaN when no column varies, or all zeros for an outlier.
+            totals = probabilities.sum(axis=1, keepdims=True)
+            is_known = np.isfinite(totals) & (totals > 0)
             return (
                 probabilities
                 if is_known.all()

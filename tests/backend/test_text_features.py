@@ -91,6 +91,12 @@ def test_the_topics_take_over_where_the_sentence_model_cannot_read(encoders):
     assert english.shape[1] < russian.shape[1]
 
 
+def test_empty_texts_do_not_make_english_look_unreadable(encoders):
+    alone, among_empty = (matrix_of(encoders, REQUESTS + [""] * count) for count in (0, 40))
+
+    np.testing.assert_allclose(among_empty[: len(REQUESTS), :384], alone[:, :384], atol=1e-3)
+
+
 @pytest.mark.parametrize("labelled", [0, 2])
 def test_near_copies_do_not_fill_the_head(encoders, labelled):
     forms = ["{}", "{}?", "Hello. {}", "{}, thanks", "{} (ticket {})"]

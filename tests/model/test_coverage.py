@@ -6,6 +6,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import RadiusNeighborsClassifier
 
 from ranked_batch import Pool, greedy, rank
 
@@ -115,3 +116,23 @@ def test_an_empty_text_does_not_cover_unit_length_texts(pack):
     head = rank(X, [-1] * 90 + [0], 3, uncertainty=uncertainty).indices
 
     assert sorted(topic[head]) == [0, 1, 2]
+
+
+def test_rows_that_a_code_for_unknown_sets_far_apart_are_no_copies():
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    X[200:, 0] = -9999
+
+    indices, scores = rank(X, np.full(300, -1))
+
+    assert scores.min() > 0
+    assert 12 <= (indices[:60] >= 200).sum() <= 28
+
+
+@pytest.mark.filterwarnings("ignore:Outlier label")
+def test_a_classifier_with_no_opinion_on_outliers_loses_no_row():
+    X = np.random.default_rng(0).normal(size=(300, 4))
+    y = np.where(np.arange(300) < 12, np.arange(300) % 3, -1)
+
+    ranking = rank(X, y, estimator=RadiusNeighborsClassifier(1.5, outlier_label=-1))
+
+    assert sorted(ranking.indices) == list(range(12, 300))

@@ -42,7 +42,11 @@ class JoinedEncoder:
         sizes, letters = zip(*map(_HEADER.unpack_from, encoded), strict=True)
         end = _HEADER.size + sizes[0]
         vectors = self._sentences.matrix([row[_HEADER.size : end] for row in encoded])
-        readability = fmean(letters) / _EVEN_LETTERS_PER_TOKEN
+        # Empty texts say nothing about the language.
+        readability = (
+            fmean(np.compress(vectors.any(axis=1), letters).tolist() or [0])
+            / _EVEN_LETTERS_PER_TOKEN
+        )
         vectors *= readability
         topics = TopicEncoder(_topic_count(readability, len(encoded))).matrix(
             [row[end:] for row in encoded]

@@ -27,7 +27,7 @@ class Training:
     seed: int
 
     def points(self, rows: Rows) -> Matrix:
-        """Rows in float32 and without large offsets, for a model that no shift changes.
+        """Rows without large offsets, for a model that no shift changes.
 
         Sparse columns that no labelled row fills teach nothing, and are left out.
         """

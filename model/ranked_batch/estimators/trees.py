@@ -4,7 +4,14 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from ranked_batch.estimators.base import Predict, Training
 
+MOST_LEAVES_BY_CLASSES = 1_000_000  # Each node holds a number for each class: 1 GB in all.
+
 
 def trees(training: Training) -> Predict:
-    classifier = ExtraTreesClassifier(60, random_state=training.seed)
+    leaves = max(2, MOST_LEAVES_BY_CLASSES // (int(training.classes.max()) + 1))
+    classifier = ExtraTreesClassifier(
+        60,
+        max_leaf_nodes=leaves if leaves < len(training.rows) else None,
+        random_state=training.seed,
+    )
     return training.fit(classifier, training.points)

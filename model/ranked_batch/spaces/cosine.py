@@ -27,7 +27,8 @@ class AbsoluteCosine:
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
         cosines = row_dots(self._points(rows), self._points(others))
-        cosines *= self._scales[rows] * self._scales[others]
+        cosines *= self._scales[rows]
+        cosines *= self._scales[others]
         return _to_distance(cosines + (self._is_zero[rows] & self._is_zero[others]))
 
     def _points(self, rows: Rows) -> Matrix:

@@ -1,36 +1,41 @@
-"""Squared Euclidean distance by matrix products, kept accurate in float32."""
+"""Squared Euclidean distance by matrix products, in float32 where that is accurate enough."""
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Matrix, Rows, products, row_dots, squared_lengths
+from ranked_batch.arrays import Floats, Matrix, Rows, products, sample_rows, squared_lengths
 from ranked_batch.cores import by_blocks
 from ranked_batch.spaces.centred import Centred
 
 UNIT_LENGTH_TOLERANCE = 0.01  # Wide enough for vectors that were stored as float16.
-ROUNDING = 16 * np.finfo(np.float32).eps  # Of a distance, relative to the rows' squared length.
+ROUNDING = 16  # Of a distance, in units of the last digit of the rows' squared length.
+SPACING_SAMPLE = 200
+MOST_SPREAD_IN_FLOAT32 = 1_000  # The greatest squared length, over that of a step to a near row.
 
 
 class SquaredEuclidean:
     def __init__(self, X: Matrix) -> None:
         self._centred = Centred(X)
+        squares = squared_lengths(X)
+        self.holds_directions = np.allclose(squares[squares > 0], 1, atol=UNIT_LENGTH_TOLERANCE)
         # Left at the origin, an empty text would be nearer to every text than its neighbours.
         # So among unit vectors, zero rows lie on an axis of their own.
-        given = squared_lengths(X)
-        self.holds_directions = np.allclose(given[given > 0], 1, atol=UNIT_LENGTH_TOLERANCE)
-        self._axis = ((given == 0) & self.holds_directions).astype(np.float32)
+        self._axis = ((squares == 0) & self.holds_directions).astype(np.float32)
+        self._dtype: type = np.float32
         if self._centred.has_offsets:
-            given = by_blocks(
-                lambda rows: squared_lengths(self.points(rows)), np.arange(len(given))
-            )
-        self._squares = given.astype(np.float32) + self._axis
+            squares = self._squared_lengths()
+        # Centring cannot help a group of rows far from the rest, as -9999 for "unknown" makes.
+        if not self.holds_directions and squares.max() > MOST_SPREAD_IN_FLOAT32 * self._spacing():
+            self._dtype = np.float64
+            squares = self._squared_lengths()
+        self._squares: Floats = squares.astype(self._dtype) + self._axis
         # A distance from a row that is no greater than this cannot be told from zero.
-        self.resolution: Floats = ROUNDING * self._squares
+        self.resolution: Floats = ROUNDING * np.finfo(self._squares.dtype).eps * self._squares
 
     def __len__(self) -> int:
-        return len(self._squares)
+        return len(self._axis)
 
     def points(self, rows: Rows) -> Matrix:
-        return self._centred.take(rows, np.float32)
+        return self._centred.take(rows, self._dtype)
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
         result = products(self.points(rows), self.points(others))
@@ -38,9 +43,19 @@ class SquaredEuclidean:
         result *= -2
         result += self._squares[rows, np.newaxis]
         result += self._squares[others]
-        return result
+        return result.astype(np.float32, copy=False)
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
-        differences = self.points(rows) - self.points(others)
-        along_axis = self._axis[rows] != self._axis[others]
-        return np.asarray(row_dots(differences, differences) + along_axis)
+        squares = squared_lengths(self.points(rows) - self.points(others))
+        return np.asarray(squares + (self._axis[rows] != self._axis[others]), np.float32)
+
+    def _squared_lengths(self) -> Floats:
+        return by_blocks(lambda rows: squared_lengths(self.points(rows)), np.arange(len(self)))
+
+    def _spacing(self) -> float:
+        """The median squared distance to the nearest other row of a sample."""
+        points = self._centred.take(sample_rows(len(self), SPACING_SAMPLE, seed=0), np.float64)
+        squares = squared_lengths(points)
+        distances = squares + squares[:, np.newaxis] - 2 * products(points, points)
+        np.fill_diagonal(distances, np.inf)
+        return float(np.median(distances.min(axis=1)))

@@ -11,7 +11,7 @@ from ranked_batch.strategies.blend import DistanceAndUncertainty
 def picks(request: Request) -> Picks:
     space = request.memory.space(request.similarity)
     uncertainty_of = request.fit_uncertainty(without_model=0)
-    with request.memory.nearest_labelled(space, request.labelled) as to_labelled:
+    with request.memory.nearest(space, request.labelled) as to_labelled:
         objective = DistanceAndUncertainty(request, uncertainty_of, to_labelled)
         yield from greedy_picks(objective, request.candidates, TIE)
 

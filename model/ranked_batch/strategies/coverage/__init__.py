@@ -9,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from ranked_batch.arrays import Floats, Rows
 from ranked_batch.greedy import Picks, greedy_picks
 from ranked_batch.memory import Memory
 from ranked_batch.request import Request
@@ -35,11 +36,16 @@ def picks(request: Request) -> Picks:
         if room <= 0:
             continue
         graph = _graph(memory, size, request.seed)
-        with memory.nearest_labelled(coverage_space(memory), request.labelled) as nearest:
-            nearest.catch_up(graph.members)
-        objective = WeightedCoverage(
-            graph, doubt_of(graph.members), nearest.distances[graph.members], np.array(taken, int)
+        inside = np.isin(graph.members, taken)
+        # The graph cannot tell what a row outside it covers.
+        outsiders = np.setdiff1d(request.chosen, graph.members[inside])
+        distances = np.minimum(
+            _distances(memory, graph, request.labelled, role="labelled"),
+            _distances(memory, graph, outsiders, role=("outside", size)),
         )
+        objective = WeightedCoverage(graph, doubt_of(graph.members), distances)
+        for place in np.flatnonzero(inside).tolist():
+            objective.take(place)
         # The members are in shuffled order, so true ties do not follow import order.
         places = np.flatnonzero(is_open[graph.members])
         for place, score in islice(greedy_picks(objective, places), room):
@@ -54,6 +60,12 @@ def picks(request: Request) -> Picks:
 
 def prepare(memory: Memory, similarity: SpaceType, seed: int) -> Graph:
     return _graph(memory, _working_sets(len(memory))[0], seed)
+
+
+def _distances(memory: Memory, graph: Graph, others: Rows, role: object) -> Floats:
+    with memory.nearest(graph.space, others, role) as nearest:
+        nearest.catch_up(graph.members)
+    return nearest.distances[graph.members]
 
 
 def _working_sets(length: int) -> list[int]:

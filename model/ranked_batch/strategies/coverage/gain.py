@@ -18,8 +18,8 @@ class WeightedCoverage:
 
     leaders_growth = 1
 
-    def __init__(self, graph: Graph, doubt: Doubt, to_labelled: Floats, taken: Rows) -> None:
-        """`to_labelled` holds the members' squared distances, and `taken` rows of the pool."""
+    def __init__(self, graph: Graph, doubt: Doubt, distances: Floats) -> None:
+        """`distances` are the members' squared ones to the nearest row that covers them so far."""
         self._graph, self._doubt = graph, doubt
         self._uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)
         self._weights = self._uncertainty**2
@@ -27,16 +27,7 @@ class WeightedCoverage:
             # Where rows are few, both the doubt and the gaps are great, and would count twice.
             self._weights *= graph.densities
         self._counts = doubt.counts.copy()
-        is_taken = np.isin(graph.members, taken)
-        outsiders = np.setdiff1d(taken, graph.members[is_taken])
-        if len(outsiders):
-            to_outsiders = Nearest(graph.space, np.full(len(graph.space), np.inf, np.float32))
-            to_outsiders.extend(outsiders)
-            to_outsiders.catch_up(graph.members)
-            to_labelled = np.minimum(to_labelled, to_outsiders.distances[graph.members])
-        self._nearest = Nearest(graph, graph.gap(to_labelled))
-        for place in np.flatnonzero(is_taken).tolist():
-            self.take(place)
+        self._nearest = Nearest(graph, graph.gap(distances))
 
     def bounds(self, rows: Rows) -> Floats:
         return by_blocks(lambda block: self._scorer(block)(), rows)

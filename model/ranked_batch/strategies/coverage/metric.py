@@ -4,10 +4,10 @@ import numpy as np
 
 from ranked_batch.arrays import dense, sample_rows
 from ranked_batch.cores import by_blocks
+from ranked_batch.estimators import TEXT_LIKE_COLUMNS
 from ranked_batch.memory import Memory
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-MOST_TABLE_COLUMNS = 200
 COVARIANCE_SAMPLE = 5_000
 
 
@@ -21,7 +21,7 @@ def _damped_if_table(memory: Memory) -> SquaredEuclidean:
     So its strongest directions are damped. In unit vectors they are the topics, and stay.
     """
     space = memory.space(SquaredEuclidean)
-    if space.holds_directions or memory.X.shape[1] > MOST_TABLE_COLUMNS:
+    if space.holds_directions or memory.X.shape[1] >= TEXT_LIKE_COLUMNS:
         return space
     sample = dense(space.points(sample_rows(len(memory), COVARIANCE_SAMPLE, seed=0)))
     deviations = sample - sample.mean(axis=0, dtype=np.float64)
@@ -32,6 +32,6 @@ def _damped_if_table(memory: Memory) -> SquaredEuclidean:
     damping = directions / np.sqrt(1 + variances / typical)
     return SquaredEuclidean(
         by_blocks(
-            lambda rows: (space.points(rows) @ damping).astype(np.float32), np.arange(len(memory))
+            lambda rows: (space.points(rows) @ damping).astype(sample.dtype), np.arange(len(memory))
         )
     )
