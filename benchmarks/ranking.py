@@ -110,7 +110,7 @@ def as_the_pool_grows() -> Iterator[list[str]]:
 
 @click.command()
 def main() -> None:
-    """Print three tables. MaxHerding alone needs about a minute and 5 GB."""
+    """Print three tables. MaxHerding alone needs about three minutes and several GB."""
     first, second = (against_peers(*make(ROWS)) for make in (clustered, structureless))
     print_table(["", "Clustered", "Structureless"], ([n, first[n], second[n]] for n in first))
     print_table(["Rows", "Features", *STRATEGIES], as_the_pool_grows())

@@ -40,13 +40,19 @@ PARTS = {
     type=click.Choice(list(PARTS)),
     help="A table to compute; repeat it for more.  [default: all]",
 )
+@click.option("--only-auto", is_flag=True, help="Leave the other methods out, for more seeds.")
 @click.option("--seeds", default=10, type=click.IntRange(min=2))
 @click.option(
     "--plot", type=click.Path(path_type=Path), help="Where to draw the protocol's curves."
 )
 @click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
 def main(
-    data_folder: Path, wanted: tuple[str, ...], seeds: int, plot: Path | None, workers: int | None
+    data_folder: Path,
+    wanted: tuple[str, ...],
+    only_auto: bool,
+    seeds: int,
+    plot: Path | None,
+    workers: int | None,
 ) -> None:
     """Print each method's gain over random order and its saving of labels, set by set.
 
@@ -56,7 +62,7 @@ def main(
         sets, methods, one_shot_from = PARTS[title]
         for name in sets:
             load(data_folder, name)  # Encoded here once, and not by every worker at the same time.
-        cells = list(product(sets, ("random", *methods)))
+        cells = list(product(sets, ("random", *(["auto"] if only_auto else methods))))
         runs = [
             Run(data_folder, name, method, seed, one_shot_from)
             for (name, method), seed in product(cells, range(seeds))
