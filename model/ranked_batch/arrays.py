@@ -44,6 +44,20 @@ def products(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(safe_sparse_dot(left, right.T, dense_output=True))
 
 
+def squared_distances(left: Matrix, right: Matrix) -> Floats:
+    """From each left row to each right row. Rounding can leave a copy's a little below zero."""
+    squares = products(left, right)
+    squares *= -2
+    squares += squared_lengths(left)[:, np.newaxis]
+    squares += squared_lengths(right)
+    return squares
+
+
+def as_shares(values: Floats) -> Floats:
+    """Each row over its sum."""
+    return np.asarray(values / values.sum(axis=1, keepdims=True))
+
+
 def smallest(values: Floats, count: int) -> Rows:
     """Where the `count` smallest values are along the last axis, in no particular order."""
     count = min(count, values.shape[-1])

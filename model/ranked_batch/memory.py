@@ -35,7 +35,9 @@ class Memory:
             return cast(Result, self._results[key])
 
     def shuffled(self, seed: int) -> Rows:
-        return np.random.default_rng(seed).permutation(len(self))
+        return self.once(
+            ("shuffled", seed), lambda: np.random.default_rng(seed).permutation(len(self))
+        )
 
     def space(self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
         return self.once(space_type, lambda: space_type(self.X))

@@ -1,8 +1,6 @@
 """Rocchio: each class's share of the similarity to all centroids (Cardoso 2012, algorithm 4)."""
 
-import numpy as np
-
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch.arrays import Floats, Rows, as_shares
 from ranked_batch.estimators.base import Predict, Training
 from ranked_batch.spaces.euclidean import Euclidean
 
@@ -15,6 +13,6 @@ def rocchio(training: Training) -> Predict:
 
     def predict(rows: Rows) -> Floats:
         similarities = (1 - space.between(space.points(rows), centroids)).clip(LEAST_SIMILARITY)
-        return np.asarray(similarities / similarities.sum(axis=1, keepdims=True))
+        return as_shares(similarities)
 
     return predict

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Matrix, Rows, blocks, products, sample_rows, squared_lengths
+from ranked_batch.arrays import (
+    Floats,
+    Matrix,
+    Rows,
+    blocks,
+    sample_rows,
+    squared_distances,
+    squared_lengths,
+)
 from ranked_batch.cores import by_blocks, on_all_cores
 from ranked_batch.spaces.centred import Centred
 
@@ -46,8 +54,5 @@ class Euclidean:
 
 
 def _lengths(points: Matrix, others: Matrix) -> Floats:
-    squares = products(points, others)
-    squares *= -2
-    squares += squared_lengths(points)[:, np.newaxis]
-    squares += squared_lengths(others)
+    squares = squared_distances(points, others)
     return np.sqrt(squares.clip(min=0, out=squares), out=squares)

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Matrix, Rows, products, sample_rows, squared_lengths
+from ranked_batch.arrays import (
+    Floats,
+    Matrix,
+    Rows,
+    products,
+    sample_rows,
+    squared_distances,
+    squared_lengths,
+)
 from ranked_batch.cores import by_blocks
 from ranked_batch.spaces.centred import Centred
 
@@ -55,7 +63,6 @@ class SquaredEuclidean:
     def _spacing(self) -> float:
         """The median squared distance to the nearest other row of a sample."""
         points = self._centred.take(sample_rows(len(self), SPACING_SAMPLE, seed=0), np.float64)
-        squares = squared_lengths(points)
-        distances = squares + squares[:, np.newaxis] - 2 * products(points, points)
+        distances = squared_distances(points, points)
         np.fill_diagonal(distances, np.inf)
         return float(np.median(distances.min(axis=1)))

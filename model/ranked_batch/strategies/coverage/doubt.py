@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.arrays import Floats, Rows, as_shares, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
 from ranked_batch.request import Request
 from ranked_batch.strategies.coverage.noise import class_noise
@@ -53,7 +53,7 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
         probabilities = predict(rows)
         classes = smallest(-probabilities, LIKELY_CLASSES)
         likelihoods = np.take_along_axis(probabilities, classes, axis=1)
-        return scorer(rows, _as_shares(probabilities * shifts)), classes, _as_shares(likelihoods)
+        return scorer(rows, as_shares(probabilities * shifts)), classes, as_shares(likelihoods)
 
     def doubt_of(rows: Rows) -> Doubt:
         parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
@@ -73,7 +73,3 @@ def _shortfall(probabilities: Floats) -> Floats:
 def _without_classes(uncertainty: Floats) -> Doubt:
     shape = (len(uncertainty), 1)
     return Doubt(uncertainty, np.zeros(shape, np.intp), np.ones(shape), np.ones(1), np.zeros(1))
-
-
-def _as_shares(values: Floats) -> Floats:
-    return np.asarray(values / values.sum(axis=1, keepdims=True))
