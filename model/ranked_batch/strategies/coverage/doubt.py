@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows, as_shares, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
@@ -12,7 +13,7 @@ from ranked_batch.strategies.coverage.noise import class_noise
 
 LIKELY_CLASSES = 16
 BOUNDARY_SHIFT = 1.4
-LARGE_SHARE = 0.5
+LARGE_SHARES = (0.15, 0.5)
 SHORTFALL_SAMPLE = 4_000
 SHORTFALL_SMOOTHING = 5  # In rows.
 
@@ -43,17 +44,25 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
         return lambda rows: _without_classes(uncertainty_of(rows))
     predict, scorer = request.fit(training)
     labels = np.bincount(training.classes)
-    # Without a large class to lose its rows to, a noisy one goes on being predicted.
-    noise = class_noise(training) * min(1, labels.max() / labels.sum() / LARGE_SHARE)
-    sample = request.memory.shuffled(request.seed)[:SHORTFALL_SAMPLE]
-    shifts = (labels.max() / labels) ** (BOUNDARY_SHIFT * noise)
-    shifts = (shifts * np.sqrt(_shortfall(by_blocks(predict, sample)))).astype(np.float32)
+    # Without a large class to lose its rows to, a class goes on being predicted.
+    dominance = float(np.interp(labels.max() / labels.sum(), LARGE_SHARES, [0, 1]))
+    noise: Floats = np.zeros(len(labels))
+    shifts = np.ones(len(labels), np.float32)
+    if dominance:
+        noise = class_noise(training) * dominance
+        sample = request.memory.shuffled(request.seed)[:SHORTFALL_SAMPLE]
+        shifts *= _shortfall(by_blocks(predict, sample)) ** (dominance / 2)
+        shifts *= (labels.max() / labels) ** (BOUNDARY_SHIFT * noise)
+    # On sparse rows a model is so hesitant that it expects the labels' own shares of every row.
+    hesitancy = (1 - dominance) * sparse.issparse(request.memory.X)
+    evenly, sharpness = (labels ** (-hesitancy / 2)).astype(np.float32), 1 + 2 * hesitancy
 
     def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
         probabilities = predict(rows)
-        classes = smallest(-probabilities, LIKELY_CLASSES)
-        likelihoods = np.take_along_axis(probabilities, classes, axis=1)
-        return scorer(rows, as_shares(probabilities * shifts)), classes, as_shares(likelihoods)
+        odds = as_shares(probabilities * evenly)
+        classes = smallest(-odds, LIKELY_CLASSES)
+        likelihoods = as_shares(np.take_along_axis(odds, classes, axis=1) ** sharpness)
+        return scorer(rows, as_shares(probabilities * shifts)), classes, likelihoods
 
     def doubt_of(rows: Rows) -> Doubt:
         parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
