@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.estimators.scikit import EstimatorError
 from ranked_batch.pool import Pool
+from ranked_batch.prediction import Prediction, predict
 from ranked_batch.ranking import Ranking, rank
 from ranked_batch.scores import SCORES
 from ranked_batch.spaces import SIMILARITIES
@@ -13,10 +14,17 @@ from ranked_batch.strategies import STRATEGIES
 
 if TYPE_CHECKING:
     from ranked_batch.advice.run import advise
+    from ranked_batch.crowd.asking import worth_another_vote
+    from ranked_batch.crowd.run import consensus
     from ranked_batch.simulation.run import simulate
 else:
     # Loaded on first use, as their statistics would slow the start of every ranking.
-    _LAZY = {"advise": "ranked_batch.advice.run", "simulate": "ranked_batch.simulation.run"}
+    _LAZY = {
+        "consensus": "ranked_batch.crowd.run",
+        "worth_another_vote": "ranked_batch.crowd.asking",
+        "advise": "ranked_batch.advice.run",
+        "simulate": "ranked_batch.simulation.run",
+    }
 
     def __getattr__(name: str) -> Any:
         if name not in _LAZY:
@@ -31,8 +39,12 @@ __all__ = [
     "STRATEGIES",
     "EstimatorError",
     "Pool",
+    "Prediction",
     "Ranking",
     "advise",
+    "consensus",
+    "predict",
     "rank",
     "simulate",
+    "worth_another_vote",
 ]

@@ -12,6 +12,7 @@ from ranked_batch.arrays import Floats, Matrix, Rows
 
 UNLABELLED = -1
 LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float32.
+LEAST_WEIGHT = 1e-6  # So that no class weighs nothing.
 LARGEST_SEED = 2**32 - 1  # scikit-learn takes no more.
 
 Entry = TypeVar("Entry")
@@ -78,10 +79,18 @@ def check_labels(y: ArrayLike, length: int) -> Rows:
     return labels.astype(np.intp)
 
 
-def check_uncertainty(uncertainty: ArrayLike, length: int) -> Floats:
-    scores = _one_per_row("uncertainty", uncertainty, length)
-    _require("uncertainty", scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
+def check_shares(name: str, values: ArrayLike, length: int) -> Floats:
+    scores = _one_per_row(name, values, length)
+    _require(name, scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
     return scores.astype(np.float64)
+
+
+def check_weights(weights: ArrayLike, labels: Rows) -> Floats:
+    """With the most trusted label at 1, as is any label that a score tries out."""
+    is_labelled = labels != UNLABELLED
+    weights = np.where(is_labelled, _one_per_row("weights", weights, len(labels)), 1)
+    weights = check_shares("weights", weights, len(labels)).clip(min=LEAST_WEIGHT)
+    return np.where(is_labelled, weights / weights.max(where=is_labelled, initial=LEAST_WEIGHT), 1)
 
 
 def check_rows(name: str, rows: ArrayLike, length: int) -> Rows:

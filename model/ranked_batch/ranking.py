@@ -38,6 +38,7 @@ def rank(
     speed: float | None = None,
     cold_start: str | float = "auto",
     uncertainty: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
     seed: int = 0,
     chosen: ArrayLike | None = None,
     candidates: ArrayLike | None = None,
@@ -58,6 +59,7 @@ def rank(
         speed: for alpha="speed", how many rows get labelled before the next ranking; k by default.
         cold_start: how to begin: "central", "random", or a share of the rows to take at random.
         uncertainty: a score in [0, 1] for each row, used instead of an estimator.
+        weights: how far to trust each row's label, from 0 to 1, such as a consensus's confidence.
         seed: fixes every random choice.
         chosen: unlabelled rows to treat as already ranked. They are not returned.
         candidates: the only rows that may be returned. The others still count as part of the pool.
@@ -90,13 +92,15 @@ def rank(
         is_open &= np.isin(np.arange(length), checks.check_rows("candidates", candidates, length))
     most = length if k is None else checks.check_count("k", k)
     speed = most if speed is None else checks.check_speed(speed)
-    given = None if uncertainty is None else checks.check_uncertainty(uncertainty, length)
+    given = None if uncertainty is None else checks.check_shares("uncertainty", uncertainty, length)
+    trust = None if weights is None else checks.check_weights(weights, labels)
     seed = checks.check_seed(seed)
     if not (most and is_open.any()):
         return Ranking(np.empty(0, np.intp), np.empty(0))
     request = Request(
         memory=pool.memory,
         labels=labels,
+        weights=trust,
         chosen=taken,
         candidates=np.flatnonzero(is_open),
         estimator=method.estimator,

@@ -9,7 +9,7 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.checks import UNLABELLED
 from ranked_batch.cores import by_blocks
-from ranked_batch.estimators.base import Estimator, Predict, Training
+from ranked_batch.estimators.base import Estimator, Predict, Training, fit_estimator, training_from
 from ranked_batch.memory import Memory
 from ranked_batch.scores.base import Evidence, Score, Scorer
 from ranked_batch.spaces import SpaceType
@@ -23,6 +23,7 @@ class Request:
 
     memory: Memory
     labels: Rows
+    weights: Floats | None
     chosen: Rows
     candidates: Rows
     estimator: Estimator
@@ -44,8 +45,7 @@ class Request:
 
     def training(self) -> Training | None:
         """What there is to learn from, once two classes have been seen."""
-        seen, classes = np.unique(self.labels[self.labelled], return_inverse=True)
-        return Training(self.memory, self.labelled, classes, self.seed) if len(seen) > 1 else None
+        return training_from(self.memory, self.labels, self.weights, self.seed)
 
     def fit_uncertainty(self, without_model: float) -> UncertaintyOf:
         """The caller's own uncertainty, or the estimator's score."""
@@ -60,19 +60,7 @@ class Request:
         )
 
     def fit(self, training: Training) -> tuple[Predict, Scorer]:
-        fitted = self.estimator(training)
-
-        def predict(rows: Rows) -> Floats:
-            probabilities = fitted(rows)
-            # Some classifiers answer NaN when no column varies, or all zeros for an outlier.
-            totals = probabilities.sum(axis=1, keepdims=True)
-            is_known = np.isfinite(totals) & (totals > 0)
-            return (
-                probabilities
-                if is_known.all()
-                else np.where(is_known, probabilities, 1 / probabilities.shape[1])
-            )
-
+        predict = fit_estimator(self.estimator, training)
         scorer = self.score(Evidence(training, self.estimator, predict, self.similarity))
         return predict, lambda rows, probabilities: np.nan_to_num(scorer(rows, probabilities)).clip(
             0, 1

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.utils.validation import has_fit_parameter
 
 from ranked_batch.arrays import Floats, Matrix, Rows, filled_columns
+from ranked_batch.checks import UNLABELLED
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
@@ -25,6 +27,11 @@ class Training:
     rows: Rows
     classes: Rows
     seed: int
+    pool_weights: Floats | None = None  # How far each row's label is trusted, if not all alike.
+
+    @property
+    def weights(self) -> Floats | None:
+        return None if self.pool_weights is None else self.pool_weights[self.rows]
 
     def points(self, rows: Rows) -> Matrix:
         """Rows without large offsets, for a model that no shift changes.
@@ -40,16 +47,43 @@ class Training:
 
     def class_means(self, values: Matrix) -> Matrix:
         """A row for each class, from a row for each labelled row."""
-        shares = 1 / np.bincount(self.classes)[self.classes]
+        weights = 1 if self.weights is None else self.weights
+        shares = weights / np.bincount(self.classes, self.weights)[self.classes]
         return sparse.csc_array((shares, self.classes, np.arange(len(shares) + 1))) @ values
 
     def fit(self, classifier: Any, features_of: Callable[[Rows], Matrix]) -> Predict:
+        is_weighted = self.weights is not None and has_fit_parameter(classifier, "sample_weight")
+        weights = {"sample_weight": self.weights} if is_weighted else {}
         with QUIET_FIT:
-            classifier.fit(features_of(self.rows), self.classes)
+            classifier.fit(features_of(self.rows), self.classes, **weights)
         return lambda rows: _probabilities(classifier, features_of(rows))
 
 
 Estimator = Callable[[Training], Predict]
+
+
+def training_from(
+    memory: Memory, labels: Rows, weights: Floats | None, seed: int
+) -> Training | None:
+    """None until two classes have been seen."""
+    rows = np.flatnonzero(labels != UNLABELLED)
+    seen, classes = np.unique(labels[rows], return_inverse=True)
+    return Training(memory, rows, classes, seed, weights) if len(seen) > 1 else None
+
+
+def fit_estimator(estimator: Estimator, training: Training) -> Predict:
+    fitted = estimator(training)
+
+    def predict(rows: Rows) -> Floats:
+        probabilities = fitted(rows)
+        # Some classifiers answer NaN when no column varies, or all zeros for an outlier.
+        totals = probabilities.sum(axis=1, keepdims=True)
+        is_known = np.isfinite(totals) & (totals > 0)
+        if is_known.all():
+            return probabilities
+        return np.where(is_known, probabilities, 1 / probabilities.shape[1])
+
+    return predict
 
 
 def _probabilities(classifier: Any, X: Matrix) -> Floats:

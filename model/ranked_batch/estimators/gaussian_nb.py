@@ -11,7 +11,8 @@ SMOOTHING = 1e-9  # Of the widest column's variance, as in scikit-learn.
 
 def gaussian_nb(training: Training) -> Predict:
     labelled = training.points(training.rows).astype(np.float64)
-    shares = np.bincount(training.classes) / len(training.classes)
+    shares = np.bincount(training.classes, training.weights)
+    shares = shares / shares.sum()
     means, squares = (dense(training.class_means(part)) for part in (labelled, labelled**2))
     widest = (shares @ squares - (shares @ means) ** 2).max()
     variances = (squares - means**2).clip(min=0) + (SMOOTHING * widest if widest > 0 else 1)

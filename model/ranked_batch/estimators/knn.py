@@ -5,7 +5,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-from ranked_batch.arrays import Floats, Rows, blocks
+from ranked_batch.arrays import Floats, Rows, as_shares, blocks
 from ranked_batch.estimators.base import Predict, Training
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
@@ -22,9 +22,11 @@ def knn(training: Training) -> Predict:
     class_count = training.classes.max() + 1
 
     def predict(rows: Rows) -> Floats:
-        votes = class_of[voters.of(rows)] + class_count * np.arange(len(rows))[:, np.newaxis]
-        counts = np.bincount(votes.ravel(), minlength=len(rows) * class_count)
-        return np.asarray(counts.reshape(len(rows), class_count) / votes.shape[1])
+        nearest = voters.of(rows)
+        votes = class_of[nearest] + class_count * np.arange(len(rows))[:, np.newaxis]
+        weights = None if training.pool_weights is None else training.pool_weights[nearest.ravel()]
+        counts = np.bincount(votes.ravel(), weights, minlength=len(rows) * class_count)
+        return as_shares(counts.reshape(len(rows), class_count).astype(float))
 
     return predict
 

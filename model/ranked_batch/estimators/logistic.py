@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from sklearn.linear_model import LogisticRegression
 
-from ranked_batch.arrays import Floats, Matrix, Rows, products
+from ranked_batch.arrays import Floats, Matrix, products
 from ranked_batch.estimators.base import Predict, Training, softmax_of
 from ranked_batch.process_settings import QUIET_FIT
 
@@ -17,22 +17,22 @@ def logistic(training: Training) -> Predict:
     labelled = training.points(training.rows)
     rows, columns = labelled.shape
     is_wide = rows <= MOST_ROWS_FOR_SPAN and columns >= max(1_000, COLUMNS_PER_ROW_FOR_SPAN * rows)
-    weights, intercepts = (_fit_in_span if is_wide else _fit)(labelled, training.classes)
+    weights, intercepts = (_fit_in_span if is_wide else _fit)(labelled, training)
     weights = np.ascontiguousarray(weights, np.float32)
     return lambda rows: softmax_of(training.points(rows) @ weights + intercepts.astype(np.float32))
 
 
-def _fit(points: Matrix, classes: Rows) -> tuple[Floats, Floats]:
+def _fit(points: Matrix, training: Training) -> tuple[Floats, Floats]:
     with QUIET_FIT:
-        model = LogisticRegression(C=20, tol=1e-3).fit(points, classes)
+        model = LogisticRegression(C=20, tol=1e-3).fit(points, training.classes, training.weights)
     return model.coef_.T, model.intercept_
 
 
-def _fit_in_span(points: Matrix, classes: Rows) -> tuple[Floats, Floats]:
+def _fit_in_span(points: Matrix, training: Training) -> tuple[Floats, Floats]:
     """The same model from far fewer unknowns: its weights are sums of the labelled rows."""
     points = points.astype(np.float64)
     inner = products(points, points)
     inner[np.diag_indices_from(inner)] += JITTER * (inner.max() or 1)
     coordinates = cholesky(inner, lower=True)
-    weights, intercepts = _fit(coordinates.astype(np.float32), classes)
+    weights, intercepts = _fit(coordinates.astype(np.float32), training)
     return points.T @ solve_triangular(coordinates.T, weights), intercepts

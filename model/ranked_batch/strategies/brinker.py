@@ -31,7 +31,8 @@ def _closeness(request: Request) -> UncertaintyOf:
         return request.fit_uncertainty(without_model=1)
     with QUIET_FIT:
         # The dual solver draws from one generator that all threads share.
-        svm = LinearSVC(dual=False).fit(training.points(training.rows), training.classes)
+        svm = LinearSVC(dual=False)
+        svm.fit(training.points(training.rows), training.classes, training.weights)
 
     def closeness_of(rows: Rows) -> Floats:
         decisions = training.points(rows) @ svm.coef_.T + svm.intercept_

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows
+from ranked_batch.kernel_ridge import kernel_width
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
 
@@ -49,9 +50,3 @@ class Graph:
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
         return self.gap(self.space.paired(self.members[rows], self.members[others]))
-
-
-def kernel_width(squared_distances: Floats, resolution: Floats) -> float:
-    """The median squared distance, leaving out copies so that it is never zero."""
-    distinct = squared_distances[squared_distances > resolution]
-    return float(np.median(distinct)) if len(distinct) else 1.0

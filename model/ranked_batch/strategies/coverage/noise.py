@@ -1,35 +1,25 @@
 """How far each class's labels look like noise, judged by leaving out one label at a time."""
 
 import numpy as np
-from scipy.linalg import inv
 from scipy.stats import rankdata
 
 from ranked_batch.arrays import Floats, sample_rows
 from ranked_batch.estimators.base import Training
-from ranked_batch.strategies.coverage.graph import kernel_width
-from ranked_batch.strategies.coverage.metric import coverage_space
+from ranked_batch.kernel_ridge import left_out_predictions
+from ranked_batch.spaces.damped import damped_space
 
 MOST_LABELS = 400
-RIDGE = 0.3
 BENEFIT_OF_DOUBT = 2  # In labels. A class is taken to stand apart until it shows otherwise.
 NOISY_SKILL, CLEAR_SKILL = 0.35, 0.9
 
 
 def class_noise(training: Training) -> Floats:
-    """For each class, from 0 if it stands apart to 1 if other labels say little about it.
-
-    Kernel ridge regression gives every left-out prediction from one matrix inverse, so the
-    estimator need not be fitted again.
-    """
-    space = coverage_space(training.memory)
+    """For each class, from 0 if it stands apart to 1 if other labels say little about it."""
+    space = damped_space(training.memory)
     places = sample_rows(len(training.rows), MOST_LABELS, training.seed)
     rows = training.rows[places]
     is_member = training.classes[places, np.newaxis] == np.arange(training.classes.max() + 1)
-    distances = space.distances(rows, rows).astype(np.float64)
-    kernel = np.exp(-2 * distances.clip(min=0) / kernel_width(distances, space.resolution[rows]))
-    inverse = inv(kernel + RIDGE * np.eye(len(rows)))
-    targets = is_member - is_member.mean(axis=0)
-    left_out = targets - inverse @ targets / np.diag(inverse)[:, np.newaxis]
+    left_out = left_out_predictions(space, rows, is_member.astype(np.float32), sharpness=2)
 
     # The skill is twice the area under the ROC curve, less one: 0 for a guess, 1 for no mistake.
     members = is_member.sum(axis=0)

@@ -1,4 +1,4 @@
-"""The distance that `auto` covers by."""
+"""The distance that `auto` covers by, and that kernels are made of."""
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 COVARIANCE_SAMPLE = 5_000
 
 
-def coverage_space(memory: Memory) -> SquaredEuclidean:
-    return memory.once(coverage_space, lambda: _damped_if_table(memory))
+def damped_space(memory: Memory) -> SquaredEuclidean:
+    return memory.once(damped_space, lambda: _damped_if_table(memory))
 
 
 def _damped_if_table(memory: Memory) -> SquaredEuclidean:

@@ -1,0 +1,105 @@
+"""How good each worker is, and how sure we can be of that."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, as_shares, row_dots
+from ranked_batch.crowd.ballots import Ballots, tally
+from ranked_batch.crowd.inference import Inference
+from ranked_batch.crowd.votes import Votes
+
+# At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.
+SKILLS = np.append(np.linspace(-0.99, -0.01, 15), np.linspace(0, 0.999, 60))
+INTERVAL = (0.025, 0.975)
+# A spammer has, with this certainty, less than this part of a good worker's skill.
+SPAM_CERTAINTY = 0.95
+SPAM_SKILL = 0.5
+GOOD_WORKER = 0.75  # A quantile, so that it holds up when most workers guess.
+CONFUSIONS_KEPT = 3
+
+
+class Confusion(NamedTuple):
+    label: Any
+    given: Any
+    times: int
+
+
+class Annotator(NamedTuple):
+    """`accuracy` and its 95% `interval` are None until another vote or the truth checks a vote."""
+
+    votes: int
+    checked: int
+    accuracy: float | None
+    interval: tuple[float, float] | None
+    is_spammer: bool
+    confusions: list[Confusion]
+
+
+def describe_annotators(
+    votes: Votes, ballots: Ballots, inference: Inference, labels: list[Any]
+) -> dict[Any, Annotator]:
+    counts = np.bincount(votes.workers)
+    checked = np.bincount(votes.workers, votes.is_checked).astype(int)
+    # A guess can be right too, though hardly ever a guess at a whole set.
+    luck = np.zeros(len(counts))
+    if not votes.is_multi_label:
+        luck = np.bincount(ballots.workers, inference.class_shares[ballots.classes]) / counts
+    accuracies = luck[:, None] + SKILLS * np.where(SKILLS < 0, luck[:, None], 1 - luck[:, None])
+    # Before any vote, every accuracy is as likely as any other.
+    chances = as_shares(_likelihoods(ballots, inference, luck) * np.gradient(accuracies, axis=1))
+    good = np.quantile(chances @ SKILLS, GOOD_WORKER, weights=checked + 1e-9, method="inverted_cdf")
+    is_spammer = chances @ (SPAM_SKILL * good > SKILLS) >= SPAM_CERTAINTY
+    accuracy, below = row_dots(chances, accuracies).tolist(), chances.cumsum(axis=1)
+    low, high = (
+        accuracies[np.arange(len(counts)), (below >= share).argmax(axis=1)].tolist()
+        for share in INTERVAL
+    )
+    confusions = _confusions(votes, labels)
+    return {
+        name: Annotator(
+            votes=int(counts[worker]),
+            checked=int(checked[worker]),
+            accuracy=accuracy[worker] if checked[worker] else None,
+            interval=(low[worker], high[worker]) if checked[worker] else None,
+            is_spammer=bool(is_spammer[worker]),
+            confusions=confusions[worker],
+        )
+        for worker, name in enumerate(votes.worker_names)
+    }
+
+
+def _likelihoods(ballots: Ballots, inference: Inference, luck: Floats) -> Floats:
+    """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
+    counted = np.flatnonzero(inference.weights)
+    others, habits = inference.others_opinion[counted], inference.habits[counted]
+    by_worker = tally(
+        ballots.workers[counted],
+        np.arange(len(counted)),
+        (ballots.worker_count, len(counted)),
+        inference.weights[counted],
+    )
+    # How much likelier than by guessing each vote is at either end of the scale.
+    best = (others / habits - 1).astype(np.float32)
+    worst = ((1 - others) / (1 - luck[ballots.workers[counted]]) - 1).astype(np.float32)
+    evidence = np.column_stack(
+        [by_worker @ np.log1p(abs(s) * (worst if s < 0 else best)) for s in SKILLS.tolist()]
+    )
+    return np.asarray(np.exp(evidence - evidence.max(axis=1, keepdims=True), dtype=float) + 1e-300)
+
+
+def _confusions(votes: Votes, labels: list[Any]) -> list[list[Confusion]]:
+    given = map(votes.answer_names.__getitem__, votes.answers.tolist())
+    mistakes = Counter(
+        (worker, labels[task], answer)
+        for worker, task, answer in zip(
+            votes.workers.tolist(), votes.tasks.tolist(), given, strict=True
+        )
+        if labels[task] != answer
+    )
+    confusions: list[list[Confusion]] = [[] for _ in votes.worker_names]
+    for (worker, label, answer), times in mistakes.most_common():
+        if times > 1 and len(confusions[worker]) < CONFUSIONS_KEPT:
+            confusions[worker].append(Confusion(label, answer, times))
+    return confusions

@@ -1,0 +1,86 @@
+"""A model's opinion of each task, formed without that task's votes, as further evidence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp
+
+from ranked_batch.arrays import Floats, Rows, sample_rows, smallest
+from ranked_batch.checks import is_share
+from ranked_batch.crowd.inference import Inference
+from ranked_batch.crowd.questions import Question
+from ranked_batch.crowd.votes import Votes
+from ranked_batch.kernel_ridge import left_out_predictions
+from ranked_batch.memory import Memory
+from ranked_batch.spaces.damped import damped_space
+
+Opinions = Mapping[Any, Mapping[Any, float]]
+
+SHARPNESS = 0.7
+FEWEST_TASKS = 20
+GREATEST_SCALE = 40
+CALIBRATION_SAMPLE = 3_000
+CLASSES_KEPT = 5
+
+
+def learnt_scores(memory: Memory, rows: Rows, table: Floats) -> Floats:
+    """From the labels of the other tasks. `rows` has each task's row of features, or -1."""
+    scores = np.zeros(table.shape, np.float32)
+    tasks = np.flatnonzero(rows >= 0)
+    if len(tasks) >= FEWEST_TASKS:
+        scores[tasks] = left_out_predictions(
+            damped_space(memory), rows[tasks], table[tasks], sharpness=SHARPNESS
+        )
+    return scores
+
+
+def given_table(votes: Votes, opinions: Opinions) -> Floats:
+    """Tasks by classes, NaN where no probability is given."""
+    table = np.full((len(votes.task_names), len(votes.class_names)), np.nan, np.float32)
+    columns = {name: column for column, name in enumerate(votes.class_names)}
+    for row, task in enumerate(votes.task_names):
+        for name, probability in opinions.get(task, {}).items():
+            if type(probability) is not float and not is_share(probability):
+                probability = -1
+            if not 0 <= probability <= 1:
+                raise ValueError(
+                    f"opinions must hold probabilities; got {opinions[task][name]!r} for {task!r}"
+                )
+            if name in columns:
+                table[row, columns[name]] = probability
+    return table
+
+
+def as_mapping(votes: Votes, table: Floats, tasks: Rows) -> dict[Any, dict[Any, float]]:
+    """The likeliest classes of these tasks, and those that they have votes for."""
+    is_kept = votes.tallies[tasks].toarray() > 0
+    np.put_along_axis(is_kept, smallest(-table[tasks], CLASSES_KEPT), True, axis=1)
+    places, columns = is_kept.nonzero()
+    opinions: dict[Any, dict[Any, float]] = {votes.task_names[task]: {} for task in tasks}
+    rows = tasks[places]
+    for row, column, value in zip(
+        rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True
+    ):
+        opinions[votes.task_names[row]][votes.class_names[column]] = value
+    return opinions
+
+
+def calibrated(question: Question, scores: Floats, without: Inference) -> Floats:
+    """The scores on the scale at which they predict the votes best; zero if they do not at all."""
+    ballots = question.ballots
+    tasks = np.union1d(
+        sample_rows(len(ballots.truth), CALIBRATION_SAMPLE, seed=0), [len(ballots.truth) - 1]
+    )
+    weights = ballots.task_copies[tasks]
+    weights[:-1] *= max(1, len(ballots.truth) / CALIBRATION_SAMPLE)
+    odds, after = question.log_odds(scores)[tasks], without.log_odds[tasks]
+    before = after - without.votes_log_odds[tasks]
+
+    def loss(scale: float) -> float:
+        scaled = scale * odds
+        return float(weights @ (logsumexp(before + scaled, 1) - logsumexp(after + scaled, 1)))
+
+    best = minimize_scalar(loss, bounds=(0, GREATEST_SCALE), options={"xatol": 0.02})
+    return scores * np.float32(best.x)

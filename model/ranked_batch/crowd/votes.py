@@ -1,0 +1,137 @@
+"""Checks the votes that a caller passes, and numbers their tasks, workers and classes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ranked_batch.arrays import Matrix, Rows
+from ranked_batch.crowd.ballots import UNKNOWN, numbered, tally
+
+_SEVERAL = (set, frozenset, list, tuple)
+
+
+@dataclass(frozen=True)
+class Votes:
+    """One vote for each task and worker. An "answer" is a distinct label, or set of labels."""
+
+    tasks: Rows
+    workers: Rows
+    answers: Rows
+    truth: Rows  # For each task, its answer if that is certain, or UNKNOWN.
+    task_names: list[Any]
+    worker_names: list[Any]
+    answer_names: list[Any]
+    is_multi_label: bool
+
+    @cached_property
+    def class_names(self) -> list[Any]:
+        if not self.is_multi_label:
+            return self.answer_names
+        # Sorted, as the order of a set of strings differs from one run to the next.
+        return sorted(set(chain.from_iterable(self.answer_names)), key=repr)
+
+    @cached_property
+    def ticks(self) -> Matrix:
+        """Answers by classes: 1 where the answer holds the class."""
+        answers = self.answer_names if self.is_multi_label else [[n] for n in self.answer_names]
+        numbers = {name: number for number, name in enumerate(self.class_names)}
+        rows = np.repeat(np.arange(len(answers)), [len(answer) for answer in answers])
+        columns = np.array([numbers[name] for answer in answers for name in answer], np.intp)
+        return tally(rows, columns, (len(answers), len(numbers)))
+
+    @cached_property
+    def by_task(self) -> Rows:
+        return np.bincount(self.tasks, minlength=len(self.task_names))
+
+    @cached_property
+    def is_checked(self) -> NDArray[np.bool_]:
+        """For each vote, whether another vote or the truth can show it right or wrong."""
+        return np.asarray(((self.by_task > 1) | (self.truth != UNKNOWN))[self.tasks])
+
+    @cached_property
+    def tallies(self) -> Matrix:
+        """Tasks by classes: how many votes hold the class."""
+        shape = (len(self.task_names), len(self.answer_names))
+        return tally(self.tasks, self.answers, shape) @ self.ticks
+
+
+def read_votes(
+    tasks: Iterable[Any], workers: Iterable[Any], labels: Iterable[Any], truth: Mapping[Any, Any]
+) -> Votes:
+    columns = [_as_list("tasks", tasks), _as_list("workers", workers), _as_labels(labels)]
+    if len({len(column) for column in columns}) > 1:
+        lengths = ", ".join(str(len(column)) for column in columns)
+        raise ValueError(f"tasks, workers and labels must be equally long; got {lengths}")
+    known = {
+        task: label
+        for task, label in zip(truth.keys(), _as_labels([v for _, v in truth.items()]), strict=True)
+        if not _is_missing(label)
+    }
+    answers, answer_names = _numbered("labels", [*columns[2], *known.values()])
+    is_blank = np.array([_is_missing(name) for name in answer_names], bool)
+    if is_blank.any():
+        is_vote = (~is_blank[answers]).tolist()
+        tasks, workers, labels = (list(compress(column, is_vote)) for column in columns)
+        return read_votes(tasks, workers, labels, known)
+    are_sets = {isinstance(name, frozenset) for name in answer_names}
+    if len(are_sets) > 1:
+        single = next(name for name in answer_names if not isinstance(name, frozenset))
+        raise ValueError(f"labels must be all sets of classes or all single; got {single!r} too")
+
+    task_numbers, task_names = _numbered("tasks", [*columns[0], *known])
+    worker_numbers, worker_names = _numbered("workers", columns[1])
+    for what, names in (("tasks", task_names), ("workers", worker_names)):
+        if missing := [
+            name for name in names if type(name) not in (int, str) and _is_missing(name)
+        ]:
+            raise ValueError(f"{what} must name one for every vote; got {missing[0]!r}")
+    count = len(worker_numbers)
+    certain = np.full(len(task_names), UNKNOWN)
+    certain[task_numbers[count:]] = answers[count:]
+    pairs = task_numbers[:count] * len(worker_names) + worker_numbers
+    latest = count - 1 - np.unique(pairs[::-1], return_index=True)[1]
+    return Votes(
+        tasks=task_numbers[latest],
+        workers=worker_numbers[latest],
+        answers=answers[latest],
+        truth=certain,
+        task_names=task_names,
+        worker_names=worker_names,
+        answer_names=answer_names,
+        is_multi_label=any(are_sets),
+    )
+
+
+def _as_list(name: str, values: Any) -> list[Any]:
+    if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
+        raise ValueError(f"{name} must be a sequence with one value a vote; got {values!r:.60}")
+    return list(values.tolist() if hasattr(values, "tolist") else values)
+
+
+def _as_labels(labels: Any) -> list[Any]:
+    if getattr(labels, "ndim", 1) == 2:
+        matrix = np.asarray(labels)
+        if not np.isin(matrix, (0, 1)).all():
+            raise ValueError("labels as a matrix must hold 0 or 1 for each vote and class")
+        labels = [np.flatnonzero(row).tolist() for row in matrix]
+    values = _as_list("labels", labels)
+    if not any(issubclass(kind, _SEVERAL) for kind in set(map(type, values))):
+        return values
+    return [frozenset(value) if isinstance(value, _SEVERAL) else value for value in values]
+
+
+def _numbered(name: str, values: list[Any]) -> tuple[Rows, list[Any]]:
+    try:
+        return numbered(values)
+    except TypeError as error:
+        raise ValueError(f"{name} must hold names or numbers; got an {error}") from None
+
+
+def _is_missing(value: Any) -> bool:
+    # <NA> is pandas's blank, which refuses to be compared.
+    return value is None or repr(value) == "<NA>" or bool(value != value)
