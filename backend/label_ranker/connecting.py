@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from label_ranker import links
+from label_ranker.errors import Problem
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.payloads import Backend, ServingSettings
 from label_ranker.options import Options, parse_options
@@ -12,6 +13,8 @@ from label_ranker.processes import serving_address
 from label_ranker.service import Service
 from label_ranker.serving import OURS, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
+from label_ranker.voting.maximum import hand_back, plan_voting, take_over
+from label_ranker.voting.setting import Voting
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Plan:
     backend: Backend | None
     options: Options
     original: ServingSettings
+    voting_before: Voting | None
 
 
 def known_project(service: Service, remote: payloads.Project) -> Project | None:
@@ -51,7 +55,18 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
     options = parse_options(
         kept.options_over(known.chosen_options if known else {}) | changed_options
     )
-    return Plan(remote, known, backend, options, original)
+    return Plan(remote, known, backend, options, original, known.voting if known else kept.voting)
+
+
+def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | None:
+    votes = plan.options.votes
+    if votes != "project":
+        return plan_voting(
+            service.label_studio, plan.remote, plan.voting_before, votes, revisit=revisit
+        )
+    if revisit:
+        raise Problem("--revisit needs --votes N or --votes adaptive.")
+    return None
 
 
 def was_edited(backend: Backend, project: Project) -> bool:
@@ -61,13 +76,13 @@ def was_edited(backend: Backend, project: Project) -> bool:
     return not is_same or options != project.chosen_options
 
 
-def connect(service: Service, plan: Plan, backend_url: str) -> int | None:
+def connect(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
     """Register with Label Studio and start ranking. Rounds do the rest, settings included.
 
     If new options change the order, return the number of the retrain that applies them.
     """
     with service.rounds.lock(plan.remote.id).acquire(poll_interval=0.001):
-        retrain = _link(service, plan, backend_url)
+        retrain = _link(service, plan, backend_url, revisit=revisit)
     service.rounds.revive(plan.remote.id)
     return retrain
 
@@ -81,21 +96,36 @@ def adopt(service: Service, project_id: int) -> Project | None:
     return service.store.projects.get(project_id)
 
 
-def _link(service: Service, plan: Plan, backend_url: str) -> int | None:
-    label_studio, projects, remote = service.label_studio, service.store.projects, plan.remote
+def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
+    label_studio, remote = service.label_studio, plan.remote
     login = service.credentials.backend
-    kept = links.Kept(plan.options, plan.original)
+    voting = planned_voting(service, plan, revisit=revisit)
+    if plan.voting_before and not voting:
+        hand_back(label_studio, remote, plan.voting_before, progress=lambda *_: None)
+    kept = links.Kept(plan.options, plan.original, voting)
     fields = links.backend_fields(remote.id, backend_url, login, kept)
     backend = links.save_backend(label_studio, plan.backend, fields)
     columns = {
         "title": remote.title,
         "chosen_options": plan.options.model_dump(),
         "original_settings": plan.original.model_dump(),
+        "voting_state": voting and voting.model_dump(),
+        # Not known until a round has looked.
+        "overlaps_to_write": int(voting is not None),
         "backend_id": backend.id,
         "backend_title": backend.title,
         "backend_url": backend_url,
         "webhook_note": links.secure_webhook(label_studio, remote.id, backend_url, login),
     }
+    retrain = _record(service, plan, columns)
+    # Last, so that what it overwrites is saved in both places.
+    if voting:
+        take_over(label_studio, remote, voting)
+    return retrain
+
+
+def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None:
+    projects, remote = service.store.projects, plan.remote
     known = known_project(service, remote)
     if known is None:
         projects.forget(remote.id)
@@ -110,9 +140,10 @@ def _link(service: Service, plan: Plan, backend_url: str) -> int | None:
         pause_reason=None,
         round_error=None,
         supply_error=None,
+        review_error=None,
         audited_at=0.0,
         **columns,
     )
-    if known.options.model_copy(update={"retrain": plan.options.retrain}) == plan.options:
+    if known.options.ranks_like(plan.options):
         return None
     return projects.request_retrain(remote.id)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from label_ranker import links
 from label_ranker.connecting import Plan, plan_connection
 from label_ranker.label_studio.client import VERSION, LabelStudio, NoSuchProject
+from label_ranker.label_studio.filters import is_finished
 from label_ranker.label_studio.payloads import Prediction
 from label_ranker.service import Service
 from label_ranker.serving import apply_settings, shows_our_rows
 from label_ranker.store.database import batches
 from label_ranker.store.tables import Phase
+from label_ranker.voting.maximum import hand_back
 
 # Deleting a whole version is one transaction, and submits wait on it or fail. This many take 1 s.
 _DELETED_AT_ONCE = 200
@@ -26,7 +28,11 @@ class Removed:
 def disconnect(service: Service, project_id: int, *, purge: bool, progress: Progress) -> Removed:
     """Safe to run again after a failure: the saved settings go last."""
     service.store.projects.change(project_id, phase=Phase.DISCONNECTING)
-    with service.rounds.lock(project_id), service.supplies.lock(project_id):
+    with (
+        service.rounds.lock(project_id),
+        service.supplies.lock(project_id),
+        service.reviews.lock(project_id),
+    ):
         try:
             plan = plan_connection(service, project_id, {})
         except NoSuchProject:
@@ -52,7 +58,11 @@ def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress
         label_studio.delete_webhook(webhook.id)
 
     rows = label_studio.our_predictions(remote.id)
-    in_use = label_studio.open_task_ids(remote.id) if keep_open else set()
+    open_tasks = label_studio.all_tasks(remote.id, is_finished(False)) if keep_open else ()
+    # Read first, as someone may be answering a task that is about to be closed.
+    in_use = {task.id for task in open_tasks}
+    if plan.voting_before:
+        hand_back(label_studio, remote, plan.voting_before, progress)
     unused = [row for row in rows if row.task not in in_use]
     _delete(label_studio, remote.id, unused, progress)
     if interim != plan.original:

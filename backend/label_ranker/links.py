@@ -11,10 +11,12 @@ from label_ranker.label_studio.client import VERSION, LabelStudio
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings, Webhook
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.options import Options, parse_options
+from label_ranker.voting.setting import Voting
 
 TITLE = "label-ranker"
 PROJECT_HEADER = "X-Label-Ranker-Project"
 _ORIGINAL = "original_settings"
+_VOTING = "voting_state"
 
 
 class BadExtraParams(Problem):
@@ -27,6 +29,7 @@ class Kept:
 
     options: Options
     original: ServingSettings | None
+    voting: Voting | None = None
 
     def options_over(self, earlier: dict[str, Any]) -> dict[str, Any]:
         """An admin can edit these in Label Studio; those left out keep their `earlier` values."""
@@ -34,15 +37,20 @@ class Kept:
 
     def dump(self) -> str:
         original = self.original and self.original.model_dump()
-        return json.dumps(self.options.model_dump() | {_ORIGINAL: original})
+        voting = {_VOTING: self.voting.model_dump()} if self.voting else {}
+        return json.dumps(self.options.model_dump() | {_ORIGINAL: original} | voting)
 
 
 def read_kept(extra_params: Any) -> Kept:
     try:
         is_text = isinstance(extra_params, str)
         values = dict(json.loads(extra_params.strip() or "{}") if is_text else extra_params or {})
-        original = values.pop(_ORIGINAL, None)
-        return Kept(parse_options(values), ServingSettings(**original) if original else None)
+        original, voting = values.pop(_ORIGINAL, None), values.pop(_VOTING, None)
+        return Kept(
+            parse_options(values),
+            ServingSettings(**original) if original else None,
+            Voting(**voting) if voting else None,
+        )
     except Problem as error:
         raise BadExtraParams(f"In the model's extra params: {error}") from None
     except (ValueError, TypeError) as error:

@@ -2,14 +2,16 @@
 
 import re
 from datetime import datetime, time, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
 from label_ranker.errors import Problem
 from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TextFeatures
 from label_ranker.method import Method, check_method
+from label_ranker.voting.setting import Votes
 
+_MOST_VOTES = 50
 _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
 
 
@@ -19,6 +21,18 @@ class Options(Method):
     retrain: str = "live"
     depth: int = Field(2_000, ge=1, le=100_000)
     text_features: TextFeatures = DEFAULT_TEXT_FEATURES
+    # With "project", Label Studio's own setting is left alone.
+    votes: Votes | Literal["project"] = "project"
+    most_votes: int = Field(5, ge=2, le=_MOST_VOTES)
+
+    @field_validator("votes", mode="before")
+    @classmethod
+    def _known_votes(cls, votes: Any) -> Any:
+        if votes in ("adaptive", "project"):
+            return votes
+        if str(votes) not in map(str, range(1, _MOST_VOTES + 1)):
+            raise ValueError(f"should be a number from 1 to {_MOST_VOTES}, adaptive or project")
+        return int(votes)
 
     @field_validator("retrain")
     @classmethod
@@ -35,7 +49,15 @@ class Options(Method):
     def summary(self) -> str:
         """In words, without the details of the method that are left at their defaults."""
         hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
+        hidden |= {"votes"} if self.votes == "project" else set()
+        hidden |= set() if self.votes == "adaptive" else {"most_votes"}
         return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
+
+    def ranks_like(self, other: "Options") -> bool:
+        beside_the_order = {"retrain", "votes", "most_votes"}
+        return self.model_dump(exclude=beside_the_order) == other.model_dump(
+            exclude=beside_the_order
+        )
 
     def retrain_is_due(self, *, new_labels: int, last: datetime, now: datetime) -> bool:
         """Whether the policy asks for a deep retrain, given what happened since the last one."""

@@ -2,19 +2,23 @@
 
 import time
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from label_ranker.connecting import adopt, known_project
 from label_ranker.label_studio import payloads
+from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
 from label_ranker.publishing.reserve import OPENING_ROWS, plan_stopgap
 from label_ranker.publishing.writes import Writer, Written
-from label_ranker.ranker import Rankers, Work
+from label_ranker.ranker import Rankers
+from label_ranker.reviews import review_is_due
 from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project, Run
 from label_ranker.supply import supply_is_due
 from label_ranker.sync import sync
 from label_ranker.upkeep import audit, pause_if_asked, serve_our_order
+from label_ranker.voting.reopening import keep_overlaps
+from label_ranker.work import Work
 
 # A round's time for writes. The least keeps a deep retrain moving under a stream of live rounds.
 _LEAST_WRITING_SECONDS = 0.8
@@ -30,8 +34,17 @@ class _HeadInputs(NamedTuple):
     labels_seen: int
 
 
+class _AnswerInputs(NamedTuple):
+    connection: tuple[float, dict[str, Any], dict[str, Any] | None]
+    work_version: int
+    opinions: int
+    reserve_places: int
+    maximum_annotations: int
+    hour: int  # People who stay away are waited for only so long.
+
+
 class Rounds:
-    """Runs rounds, remembering only what each project's head was last ranked from."""
+    """Runs rounds, remembering only what each project's last plans were made from."""
 
     def __init__(self, service: Service, rankers: Rankers) -> None:
         self._service = service
@@ -40,6 +53,7 @@ class Rounds:
         self._projects = service.store.projects
         self._rankers = rankers
         self._head_inputs: dict[int, _HeadInputs] = {}
+        self._answer_inputs: dict[int, _AnswerInputs] = {}
 
     def __call__(self, project_id: int) -> bool:
         """Run one round, and return whether work is left for another."""
@@ -70,6 +84,7 @@ class Rounds:
         if work:
             self._record(project, work, written, started_at, ranked_at)
 
+        more_to_write = self._follow_answers(project, remote, work) or written.is_cut_short
         serve_our_order(self._service, project, remote)
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
@@ -77,7 +92,9 @@ class Rounds:
             audit(self._service, project)
         if supply_is_due(self._service, project, self._rankers.get(project)):
             self._service.supplies.revive(project_id)
-        return more_to_read or written.is_cut_short
+        if review_is_due(self._service, project, self._rankers.get(project)):
+            self._service.reviews.revive(project_id)
+        return more_to_read or more_to_write
 
     def _sync(self, project: Project, remote: payloads.Project) -> bool:
         # Reading on would slow Label Studio and the encoder while people wait for a first order.
@@ -123,13 +140,35 @@ class Rounds:
         last = self._head_inputs.get(project.id)
         if inputs == last:
             return None
-        work = Work.read(self._store.tasks(project.id))
+        work = Work(self._store, project.id)
         new_labels = (
             inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
         )
         plan_head(slots, ranker, work, new_labels)
         self._head_inputs[project.id] = inputs
         return work
+
+    def _follow_answers(
+        self, project: Project, remote: payloads.Project, work: Work | None
+    ) -> bool:
+        """Reopen, close and place answered tasks, and return whether that leaves work to do."""
+        inputs = _AnswerInputs(
+            (project.connected_at, project.chosen_options, project.voting_state),
+            project.work_version,
+            self._store.reviews(project.id).reviewed().labels_seen if project.voting_state else 0,
+            project.reserve_places_used,
+            remote.maximum_annotations,
+            int(time.time() // 3600),
+        )
+        is_done = inputs == self._answer_inputs.get(project.id) and not project.overlaps_to_write
+        # Until all is read, our copy may be from before a change to the whole project.
+        if is_done or project.is_loading:
+            return False
+        work, slots = work or Work(self._store, project.id), self._store.slots(project.id)
+        has_moved = plan_answered(slots, work, serves_them_first=remote.maximum_annotations > 1)
+        has_changed = keep_overlaps(self._service, project, remote, work)
+        self._answer_inputs[project.id] = inputs
+        return has_moved or has_changed
 
     def _publish(self, project: Project) -> Written:
         started = time.monotonic()

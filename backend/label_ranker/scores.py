@@ -1,7 +1,7 @@
 """Turns an order into prediction scores. Label Studio serves the lowest score first.
 
-0 ....... 0.25 ................ 0.75 ............ 0.9 ........ 1
-   head        <- deep retrains  | refills ->      unreadable ->
+0 ...... 0.01 ... 0.25 ................ 0.75 ........ 0.9 .......... 0.95 ........ 1
+ reopened     head        <- deep retrains | refills ->  unreadable ->   shunned ->
 """
 
 import math
@@ -12,8 +12,9 @@ from itertools import pairwise
 
 _RESERVE_START = 0.75
 _RESERVE_STEP = 1e-10
-_UNREADABLE_START = 0.9
-_UNREADABLE_STEP = 1e-12
+UNRANKED_START = 0.9
+_SHUNNED_START = 0.95
+_TASK_STEP = 1e-12
 # About a hundred doubles, which leaves room to step past a score that is in use.
 _SMALLEST_GAP = 1e-14
 
@@ -31,7 +32,7 @@ class Band:
         return self.low < score < self.high
 
 
-HEAD = Band(low=0.0, high=0.25, origin=0.125, step=1e-7)
+HEAD = Band(low=0.01, high=0.25, origin=0.125, step=1e-7)
 RESERVE = Band(low=HEAD.high, high=1.0, origin=_RESERVE_START, step=_RESERVE_STEP)
 
 
@@ -47,13 +48,21 @@ def reserve_score(place: int) -> float:
 
 def reserve_places_up_to(score: float) -> int:
     """How many places must count as used for the next to come after `score`."""
-    if not _RESERVE_START <= score < _UNREADABLE_START:
+    if not _RESERVE_START <= score < UNRANKED_START:
         return 0
     return math.ceil((score - _RESERVE_START) / _RESERVE_STEP) + 1
 
 
 def unreadable_score(task_id: int) -> float:
-    return _UNREADABLE_START + task_id * _UNREADABLE_STEP
+    return UNRANKED_START + task_id * _TASK_STEP
+
+
+def shunned_score(task_id: int) -> float:
+    return _SHUNNED_START + task_id * _TASK_STEP
+
+
+def reopened_score(task_id: int) -> float:
+    return task_id * _TASK_STEP
 
 
 def assign_scores(

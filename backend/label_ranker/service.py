@@ -63,6 +63,11 @@ class Service:
         return JobQueue("supply", self._private_file("jobs.db"), self.lock)
 
     @cached_property
+    def reviews(self) -> JobQueue:
+        """Jobs that nobody waits for: the model's opinions, and the report on the crowd."""
+        return JobQueue("review", self._private_file("jobs.db"), self.lock)
+
+    @cached_property
     def label_studio(self) -> LabelStudio:
         url, token = self.settings.label_studio_url, self.settings.label_studio_api_key
         if url is None:

@@ -1,16 +1,16 @@
 """What there is to say about a connected project, for the CLI and the API."""
 
-from collections import Counter
 from datetime import UTC, datetime
 from typing import Literal
 
 from pydantic import BaseModel
 
+from label_ranker.crowd import Crowd
 from label_ranker.options import Options
 from label_ranker.publishing.held import active_annotators
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
-from label_ranker.votes import GivenAnswer, majority_labels
+from label_ranker.votes import GivenAnswer
 
 State = Literal["loading", "waiting", "live", "paused", "disconnecting"]
 _TASKS_NAMED = 5
@@ -39,10 +39,12 @@ class Status(BaseModel):
     open_tasks: int
     ranked_tasks: int
     pending_writes: int
+    pending_overlaps: int
     labelled_tasks: int
     classes: dict[str, int]
     skips: int
     active_annotators: int
+    crowd: Crowd
     retrains: Retrains
     published_at: str | None
     last_round: Round | None
@@ -51,7 +53,7 @@ class Status(BaseModel):
 def project_status(store: Store, project: Project) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
     answers = tasks.answers()
-    labels = majority_labels(answers)
+    crowd = Crowd(**store.reviews(project.id).report())
     open_tasks = tasks.count(only_open=True)
     state = _state(project, open_tasks)
     published = project.published_at and datetime.fromtimestamp(project.published_at, UTC)
@@ -72,10 +74,12 @@ def project_status(store: Store, project: Project) -> Status:
         open_tasks=open_tasks,
         ranked_tasks=slots.count_served(),
         pending_writes=slots.count_unpublished(),
-        labelled_tasks=len(labels),
-        classes=dict(Counter(labels.values()).most_common()),
+        pending_overlaps=project.overlaps_to_write,
+        labelled_tasks=len({answer.task_id for answer in answers if answer.label is not None}),
+        classes=crowd.classes,
         skips=sum(answer.is_skip for answer in answers),
         active_annotators=active_annotators(answers),
+        crowd=crowd,
         retrains=Retrains(requested=project.retrain_requested, published=project.retrain_published),
         published_at=published.isoformat(timespec="seconds") if published else None,
         last_round=rounds[0] if rounds else None,
@@ -107,6 +111,13 @@ def _notes(store: Store, project: Project, state: State, answers: list[GivenAnsw
         "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
     }
     notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
+    notes.append(project.voting_note)
+    people = len({answer.annotator for answer in answers})
+    if project.voting and 0 < people < project.voting.maximum:
+        notes.append(
+            f"Each task waits for {project.voting.maximum} people, and only {people} have taken "
+            "part. Bring in more, or lower --votes."
+        )
     if blank := sum(a.label is None and not a.is_skip for a in answers):
         notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
     if missing := store.tasks(project.id).with_missing_field():

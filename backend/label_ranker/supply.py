@@ -7,9 +7,10 @@ from label_ranker.features.matrix import build_features
 from label_ranker.publishing.readback import settle_claims
 from label_ranker.publishing.reserve import OPENING_ROWS, needs_refill, plan_refill, plan_rewrite
 from label_ranker.publishing.writes import Writer
-from label_ranker.ranker import Ranker, Rankers, Work
+from label_ranker.ranker import Ranker, Rankers
 from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project
+from label_ranker.work import Work
 
 # The first slice is short, as people wait for it. Later ones only bound how long a stop takes.
 _FIRST_SLICE_SECONDS = 5.0
@@ -81,17 +82,17 @@ class Supply:
                 return previous, not features.is_complete
         ranker = Ranker(project, features, is_complete)
         # The first ranking compares many tasks with every label; no live round should pay for it.
-        ranker.best(Work.read(self._store.tasks(project.id)), _WARM_UP_PICKS, chosen=())
+        ranker.best(Work(self._store, project.id), _WARM_UP_PICKS, chosen=())
         self._rankers.put(project.id, ranker)
         self._wake(project)
         return ranker, not features.is_complete
 
     def _plan(self, project: Project, ranker: Ranker) -> None:
-        slots, tasks = self._store.slots(project.id), self._store.tasks(project.id)
+        slots = self._store.slots(project.id)
         is_current = ranker.is_current(project)
         if is_current and project.retrain_synced > project.retrain_ranked:
             now = self._store.projects.get(project.id)
-            plan_rewrite(slots, ranker, Work.read(tasks), now)
+            plan_rewrite(slots, ranker, Work(self._store, project.id), now)
             self._store.projects.change(
                 project.id,
                 retrain_ranked=project.retrain_synced,
@@ -104,7 +105,7 @@ class Supply:
         size = reserve if is_current else min(reserve, OPENING_ROWS)
         if _reserve_is_low(self._service, project.id, size):
             before = slots.count_open()
-            plan_refill(slots, ranker, Work.read(tasks), size)
+            plan_refill(slots, ranker, Work(self._store, project.id), size)
             if slots.count_open() > before:
                 self._wake(project)
 

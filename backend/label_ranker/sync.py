@@ -166,13 +166,14 @@ class _Reader:
             sweep.after_id = last_id
 
     def _save(self, page: list[payloads.Task]) -> None:
-        self._tasks.save([_read_task(task, self._config) for task in page])
+        self._tasks.save([read_task(task, self._config) for task in page])
 
 
-def _read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
+def read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
     return ReadTask(
         id=task.id,
         is_open=not task.is_labeled,
+        overlap=task.overlap,
         shown=config.values(task.data),
         missing_field=next(iter(config.missing_fields(task.data)), None),
         answers=[
@@ -183,6 +184,8 @@ def _read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
                 label=None if annotation.was_cancelled else config.label(annotation.result),
                 is_skip=annotation.was_cancelled,
                 given_at=annotation.updated_at.timestamp(),
+                is_truth=annotation.ground_truth,
+                seconds=annotation.lead_time,
             )
             for annotation in task.annotations
         ],

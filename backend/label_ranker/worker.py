@@ -1,4 +1,4 @@
-"""The worker process: runs the two job queues, and polls each project in case webhooks fail."""
+"""The worker process: runs the job queues, and polls each project in case webhooks fail."""
 
 import logging
 import os
@@ -11,6 +11,7 @@ from label_ranker.jobs import Job
 from label_ranker.label_studio.session import Unreachable
 from label_ranker.processes import start_child_process
 from label_ranker.ranker import Rankers
+from label_ranker.reviews import Reviewer
 from label_ranker.rounds import Rounds
 from label_ranker.service import Service
 from label_ranker.store.tables import Project
@@ -39,6 +40,8 @@ class Worker:
         rounds = partial(self._report, Rounds(service, self._rankers), "round_error")
         supply = partial(self._report, Supply(service, self._rankers), "supply_error")
         service.supplies.start_consumer(supply, _SUPPLY_THREADS)
+        review = partial(self._report, Reviewer(service, self._rankers), "review_error")
+        service.reviews.start_consumer(review, threads=1)
         service.rounds.start_consumer(rounds, _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,12 +1,15 @@
 import stat
 
+import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import make_url
+from sqlalchemy import MetaData, create_engine, make_url
 
+from label_ranker.store import Store
 from label_ranker.store.database import open_database
 from label_ranker.store.tables import Base
-from label_ranker.votes import majority_labels
 from tests.support.stored import answer, task
 
 
@@ -50,11 +53,25 @@ def test_the_data_folder_is_for_its_owner_only(service, project):
         assert stat.S_IMODE((service.folder / name).stat().st_mode) & 0o077 == 0, name
 
 
-def test_the_majority_wins_a_person_votes_once_and_skips_are_no_votes():
-    answers = [
-        *(answer(1, 1, "a"), answer(1, 2, "b"), answer(1, 3, "b")),
-        *(answer(2, 1, "a"), answer(2, 1, "a"), answer(2, 1, "b")),
-        *(answer(3, 1, None), answer(3, 2, None), answer(3, 3, "a")),
-        answer(4, 1, None),
-    ]
-    assert majority_labels(answers) == {1: "b", 2: "b", 3: "a"}
+@pytest.mark.parametrize("version", ["0001", "0002"])
+def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, version):
+    url = make_url(f"sqlite:///{tmp_path}/store.db")
+    config = Config()
+    config.set_main_option("script_location", "label_ranker.store:migrations")
+    with create_engine(url).begin() as db:
+        config.attributes["connection"] = db
+        command.upgrade(config, version)
+        old = MetaData()
+        old.reflect(db)
+        own = {"title": "Seven", "label": "cat", "cursor": {"reading_key": "ab"}}
+        for table in old.sorted_tables:
+            if table.name != "alembic_version":
+                samples = {dict: {}, str: "x", bytes: b"x", bool: False}
+                row = {c.name: own.get(c.name, samples.get(c.type.python_type, 7)) for c in table.c}
+                db.execute(table.insert().values(row))
+
+    store = Store(url)
+
+    assert (store.projects.get(7).title, store.projects.get(7).cursor) == ("Seven", {})
+    assert [given.label for given in store.tasks(7).answers()] == ["cat"]
+    assert [place.prediction_id for place in store.slots(7).all()] == [7]

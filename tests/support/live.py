@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from click.testing import CliRunner
@@ -59,14 +60,17 @@ class LiveProject:
         service = self.backend.service
         service.rounds.revive(self.id)
 
+        queues = (service.rounds, service.supplies, service.reviews)
+
         def is_at_rest():
-            with service.rounds.lock(self.id), service.supplies.lock(self.id):
-                is_busy = service.rounds.is_due(self.id) or service.supplies.is_due(self.id)
+            with ExitStack() as locks:
+                for queue in queues:
+                    locks.enter_context(queue.lock(self.id))
+                is_busy = any(queue.is_due(self.id) for queue in queues)
             # A job that was woken while we held its lock has given up.
-            if is_busy:
-                for queue in (service.rounds, service.supplies):
-                    if queue.is_due(self.id):
-                        queue.revive(self.id)
+            for queue in queues:
+                if is_busy and queue.is_due(self.id):
+                    queue.revive(self.id)
             return not is_busy
 
         eventually(is_at_rest, 180)
@@ -76,6 +80,9 @@ class LiveProject:
         task_id = person.next_task(self.id)["id"]
         person.submit(task_id, self.truth[task_id])
         return task_id
+
+    def tasks(self):
+        return list(self.backend.service.label_studio.all_tasks(self.id))
 
     def settings(self):
         project = self.admin.call("GET", f"/api/projects/{self.id}/")

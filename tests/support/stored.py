@@ -6,7 +6,7 @@ from label_ranker.store.tasks import ReadTask
 from label_ranker.votes import GivenAnswer
 
 
-def answer(task_id, annotator, label, *, age=0.0):
+def answer(task_id, annotator, label, *, age=0.0, is_truth=False):
     """An annotation; with no label, a skip."""
     return GivenAnswer(
         task_id=task_id,
@@ -15,6 +15,7 @@ def answer(task_id, annotator, label, *, age=0.0):
         label=label,
         is_skip=label is None,
         given_at=time.time() - age,
+        is_truth=is_truth,
     )
 
 

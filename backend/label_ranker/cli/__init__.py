@@ -15,6 +15,7 @@ _COMMANDS = (
     "status",
     "queue",
     "retrain",
+    "export",
     "doctor",
     "disconnect",
     "rank",

@@ -36,6 +36,10 @@ def disconnect(project_id: int, purge: bool, yes: bool) -> None:
             say("  - remove our predictions from finished tasks; those on open tasks need --purge")
         else:
             say("  - remove our predictions")
+        if voting := plan.voting_before:
+            say("  - close the tasks that we reopened for more votes")
+            if voting.original_maximum != voting.maximum:
+                say(f"  - set maximum_annotations back to {voting.original_maximum}")
         for name, original in plan.original:
             if getattr(plan.remote, name) != original:
                 say(f"  - set {name} back to {original!r}")

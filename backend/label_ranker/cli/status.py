@@ -5,6 +5,7 @@ import json
 import click
 
 from label_ranker.cli.common import json_option, say
+from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
 from label_ranker.errors import Problem
 from label_ranker.processes import serving_address
@@ -54,6 +55,8 @@ def _show(status: Status) -> None:
     if last := status.last_round:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
     say(f"  Options:  {status.options.summary}")
+    for line in crowd_lines(status.crowd):
+        say(line)
     for note in status.notes:
         say(f"  Note:     {note}")
     if status.error:

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 
 from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoder, Encoders
+from label_ranker.options import Options
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 from label_ranker.store.tasks import digest
 from label_ranker.store.vectors import Vectors
 
 _TEXTS_AT_ONCE = 256
+Shown = dict[int, dict[str, str]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,33 @@ class Features:
 
 def build_features(store: Store, encoders: Encoders, project: Project, seconds: float) -> Features:
     """Encode for about `seconds` at most, and return what is ready by then."""
-    tasks = store.tasks(project.id).shown_values()
+
+    def encode(encoder: Encoder, texts: dict[bytes, str]) -> dict[bytes, bytes]:
+        return _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
+
+    return _features(store.tasks(project.id).shown_values(), encoders, project.options, encode)
+
+
+def features_without_saving(
+    store: Store, encoders: Encoders, project_id: int, options: Options, tasks: Shown
+) -> Features:
+    """For a command, which may run while the worker is saving the same vectors."""
+
+    def encode(encoder: Encoder, texts: dict[bytes, str]) -> dict[bytes, bytes]:
+        encoded = store.vectors(project_id, encoder.name).all()
+        missing = [key for key in texts if key not in encoded]
+        new = encoder.encode([texts[key] for key in missing]) if missing else []
+        return encoded | dict(zip(missing, new, strict=True))
+
+    return _features(tasks, encoders, options, encode)
+
+
+def _features(
+    tasks: Shown,
+    encoders: Encoders,
+    options: Options,
+    encode: Callable[[Encoder, dict[bytes, str]], dict[bytes, bytes]],
+) -> Features:
     task_ids = np.fromiter(tasks, dtype=np.int64)
     columns = split_columns(list(tasks.values()))
     doubt = columns.doubt and (
@@ -40,10 +69,10 @@ def build_features(store: Store, encoders: Encoders, project: Project, seconds: 
     if not any(columns.texts):
         return Features(task_ids, columns.table, is_complete=True, note=doubt)
 
-    encoder, note = encoders.choose(project.options.text_features)
+    encoder, note = encoders.choose(options.text_features)
     keys = [digest(text) for text in columns.texts]
     texts = dict(zip(keys, columns.texts, strict=True))
-    encoded = _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
+    encoded = encode(encoder, texts)
     ready = [row for row, key in enumerate(keys) if key in encoded]
     text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
     matrix = columns.beside_text(text_matrix, ready)

@@ -9,7 +9,7 @@ from label_ranker.errors import Problem
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text
 from label_ranker.label_studio.config import LabellingConfig
-from label_ranker.votes import GivenAnswer, majority_labels
+from label_ranker.votes import GivenAnswer, find_consensus
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -34,7 +34,7 @@ def task_rows(name: str, tasks: list[dict[str, Any]]) -> tuple[list[dict[str, An
     if regions and not questions:
         raise Problem(f"The annotations in {name} answer no Choices question, as labels must.")
     labels = {
-        question: _majority(
+        question: _consensus(
             [
                 (row, as_text(given.get("completed_by")), _answer(question, given.get("result")))
                 for row, given in annotations
@@ -78,9 +78,9 @@ def one_label_a_task(table: Table, labels: pd.Series) -> pd.Series:
     first_rows = text.index.to_series().groupby(same, sort=False).transform("first")
     votes = pd.concat([first_rows, text["annotator"], labels], axis="columns")
     oldest_first = text["updated_at"].sort_values(kind="stable").index
-    majority = _majority(votes.loc[oldest_first].to_numpy().tolist())
+    agreed = _consensus(votes.loc[oldest_first].to_numpy().tolist())
     rows = first_rows.unique()
-    return pd.Series([majority.get(row, "") for row in rows], rows, dtype=object)
+    return pd.Series([agreed.get(row, "") for row in rows], rows, dtype=object)
 
 
 def skipped_rows(table: Table) -> pd.Index:
@@ -102,14 +102,15 @@ def _has_annotation_rows(table: Table) -> bool:
     return set(_ALWAYS_ADDED) <= set(table.cells)
 
 
-def _majority(votes: list[tuple[int, str, str]]) -> dict[int, str]:
+def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     """Each row's label from its (row, person, label) votes, oldest first."""
     people: dict[str | int, int] = {}
-    return majority_labels(
+    answers = [
         # Votes with no name are taken to come from different people.
         GivenAnswer(row, at, people.setdefault(person or at, at), label or None, False, 0)
-        for at, (row, person, label) in enumerate(votes)
-    )
+        for at, (row, person, label) in enumerate(votes, start=1)
+    ]
+    return find_consensus(answers).labels
 
 
 def _answer(question: str, result: Any) -> str:

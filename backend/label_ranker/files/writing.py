@@ -110,7 +110,7 @@ _WRITERS: dict[str, Callable[[Table, Path], object]] = {
 }
 
 
-def check_output(path: Path, source: Path, *, overwrite: bool) -> None:
+def check_output(path: Path, source: Path | None = None, *, overwrite: bool) -> None:
     """Refuse a path before any work is done for it."""
     if path.suffix.lower() not in _WRITERS:
         raise Problem(f"The output {path.name!r} must end in one of {', '.join(_WRITERS)}.")
@@ -118,7 +118,7 @@ def check_output(path: Path, source: Path, *, overwrite: bool) -> None:
         raise Problem(f"The folder {str(path.parent)!r} does not exist.")
     if not path.exists():
         return
-    if path.samefile(source):
+    if source and path.samefile(source):
         raise Problem(f"{path.name} is the file being ranked. Give --output another name.")
     if path.stat().st_size and not overwrite:
         raise Problem(

@@ -1,12 +1,13 @@
 """The Label Studio API calls that the service makes."""
 
 import json
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
 from label_ranker.errors import Problem
+from label_ranker.label_studio.filters import Filter, number, updated_after
 from label_ranker.label_studio.payloads import (
     Annotation,
     Backend,
@@ -26,6 +27,10 @@ BULK_SECONDS = 900
 
 class NoSuchProject(Problem):
     """Label Studio has no project with this id that our token may see."""
+
+
+class NoSuchTask(Problem):
+    """It was deleted."""
 
 
 class LabelStudio:
@@ -53,37 +58,58 @@ class LabelStudio:
             ) from None
 
     def change_project(self, project_id: int, **settings: Any) -> None:
-        self._request(
-            "PATCH", f"/api/projects/{project_id}/", params={"include": "id"}, json=settings
-        )
+        path = f"/api/projects/{project_id}/"
+        # A new maximum_annotations is written to every task before the answer comes.
+        seconds = BULK_SECONDS if "maximum_annotations" in settings else 60
+        self._request("PATCH", path, params={"include": "id"}, json=settings, timeout=seconds)
 
     def tasks_by_id(
         self, project_id: int, *, after_id: int, since: datetime | None, limit: int
     ) -> TaskPage:
         """Tasks with an id above `after_id` that were updated after `since`, lowest id first."""
-        filters = [_filter("id", "greater", "Number", after_id), *_updated_after(since)]
+        filters = [number("id", "greater", after_id), *updated_after(since)]
         return self._tasks(project_id, filters, "tasks:id", limit)
 
     def latest_tasks(self, project_id: int, *, since: datetime | None, limit: int) -> TaskPage:
         """Tasks that were updated after `since`, latest first."""
-        return self._tasks(project_id, _updated_after(since), "tasks:-updated_at", limit)
+        return self._tasks(project_id, updated_after(since), "tasks:-updated_at", limit)
 
     def has_tabs(self, project_id: int) -> bool:
         return bool(self._request("GET", "/api/dm/views/", params={"project": project_id}))
 
-    def open_task_ids(self, project_id: int) -> set[int]:
-        is_open = _filter("is_labeled", "equal", "Boolean", False)
-        ids: set[int] = set()
+    def all_tasks(self, project_id: int, *filters: Filter) -> Iterator[Task]:
+        """Those that pass the filters, lowest id first."""
+        last_id = 0
         while True:
-            after = _filter("id", "greater", "Number", max(ids, default=0))
-            page = self._tasks(project_id, [after, is_open], "tasks:id", limit=5_000)
-            ids.update(task.id for task in page.tasks)
+            after = number("id", "greater", last_id)
+            page = self._tasks(project_id, [after, *filters], "tasks:id", limit=5_000)
+            yield from page.tasks
             if not page.has_more:
-                return ids
+                return
+            last_id = page.tasks[-1].id
 
-    def _tasks(
-        self, project_id: int, filters: list[dict[str, Any]], ordering: str, limit: int
-    ) -> TaskPage:
+    def first_task(self, project_id: int, *filters: Filter, by: str = "id") -> Task | None:
+        return next(
+            iter(self._tasks(project_id, list(filters), f"tasks:{by}", limit=1).tasks), None
+        )
+
+    def set_overlap(self, task_id: int, overlap: int, *, is_finished: bool) -> None:
+        """Label Studio works out whether a task is finished only when its annotations change."""
+        fields = {"overlap": overlap, "is_labeled": is_finished}
+        try:
+            self._request("PATCH", f"/api/tasks/{task_id}/", params={"review": "true"}, json=fields)
+        except Refused as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            raise NoSuchTask(f"Label Studio has no task {task_id}.") from None
+
+    def names(self, user_ids: Collection[int]) -> dict[int, str]:
+        """Their email addresses, or their numbers if they have left."""
+        users = self._request("GET", "/api/users/") if user_ids else []
+        emails = {user["id"]: user["email"] for user in users}
+        return {user_id: emails.get(user_id) or f"user {user_id}" for user_id in user_ids}
+
+    def _tasks(self, project_id: int, filters: list[Filter], ordering: str, limit: int) -> TaskPage:
         query = {"filters": {"conjunction": "and", "items": filters}, "ordering": [ordering]}
         params = {
             "project": project_id,
@@ -123,7 +149,7 @@ class LabelStudio:
 
     def delete_sole_predictions(self, project_id: int, task_ids: Sequence[int]) -> None:
         """Delete the prediction, whoever made it, of each of these tasks that has exactly one."""
-        only_one = _filter("total_predictions", "equal", "Number", 1)
+        only_one = number("total_predictions", "equal", 1)
         self._request(
             "POST",
             "/api/dm/actions/",
@@ -175,15 +201,3 @@ class LabelStudio:
 
 def _row(task_id: int, score: float) -> dict[str, Any]:
     return {"task": task_id, "score": score, "model_version": VERSION, "result": []}
-
-
-def _filter(field: str, operator: str, kind: str, value: Any) -> dict[str, Any]:
-    return {"filter": f"filter:tasks:{field}", "operator": operator, "type": kind, "value": value}
-
-
-def _updated_after(since: datetime | None) -> list[dict[str, Any]]:
-    if since is None:
-        return []
-    # Any other spelling of a time gives a 500.
-    time = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    return [_filter("updated_at", "greater", "Datetime", time)]

@@ -6,10 +6,13 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator
 
 Text = Annotated[str, BeforeValidator(lambda value: value or "")]
+# Two of the values of a project's `skip_queue`.
+SKIPS_FINISH = "IGNORE_SKIPPED"
+SKIPS_GO_TO_OTHERS = "REQUEUE_FOR_OTHERS"
 
 
 class ServingSettings(BaseModel):
-    """The three project settings that decide the order, and the only ones that we change."""
+    """The three project settings that decide the order."""
 
     sampling: Text
     model_version: Text
@@ -36,6 +39,8 @@ class Annotation(BaseModel):
     completed_by: int | None = None
     result: Any = None
     was_cancelled: bool = False
+    ground_truth: bool = False
+    lead_time: float | None = None
     updated_at: datetime
 
 
@@ -43,8 +48,16 @@ class Task(BaseModel):
     id: int
     data: dict[str, Any]
     is_labeled: bool
+    overlap: int
     updated_at: datetime
     annotations: list[Annotation]
+
+    def voters(self, skip_queue: str) -> int:
+        """How many people count towards its overlap."""
+        counts_skips = skip_queue == SKIPS_FINISH
+        return len(
+            {a.completed_by for a in self.annotations if counts_skips or not a.was_cancelled}
+        )
 
 
 class TaskPage(BaseModel):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from label_ranker.publishing.held import active_annotators, guess_locks
-from label_ranker.ranker import Ranker, Work
+from label_ranker.ranker import Ranker
 from label_ranker.scores import HEAD, assign_scores
 from label_ranker.store.slots import Slots
+from label_ranker.work import Work
 
 _FEWEST_FREE = 8
 _MOST_FREE = 48
@@ -28,7 +29,7 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) 
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
     current = {place.task_id: place.head for place in leading if place.head is not None}
-    not_free = {*held, *abandoned, *work.skipped, *work.labels}
+    not_free = {*held, *abandoned, *work.by_task}
     present = [task_id for task_id in current if task_id not in not_free]
     renewed = size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels)
     order = held + steady_order(ranking, present, size, min(renewed, size))

@@ -3,10 +3,17 @@
 import random
 
 from label_ranker.publishing.held import active_annotators, guess_locks
-from label_ranker.ranker import Ranker, Work
-from label_ranker.scores import assign_scores, reserve_before, reserve_score, unreadable_score
+from label_ranker.ranker import Ranker
+from label_ranker.scores import (
+    RESERVE,
+    assign_scores,
+    reserve_before,
+    reserve_score,
+    unreadable_score,
+)
 from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project
+from label_ranker.work import Work
 
 # The size of the reserve while a project's tasks are still being read.
 OPENING_ROWS = 500
@@ -55,7 +62,7 @@ def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, project: Project) -> 
     slots.abandon_reserve_writes()
     homes = {place.task_id: place.home for place in slots.of_open_tasks()}
     moving = set(order)
-    staying = (home for task_id, home in homes.items() if task_id not in moving)
+    staying = (home for task_id, home in homes.items() if task_id not in moving and home in RESERVE)
     band = reserve_before(min([reserve_score(project.reserve_places_used), *staying]))
     in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
     slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)

@@ -4,6 +4,7 @@ from sqlalchemy import URL
 
 from label_ranker.store.database import open_database
 from label_ranker.store.projects import Projects
+from label_ranker.store.reviews import Reviews
 from label_ranker.store.slots import Slots
 from label_ranker.store.tasks import Tasks
 from label_ranker.store.vectors import Vectors
@@ -21,6 +22,9 @@ class Store:
 
     def slots(self, project_id: int) -> Slots:
         return Slots(self._engine, project_id)
+
+    def reviews(self, project_id: int) -> Reviews:
+        return Reviews(self._engine, project_id)
 
     def vectors(self, project_id: int, encoder: str) -> Vectors:
         return Vectors(self._engine, project_id, encoder)

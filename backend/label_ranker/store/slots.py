@@ -12,6 +12,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     case,
+    exists,
     func,
     insert,
     or_,
@@ -19,9 +20,9 @@ from sqlalchemy import (
     update,
 )
 
-from label_ranker.scores import HEAD, reserve_score
+from label_ranker.scores import HEAD, UNRANKED_START, reserve_score
 from label_ranker.store.database import batches
-from label_ranker.store.tables import Project, Slot, Task
+from label_ranker.store.tables import Answer, Project, Slot, Task
 
 _WANTED = func.coalesce(Slot.head, Slot.home)
 # A row was sent and may exist. Sending it again could make a second one.
@@ -59,6 +60,8 @@ class Slots:
         self._ours = Slot.project_id == project_id
         self._its_task = and_(Task.project_id == Slot.project_id, Task.id == Slot.task_id)
         self._open = _PLACES.join(Task, self._its_task).where(self._ours, Task.is_open)
+        its_answers = and_(Answer.project_id == Slot.project_id, Answer.task_id == Slot.task_id)
+        self._new = self._open.where(~exists().where(its_answers, ~Answer.is_skip))
 
     def all(self) -> list[Place]:
         """Every slot, those of finished tasks included."""
@@ -67,14 +70,22 @@ class Slots:
     def of_open_tasks(self) -> list[Place]:
         return self._places(self._open)
 
-    def served(self, limit: int | None = None) -> list[Place]:
+    def of_tasks(self, task_ids: Sequence[int]) -> list[Place]:
+        ours = _PLACES.where(self._ours)
+        return [
+            p
+            for some in batches(task_ids)
+            for p in self._places(ours.where(Slot.task_id.in_(some)))
+        ]
+
+    def served(self, limit: int | None = None, *, only_new: bool = False) -> list[Place]:
         """Open tasks in the order that Label Studio has."""
-        published = self._open.where(Slot.published.is_not(None))
+        published = (self._new if only_new else self._open).where(Slot.published.is_not(None))
         return self._places(published.order_by(Slot.published).limit(limit))
 
     def leading(self, limit: int) -> list[Place]:
-        """The first open tasks in the order that we want."""
-        return self._places(self._open.order_by(_WANTED).limit(limit))
+        """The first open tasks that nobody has answered, in the order that we want."""
+        return self._places(self._new.order_by(_WANTED).limit(limit))
 
     def claimed(self) -> list[Place]:
         return self._places(_PLACES.where(self._ours, _IS_CLAIMED))
@@ -83,8 +94,9 @@ class Slots:
         return self._places(self._open.where(_IS_UNSENT))
 
     def to_write(self, limit: int, *, with_new_reserve: bool) -> list[Place]:
-        """The writes that are due: promotions best first, then demotions, then the reserve."""
-        urgency = case((Slot.head.is_not(None), 0), (Slot.published < HEAD.high, 1), else_=2)
+        """The writes that are due: the head best first, reopened tasks, demotions, the reserve."""
+        is_early = or_(Slot.published < HEAD.high, Slot.home < HEAD.high)
+        urgency = case((Slot.head.is_not(None), 0), (is_early, 1), else_=2)
         due = self._open.where(_DIFFERS, ~_IS_CLAIMED)
         if not with_new_reserve:
             due = due.where(or_(Slot.prediction_id.is_not(None), Slot.head.is_not(None)))
@@ -138,10 +150,14 @@ class Slots:
             self._update(db, Slot.head.is_not(None), head=None)
             self._update_each(db, {task_id: {"head": score} for task_id, score in scores.items()})
 
-    def set_homes(self, homes: Mapping[int, float], *, clear_head: bool = False) -> None:
+    def set_homes(
+        self, homes: Mapping[int, float], *, leave_head: bool = False, clear_head: bool = False
+    ) -> None:
+        """With `leave_head` these tasks leave the head, and with `clear_head` all do."""
+        head = {"head": None} if leave_head else {}
         with self._engine.begin() as db:
             self._append(db, list(homes))
-            self._update_each(db, {task_id: {"home": score} for task_id, score in homes.items()})
+            self._update_each(db, {i: {"home": score, **head} for i, score in homes.items()})
             if clear_head:
                 self._update(db, Slot.head.is_not(None), head=None)
 
@@ -149,7 +165,8 @@ class Slots:
         """Let rows stay where they are, as a newer ranking makes their move pointless."""
         with self._engine.begin() as db:
             moving = and_(Slot.published > HEAD.high, Slot.published != Slot.home)
-            self._update(db, moving, home=Slot.published)
+            is_ranked = Slot.home.between(HEAD.high, UNRANKED_START)
+            self._update(db, and_(moving, is_ranked), home=Slot.published)
 
     def mark_held(self, task_ids: Sequence[int]) -> None:
         with self._engine.begin() as db:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.options import Options
+from label_ranker.voting.setting import Voting
 
 
 class Base(DeclarativeBase):
@@ -30,6 +31,7 @@ class Project(Base):
     title: Mapped[str]
     chosen_options: Mapped[dict[str, Any]]
     original_settings: Mapped[dict[str, Any]]
+    voting_state: Mapped[dict[str, Any] | None]
     # None once someone has removed it in Label Studio.
     backend_id: Mapped[int | None]
     backend_title: Mapped[str]
@@ -40,10 +42,12 @@ class Project(Base):
     prelabels_were_on: Mapped[bool] = mapped_column(default=False)
     round_error: Mapped[str | None]
     supply_error: Mapped[str | None]
+    review_error: Mapped[str | None]
     failed_at: Mapped[float] = mapped_column(default=0.0)
     webhook_note: Mapped[str | None]
     features_note: Mapped[str | None]
     ranking_note: Mapped[str | None]
+    voting_note: Mapped[str | None]
 
     cursor: Mapped[dict[str, Any]] = mapped_column(default=dict)
     is_loading: Mapped[bool] = mapped_column(default=True)
@@ -66,6 +70,7 @@ class Project(Base):
     labels_at_retrain: Mapped[int] = mapped_column(default=0)
     reserve_places_used: Mapped[int] = mapped_column(default=0)
     published_at: Mapped[float | None]
+    overlaps_to_write: Mapped[int] = mapped_column(default=0)
 
     @property
     def options(self) -> Options:
@@ -77,7 +82,11 @@ class Project(Base):
 
     @property
     def error(self) -> str | None:
-        return self.round_error or self.supply_error
+        return self.round_error or self.supply_error or self.review_error
+
+    @property
+    def voting(self) -> Voting | None:
+        return Voting(**self.voting_state) if self.voting_state else None
 
 
 class OfProject(Base):
@@ -95,6 +104,7 @@ class Task(OfProject):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     is_open: Mapped[bool]
+    overlap: Mapped[int]
     is_readable: Mapped[bool]
     missing_field: Mapped[str | None]
     data_digest: Mapped[bytes]
@@ -119,6 +129,8 @@ class Answer(OfProject):
     label: Mapped[str | None]
     is_skip: Mapped[bool]
     given_at: Mapped[float]
+    is_truth: Mapped[bool]
+    seconds: Mapped[float | None]
 
 
 class Slot(OfProject):
@@ -156,3 +168,13 @@ class Run(OfProject):
     ranked_at: Mapped[float]
     first_write_at: Mapped[float | None]
     writes: Mapped[int]
+
+
+class Review(OfProject):
+    __tablename__ = "reviews"
+
+    work_version: Mapped[int] = mapped_column(default=-1)
+    labels_seen: Mapped[int] = mapped_column(default=0)
+    data_version: Mapped[int] = mapped_column(default=-1)
+    report: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    opinions: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, func, insert, select, update
 
@@ -23,6 +23,12 @@ class ReadTask:
     shown: dict[str, str]
     missing_field: str | None
     answers: list[GivenAnswer]
+    overlap: int = 1
+
+
+class Openness(NamedTuple):
+    overlap: int
+    is_open: bool
 
 
 def digest(value: Any) -> bytes:
@@ -76,10 +82,11 @@ class Tasks:
             "project_id": self._project_id,
             "id": task.id,
             "is_open": task.is_open,
+            "overlap": task.overlap,
             "is_readable": bool(task.shown),
             "missing_field": task.missing_field,
             "data_digest": digest([task.shown, task.missing_field]),
-            "work_digest": digest([task.is_open, sorted(task.answers)]),
+            "work_digest": digest([task.is_open, task.overlap, sorted(task.answers)]),
         }
 
     def delete(self, task_ids: Sequence[int]) -> None:
@@ -132,6 +139,20 @@ class Tasks:
 
     def closed_ids(self) -> set[int]:
         return set(self._column(select(Task.id).where(self._ours, ~Task.is_open)))
+
+    def openness(self, task_ids: Sequence[int]) -> dict[int, Openness]:
+        query = select(Task.id, Task.overlap, Task.is_open).where(self._ours)
+        rows = (
+            row for some in batches(task_ids) for row in self._all(query.where(Task.id.in_(some)))
+        )
+        return {task_id: Openness(overlap, is_open) for task_id, overlap, is_open in rows}
+
+    def set_openness(self, task_id: int, openness: Openness) -> None:
+        """Note our own write. With no digest, whatever the next sync reads replaces it."""
+        one = update(Task).where(self._ours, Task.id == task_id)
+        with self._engine.begin() as db:
+            db.execute(one.values(**openness._asdict(), work_digest=b""))
+            self._count_change(db, of_data=False, new_labels=0)
 
     def with_missing_field(self) -> list[tuple[int, str]]:
         missing = select(Task.id, Task.missing_field).where(Task.missing_field.is_not(None))

@@ -1,0 +1,22 @@
+"""What we must remember while we decide how many votes a project's tasks get."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Votes = int | Literal["adaptive"]
+
+
+class Voting(BaseModel):
+    votes: Votes
+    # The project's own settings, to restore. `own_overlaps` are the open tasks that differed.
+    original_maximum: int
+    own_overlaps: dict[int, int]
+    # A task with an answer up to this id was finished before, unless it is in `unfinished`.
+    last_old_answer: int
+    unfinished: list[int]
+
+    @property
+    def maximum(self) -> int:
+        """The project's `maximum_annotations` meanwhile."""
+        return 1 if self.votes == "adaptive" else self.votes
