@@ -1,6 +1,6 @@
 """Array types, and the row operations that read the same for dense and sparse matrices."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +11,8 @@ from sklearn.utils.extmath import safe_sparse_dot
 Matrix: TypeAlias = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships no types.
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Rows: TypeAlias = NDArray[np.intp]
+Marks: TypeAlias = NDArray[np.integer[Any]]  # 0 or 1, with a column for each class.
+UncertaintyOf: TypeAlias = Callable[[Rows], Floats]
 
 
 def blocks(length: int, size: int) -> Iterator[slice]:

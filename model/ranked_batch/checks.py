@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from ranked_batch.arrays import Floats, Matrix, Rows
+from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 
 UNLABELLED = -1
 LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float32.
@@ -79,6 +79,46 @@ def check_labels(y: ArrayLike, length: int) -> Rows:
     return labels.astype(np.intp)
 
 
+def check_answers(y: ArrayLike, length: int) -> Rows:
+    """Class numbers, or a multi-label matrix."""
+    marks = _numbers("y", y)
+    if marks.ndim < 2:
+        return check_labels(marks, length)
+    if marks.ndim > 2 or len(marks) != length or not marks.shape[1]:
+        raise ValueError(
+            f"a multi-label y must have X's {length} rows and a column for each class; "
+            f"got shape {marks.shape}"
+        )
+    valid = ((marks == 0) | (marks == 1)).all(axis=1) | (marks == UNLABELLED).all(axis=1)
+    _require("y", marks, valid, f"rows of 0s and 1s, or of only {UNLABELLED} where unlabelled")
+    return marks.astype(np.int8)
+
+
+def has_label(labels: Rows) -> NDArray[np.bool_]:
+    """For each row of checked class numbers, or of a checked matrix."""
+    return np.asarray((labels if labels.ndim == 1 else labels[:, 0]) != UNLABELLED)
+
+
+def check_uncertainty(uncertainty: ArrayLike | UncertaintyOf, length: int) -> UncertaintyOf:
+    """A function's scores can only be checked as it gives them."""
+    if not callable(uncertainty):
+        return check_shares("uncertainty", uncertainty, length).take
+
+    def checked(rows: Rows) -> Floats:
+        if not len(rows):
+            return np.empty(0)
+        # A copy, as some of these arrays belong to the pool.
+        scores = np.asarray(uncertainty(rows.copy()))
+        if scores.shape != rows.shape:
+            raise ValueError(
+                f"uncertainty must return one score for each of the {len(rows)} rows that it is "
+                f"given; got shape {scores.shape}"
+            )
+        return check_shares("uncertainty", scores, len(rows))
+
+    return checked
+
+
 def check_shares(name: str, values: ArrayLike, length: int) -> Floats:
     scores = _one_per_row(name, values, length)
     _require(name, scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
@@ -87,7 +127,7 @@ def check_shares(name: str, values: ArrayLike, length: int) -> Floats:
 
 def check_weights(weights: ArrayLike, labels: Rows) -> Floats:
     """With the most trusted label at 1, as is any label that a score tries out."""
-    is_labelled = labels != UNLABELLED
+    is_labelled = has_label(labels)
     weights = np.where(is_labelled, _one_per_row("weights", weights, len(labels)), 1)
     weights = check_shares("weights", weights, len(labels)).clip(min=LEAST_WEIGHT)
     return np.where(is_labelled, weights / weights.max(where=is_labelled, initial=LEAST_WEIGHT), 1)

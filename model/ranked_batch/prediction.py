@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
+from ranked_batch.answers import read_answers
 from ranked_batch.arrays import Floats, Matrix, Rows
-from ranked_batch.cores import by_blocks
+from ranked_batch.cores import on_all_cores, row_blocks
 from ranked_batch.estimators import find_estimator, suited_to_features
 from ranked_batch.estimators.base import fit_estimator, training_from
 from ranked_batch.pool import Pool
@@ -15,7 +16,10 @@ from ranked_batch.process_settings import one_core
 
 
 class Prediction(NamedTuple):
-    """For each row, the likeliest class and the estimator's probability for it."""
+    """For each row, the likeliest class and the estimator's probability for it.
+
+    Multi-label answers give a 0/1 matrix, and the probability that the whole row is right.
+    """
 
     labels: Rows
     confidences: Floats
@@ -28,20 +32,29 @@ def predict(
     estimator: Any = "auto",
     weights: ArrayLike | None = None,
     seed: int = 0,
+    rows: ArrayLike | None = None,
 ) -> Prediction:
-    """Fit the estimator to the labelled rows, and label every row. Arguments are as for `rank`."""
+    """Fit the estimator to the labelled rows, and label `rows`: all by default.
+
+    The other arguments are as for `rank`.
+    """
     pool = X if isinstance(X, Pool) else Pool(X)
-    labels = checks.check_labels(y, len(pool))
+    labels = checks.check_answers(y, len(pool))
+    wanted = np.arange(len(pool)) if rows is None else checks.check_rows("rows", rows, len(pool))
     trust = None if weights is None else checks.check_weights(weights, labels)
     training = training_from(pool.memory, labels, trust, checks.check_seed(seed))
     if training is None:
-        raise ValueError("y must hold two classes at least")
+        raise ValueError("y must hold two classes at least, or two different rows of a matrix")
+    if not len(wanted):
+        return Prediction(labels[:0], np.empty(0))
     with one_core():
         fitted = fit_estimator(find_estimator(estimator, automatic=suited_to_features), training)
 
-        def best(rows: Rows) -> Floats:
-            probabilities = fitted(rows)
-            return np.column_stack([probabilities.argmax(axis=1), probabilities.max(axis=1)])
+        def best(block: slice) -> tuple[Rows, Floats]:
+            probabilities = fitted(wanted[block])
+            chances = probabilities.max(axis=-1).reshape(len(probabilities), -1)
+            return probabilities.argmax(axis=-1), chances.prod(axis=1, dtype=np.float64)
 
-        classes, confidences = by_blocks(best, np.arange(len(pool))).T
-    return Prediction(np.unique(labels[training.rows])[classes.astype(np.intp)], confidences)
+        parts = on_all_cores(best, row_blocks(len(wanted)))
+    classes, confidences = map(np.concatenate, zip(*parts, strict=True))
+    return Prediction(read_answers(labels[training.rows]).to_labels(classes), confidences)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ranked_batch import checks
 from ranked_batch.alpha import Progress
-from ranked_batch.arrays import Floats, Matrix, Rows
+from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 from ranked_batch.greedy import Picks
 from ranked_batch.method import Method, find_method
 from ranked_batch.pool import Pool
@@ -37,7 +37,7 @@ def rank(
     alpha: str | float = "auto",
     speed: float | None = None,
     cold_start: str | float = "auto",
-    uncertainty: ArrayLike | None = None,
+    uncertainty: ArrayLike | UncertaintyOf | None = None,
     weights: ArrayLike | None = None,
     seed: int = 0,
     chosen: ArrayLike | None = None,
@@ -49,7 +49,8 @@ def rank(
 
     Args:
         X: features of shape (rows, columns), dense or sparse, used as given; or a `Pool` of them.
-        y: a class number for each row, -1 where unlabelled.
+        y: a class number for each row, -1 where unlabelled. For multi-label answers, a 0/1 matrix
+            with a column for each class, whose unlabelled rows are all -1.
         k: the most rows to return; None for all. A shorter ranking is a prefix of a longer one.
         strategy: a name in `STRATEGIES`.
         estimator: a name in `ESTIMATORS`, or an unfitted scikit-learn classifier or its name.
@@ -58,7 +59,8 @@ def rank(
         alpha: their weight for diversity: "pool", "speed" or a number from 0 to 1.
         speed: for alpha="speed", how many rows get labelled before the next ranking; k by default.
         cold_start: how to begin: "central", "random", or a share of the rows to take at random.
-        uncertainty: a score in [0, 1] for each row, used instead of an estimator.
+        uncertainty: a score in [0, 1] for each row, used instead of an estimator. Or a function
+            from row numbers to their scores, which is asked only about the rows that are needed.
         weights: how far to trust each row's label, from 0 to 1, such as a consensus's confidence.
         seed: fixes every random choice.
         chosen: unlabelled rows to treat as already ranked. They are not returned.
@@ -82,8 +84,8 @@ def rank(
     )
     pool = X if isinstance(X, Pool) else Pool(X)
     length = len(pool)
-    labels = checks.check_labels(y, length)
-    is_open = labels == checks.UNLABELLED
+    labels = checks.check_answers(y, length)
+    is_open = ~checks.has_label(labels)
     unlabelled = int(is_open.sum())
     taken = np.unique(checks.check_rows("chosen", [] if chosen is None else chosen, length))
     taken = taken[is_open[taken]]
@@ -92,7 +94,7 @@ def rank(
         is_open &= np.isin(np.arange(length), checks.check_rows("candidates", candidates, length))
     most = length if k is None else checks.check_count("k", k)
     speed = most if speed is None else checks.check_speed(speed)
-    given = None if uncertainty is None else checks.check_shares("uncertainty", uncertainty, length)
+    given = None if uncertainty is None else checks.check_uncertainty(uncertainty, length)
     trust = None if weights is None else checks.check_weights(weights, labels)
     seed = checks.check_seed(seed)
     if not (most and is_open.any()):

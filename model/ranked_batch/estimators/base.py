@@ -1,8 +1,8 @@
 """What an estimator is given, and the one place where a scikit-learn classifier is fitted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
 from typing import Any
 
 import numpy as np
@@ -10,24 +10,34 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.utils.validation import has_fit_parameter
 
+from ranked_batch.answers import no_and_yes, read_answers
 from ranked_batch.arrays import Floats, Matrix, Rows, filled_columns
-from ranked_batch.checks import UNLABELLED
+from ranked_batch.checks import has_label
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-Predict = Callable[[Rows], Floats]  # From row numbers to a probability for each class seen.
+# From row numbers to a probability for each class seen. For multi-label answers the shape is
+# (rows, classes, 2): the probabilities of no and of yes.
+Predict = Callable[[Rows], Floats]
 
 
 @dataclass(frozen=True)
 class Training:
-    """The labelled rows and their classes, which are numbered from 0 and are at least two."""
+    """The labelled rows and their classes, which are numbered from 0 and are at least two.
+
+    Multi-label `classes` are a 0/1 matrix.
+    """
 
     memory: Memory
     rows: Rows
     classes: Rows
     seed: int
     pool_weights: Floats | None = None  # How far each row's label is trusted, if not all alike.
+
+    @property
+    def is_multi_label(self) -> bool:
+        return self.classes.ndim == 2
 
     @property
     def weights(self) -> Floats | None:
@@ -65,10 +75,29 @@ Estimator = Callable[[Training], Predict]
 def training_from(
     memory: Memory, labels: Rows, weights: Floats | None, seed: int
 ) -> Training | None:
-    """None until two classes have been seen."""
-    rows = np.flatnonzero(labels != UNLABELLED)
-    seen, classes = np.unique(labels[rows], return_inverse=True)
-    return Training(memory, rows, classes, seed, weights) if len(seen) > 1 else None
+    """None until two different answers have been seen."""
+    rows = np.flatnonzero(has_label(labels))
+    if not len(rows) or not (answers := read_answers(labels[rows])).vary:
+        return None
+    return Training(memory, rows, answers.classes, seed, weights)
+
+
+def class_by_class(estimator: Estimator) -> Estimator:
+    """Lets a single-label estimator take multi-label answers, by one fit for each class."""
+
+    def fit_one(training: Training, marks: Rows) -> Predict:
+        if marks.min() == marks.max():  # A committee's sample can miss a class.
+            return lambda rows: no_and_yes(np.full(len(rows), float(marks[0])))
+        return fit_estimator(estimator, replace(training, classes=marks.astype(np.intp)))
+
+    @wraps(estimator)
+    def fit(training: Training) -> Predict:
+        if not training.is_multi_label:
+            return estimator(training)
+        fitted = [fit_one(training, marks) for marks in training.classes.T]
+        return lambda rows: np.stack([predict(rows) for predict in fitted], axis=1)
+
+    return fit
 
 
 def fit_estimator(estimator: Estimator, training: Training) -> Predict:
@@ -77,11 +106,11 @@ def fit_estimator(estimator: Estimator, training: Training) -> Predict:
     def predict(rows: Rows) -> Floats:
         probabilities = fitted(rows)
         # Some classifiers answer NaN when no column varies, or all zeros for an outlier.
-        totals = probabilities.sum(axis=1, keepdims=True)
+        totals = probabilities.sum(axis=-1, keepdims=True)
         is_known = np.isfinite(totals) & (totals > 0)
         if is_known.all():
             return probabilities
-        return np.where(is_known, probabilities, 1 / probabilities.shape[1])
+        return np.where(is_known, probabilities, 1 / probabilities.shape[-1])
 
     return predict
 

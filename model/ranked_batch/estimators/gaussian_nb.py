@@ -4,11 +4,12 @@ import numpy as np
 from scipy.special import softmax
 
 from ranked_batch.arrays import Floats, Rows, dense
-from ranked_batch.estimators.base import Predict, Training
+from ranked_batch.estimators.base import Predict, Training, class_by_class
 
 SMOOTHING = 1e-9  # Of the widest column's variance, as in scikit-learn.
 
 
+@class_by_class
 def gaussian_nb(training: Training) -> Predict:
     labelled = training.points(training.rows).astype(np.float64)
     shares = np.bincount(training.classes, training.weights)

@@ -5,6 +5,7 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
+from ranked_batch.answers import no_and_yes
 from ranked_batch.arrays import Floats, Rows, as_shares, blocks
 from ranked_batch.estimators.base import Predict, Training
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
@@ -17,6 +18,8 @@ NOBODY = np.iinfo(np.int64).max
 
 def knn(training: Training) -> Predict:
     voters = _recall(training)
+    if training.is_multi_label:
+        return _shares_of_marks(training, voters)
     class_of = np.zeros(len(training.memory), np.intp)
     class_of[training.rows] = training.classes
     class_count = training.classes.max() + 1
@@ -27,6 +30,19 @@ def knn(training: Training) -> Predict:
         weights = None if training.pool_weights is None else training.pool_weights[nearest.ravel()]
         counts = np.bincount(votes.ravel(), weights, minlength=len(rows) * class_count)
         return as_shares(counts.reshape(len(rows), class_count).astype(float))
+
+    return predict
+
+
+def _shares_of_marks(training: Training, voters: "_Voters") -> Predict:
+    place_of = np.zeros(len(training.memory), np.intp)
+    place_of[training.rows] = np.arange(len(training.rows))
+    weights = np.ones(len(training.rows)) if training.weights is None else training.weights
+
+    def predict(rows: Rows) -> Floats:
+        nearest = place_of[voters.of(rows)]
+        shares = np.einsum("rv,rvc->rc", as_shares(weights[nearest]), training.classes[nearest])
+        return no_and_yes(shares.clip(max=1))
 
     return predict
 

@@ -4,10 +4,13 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from sklearn.linear_model import LogisticRegression
 
-from ranked_batch.arrays import Floats, Matrix, products
+from ranked_batch.answers import no_and_yes
+from ranked_batch.arrays import Floats, Matrix, Rows, products
 from ranked_batch.estimators.base import Predict, Training, softmax_of
 from ranked_batch.process_settings import QUIET_FIT
+from ranked_batch.sigmoids import fit_sigmoids, sigmoid
 
+C = 20
 MOST_ROWS_FOR_SPAN = 2_500
 COLUMNS_PER_ROW_FOR_SPAN = 8
 JITTER = 1e-7  # Of the longest row's square. Copies would make the rows' products singular.
@@ -19,12 +22,19 @@ def logistic(training: Training) -> Predict:
     is_wide = rows <= MOST_ROWS_FOR_SPAN and columns >= max(1_000, COLUMNS_PER_ROW_FOR_SPAN * rows)
     weights, intercepts = (_fit_in_span if is_wide else _fit)(labelled, training)
     weights = np.ascontiguousarray(weights, np.float32)
-    return lambda rows: softmax_of(training.points(rows) @ weights + intercepts.astype(np.float32))
+
+    def predict(rows: Rows) -> Floats:
+        logits = training.points(rows) @ weights + intercepts.astype(np.float32)
+        return no_and_yes(sigmoid(logits)) if training.is_multi_label else softmax_of(logits)
+
+    return predict
 
 
 def _fit(points: Matrix, training: Training) -> tuple[Floats, Floats]:
+    if training.is_multi_label:
+        return fit_sigmoids(points, training.classes, training.weights, C=C)
     with QUIET_FIT:
-        model = LogisticRegression(C=20, tol=1e-3).fit(points, training.classes, training.weights)
+        model = LogisticRegression(C=C, tol=1e-3).fit(points, training.classes, training.weights)
     return model.coef_.T, model.intercept_
 
 

@@ -5,9 +5,10 @@ from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
 from ranked_batch.arrays import Matrix
-from ranked_batch.estimators.base import Predict, Training
+from ranked_batch.estimators.base import Predict, Training, class_by_class
 
 
+@class_by_class
 def multinomial_nb(training: Training) -> Predict:
     memory = training.memory
     counts = memory.once(_as_counts, lambda: _as_counts(memory.X))

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import all_estimators
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.estimators.base import Estimator, Predict, Training
+from ranked_batch.estimators.base import Estimator, Predict, Training, class_by_class
 
 
 class EstimatorError(ValueError):
@@ -21,7 +21,7 @@ def adapt(classifier: BaseEstimator) -> Estimator:
             f"estimator {classifier!r} gives no confidence; "
             "choose a classifier with predict_proba or decision_function"
         )
-    return partial(_fit_clone, classifier)
+    return partial(_fit, classifier)
 
 
 @cache
@@ -35,6 +35,11 @@ def classifier_named(name: str) -> BaseEstimator | None:
             f"estimator {name!r} wraps another classifier, so a name is not enough; "
             "choose one that works with its default arguments"
         ) from None
+
+
+def _fit(classifier: BaseEstimator, training: Training) -> Predict:
+    # Wrapped this late because a simulation pickles its estimators.
+    return class_by_class(partial(_fit_clone, classifier))(training)
 
 
 def _fit_clone(classifier: BaseEstimator, training: Training) -> Predict:

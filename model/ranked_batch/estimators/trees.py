@@ -1,7 +1,8 @@
 """Extra trees, which suit tables of mixed columns."""
 
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
+from ranked_batch.answers import no_and_yes
 from ranked_batch.estimators.base import Predict, Training
 
 MOST_LEAVES_BY_CLASSES = 1_000_000  # Each node holds a number for each class: 1 GB in all.
@@ -9,10 +10,14 @@ LEAST_LEAF_WEIGHT = 0.5
 
 
 def trees(training: Training) -> Predict:
-    leaves = max(2, MOST_LEAVES_BY_CLASSES // (int(training.classes.max()) + 1))
+    is_multi_label = training.is_multi_label
+    classes = training.classes.shape[1] if is_multi_label else int(training.classes.max()) + 1
+    leaves = max(2, MOST_LEAVES_BY_CLASSES // classes)
     weights = training.weights
-    classifier = ExtraTreesClassifier(
+    # One forest for all of a row's classes. On 0s and 1s, the squared error is the Gini impurity.
+    forest = (ExtraTreesRegressor if is_multi_label else ExtraTreesClassifier)(
         60,
+        max_features="sqrt",
         max_leaf_nodes=leaves if leaves < len(training.rows) else None,
         # A doubtful label would otherwise get a leaf to itself, whatever its weight.
         min_weight_fraction_leaf=0
@@ -20,4 +25,7 @@ def trees(training: Training) -> Predict:
         else min(0.5, LEAST_LEAF_WEIGHT / weights.sum()),
         random_state=training.seed,
     )
-    return training.fit(classifier, training.points)
+    if not is_multi_label:
+        return training.fit(forest, training.points)
+    forest.fit(training.points(training.rows), training.classes, weights)
+    return lambda rows: no_and_yes(forest.predict(training.points(rows)).clip(0, 1))

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, sample_rows
-from ranked_batch.estimators.base import Estimator, Predict, Training
+from ranked_batch.arrays import Floats, Rows, UncertaintyOf, sample_rows
+from ranked_batch.cores import by_blocks
+from ranked_batch.estimators.base import Estimator, Predict, Training, fit_estimator
+from ranked_batch.scores.classes import over_classes
 from ranked_batch.spaces import SpaceType
 
 POOL_SAMPLE = 1_000
 
-# From row numbers and their probabilities to scores in [0, 1], higher if more useful.
+# From row numbers and their probabilities to scores in [0, 1], higher if more useful. Multi-label
+# rows get one for each class.
 Scorer = Callable[[Rows, Floats], Floats]
 Measure = Callable[[Floats], Floats]  # The same from the probabilities alone.
 
@@ -27,10 +31,31 @@ class Evidence:
         """Unlabelled rows that stand for all, where the whole pool would cost too much."""
         training = self.training
         unlabelled = np.delete(np.arange(len(training.memory)), training.rows)
-        return unlabelled[sample_rows(len(unlabelled), POOL_SAMPLE, training.seed)]
+        rows = unlabelled if len(unlabelled) else training.rows
+        return rows[sample_rows(len(rows), POOL_SAMPLE, training.seed)]
+
+    def scorer(self, score: "Score") -> Scorer:
+        """The score's own, but sure to give one number in [0, 1] for each row."""
+        scorer = score(self)
+
+        def scores(rows: Rows, probabilities: Floats) -> Floats:
+            found = np.nan_to_num(scorer(rows, probabilities)).clip(0, 1)
+            return found if found.ndim == 1 else over_classes(found)
+
+        return scores
+
+    def uncertainty(self, score: "Score") -> UncertaintyOf:
+        scorer, labelled = self.scorer(score), len(self.training.rows)
+        return partial(
+            by_blocks, lambda rows: scorer(rows, self.predict(rows)), pairs_per_row=labelled
+        )
 
 
 Score = Callable[[Evidence], Scorer]
+
+
+def gather_evidence(training: Training, estimator: Estimator, similarity: SpaceType) -> Evidence:
+    return Evidence(training, estimator, fit_estimator(estimator, training), similarity)
 
 
 def from_probabilities(measure: Measure) -> Score:

@@ -19,7 +19,7 @@ def vote_entropy(evidence: Evidence) -> Scorer:
 
     def scores(rows: Rows, probabilities: Floats) -> Floats:
         opinions = opinions_on(rows)
-        votes = opinions.argmax(axis=2)[..., np.newaxis] == np.arange(opinions.shape[2])
+        votes = opinions.argmax(axis=-1)[..., np.newaxis] == np.arange(opinions.shape[-1])
         return entropy(votes.mean(axis=0))
 
     return scores
@@ -33,22 +33,28 @@ def kl_divergence(evidence: Evidence) -> Scorer:
         opinions = opinions_on(rows)
         # The mean of tiny probabilities can round to zero, and the divergence to infinity.
         consensus = opinions.mean(axis=0).clip(min=np.finfo(opinions.dtype).tiny)
-        divergences = rel_entr(opinions, consensus).sum(axis=2)
-        return np.asarray(divergences.mean(axis=0) / np.log(opinions.shape[2]))
+        divergences = rel_entr(opinions, consensus).sum(axis=-1)
+        return np.asarray(divergences.mean(axis=0) / np.log(opinions.shape[-1]))
 
     return scores
 
 
 def _committee(evidence: Evidence) -> Callable[[Rows], Floats]:
-    """A function from rows to probabilities of shape (members, rows, classes)."""
+    """A function from rows to each member's probabilities, stacked."""
     training = evidence.training
     random = np.random.default_rng(training.seed)
-    # Drawn within each class, so that every member knows every class.
-    by_class = training.rows[np.argsort(training.classes, kind="stable")]
-    counts = np.bincount(training.classes)
-    ends = counts.cumsum()[training.classes]
-    members = [
-        evidence.estimator(replace(training, rows=by_class[drawn]))
-        for drawn in random.integers(ends - counts[training.classes], ends, (MEMBERS, len(ends)))
-    ]
+    if training.is_multi_label:
+        count = len(training.rows)
+        samples = [
+            replace(training, rows=training.rows[drawn], classes=training.classes[drawn])
+            for drawn in random.integers(count, size=(MEMBERS, count))
+        ]
+    else:
+        # Drawn within each class, so that every member knows every class.
+        by_class = training.rows[np.argsort(training.classes, kind="stable")]
+        counts = np.bincount(training.classes)
+        ends = counts.cumsum()[training.classes]
+        draws = random.integers(ends - counts[training.classes], ends, (MEMBERS, len(ends)))
+        samples = [replace(training, rows=by_class[drawn]) for drawn in draws]
+    members = [evidence.estimator(sample) for sample in samples]
     return lambda rows: np.stack([predict(rows) for predict in members])

@@ -9,5 +9,5 @@ def information_density(evidence: Evidence) -> Scorer:
     sample = evidence.pool_sample()
     space = evidence.training.memory.space(evidence.similarity)
     return lambda rows, probabilities: (
-        entropy(probabilities) * (1 - total_distances(space, rows, sample) / len(sample))
+        (entropy(probabilities).T * (1 - total_distances(space, rows, sample) / len(sample))).T
     )

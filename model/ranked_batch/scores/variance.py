@@ -14,6 +14,7 @@ from ranked_batch.arrays import Floats, Rows, row_dots
 from ranked_batch.estimators.base import Training
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.scores.base import Evidence, Scorer
+from ranked_batch.sigmoids import fit_sigmoids, sigmoid
 
 DIRECTIONS = 32
 PRIOR_VARIANCE = 20
@@ -23,13 +24,11 @@ def variance_reduction(evidence: Evidence) -> Scorer:
     training, sample = evidence.training, evidence.pool_sample()
     project = _projection(training, np.union1d(sample, training.rows))
     labelled, pool = project(training.rows), project(sample)
-    with QUIET_FIT:
-        model = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
-        model.fit(labelled, training.classes)
+    probabilities_of = _fit(labelled, training)
 
     def slopes(points: Floats) -> Floats:
         """p(1 - p), a row for each class."""
-        probabilities = model.predict_proba(points).T
+        probabilities = probabilities_of(points).T
         return np.asarray(probabilities * (1 - probabilities))
 
     fisher = _scatter(labelled, slopes(labelled)) + np.eye(pool.shape[1]) / PRIOR_VARIANCE
@@ -54,6 +53,16 @@ def variance_reduction(evidence: Evidence) -> Scorer:
         return reduced / (reduced + typical)
 
     return scores
+
+
+def _fit(points: Floats, training: Training) -> Callable[[Floats], Floats]:
+    if training.is_multi_label:
+        weights, intercepts = fit_sigmoids(points, training.classes, None, C=PRIOR_VARIANCE)
+        return lambda others: sigmoid(others @ weights + intercepts)
+    with QUIET_FIT:
+        model = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
+        model.fit(points, training.classes)
+    return lambda others: np.asarray(model.predict_proba(others))
 
 
 def _projection(training: Training, rows: Rows) -> Callable[[Rows], Floats]:

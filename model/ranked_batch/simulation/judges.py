@@ -7,12 +7,14 @@ from typing import Any, cast
 import numpy as np
 from scipy import sparse
 
+from ranked_batch.answers import read_answers
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.estimators import find_estimator, suited_to_features
 from ranked_batch.estimators.base import Estimator, Training
 from ranked_batch.pool import Pool
 
 # (X_ordered, y_ordered, X_test, sizes, seed) -> class numbers of shape (len(sizes), test rows)
+# With a multi-label y, 0s and 1s of shape (len(sizes), test rows, classes).
 Judge = Callable[[Matrix, Rows, Matrix, Rows, int], Rows]
 
 
@@ -35,12 +37,12 @@ def _likeliest_classes(
     stack = sparse.vstack if sparse.issparse(X_ordered) else np.vstack
     memory = Pool(stack([X_ordered, X_test])).memory
     test_rows = np.arange(len(y_ordered), len(memory))
-    predictions = np.empty((len(sizes), len(test_rows)), np.intp)
+    predictions = np.empty((len(sizes), len(test_rows), *y_ordered.shape[1:]), y_ordered.dtype)
     for point, size in enumerate(sizes):
-        seen, classes = np.unique(y_ordered[:size], return_inverse=True)
-        if len(seen) == 1:
-            predictions[point] = seen[0]
+        answers = read_answers(y_ordered[:size])
+        if answers.vary:
+            predict = estimator(Training(memory, np.arange(size), answers.classes, seed))
+            predictions[point] = answers.to_labels(predict(test_rows).argmax(axis=-1))
         else:
-            predict = estimator(Training(memory, np.arange(size), classes, seed))
-            predictions[point] = seen[predict(test_rows).argmax(axis=1)]
+            predictions[point] = y_ordered[0]
     return predictions

@@ -26,6 +26,8 @@ def knn_judge(X_ordered: Matrix, y_ordered: Rows, X_test: Matrix, sizes: Rows, s
     k is the smallest from 1 to 10 with the best 10-fold accuracy within the prefix. Distances are
     Euclidean, and of two rows equally far the earlier is nearer.
     """
+    if np.ndim(y_ordered) > 1:
+        raise ValueError("the thesis's judge takes one class a row, not a multi-label y")
     length = int(np.max(sizes))
     seen, classes = np.unique(y_ordered[:length], return_inverse=True)
     stack = sparse.vstack if sparse.issparse(X_ordered) else np.vstack

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from ranked_batch.arrays import Rows
-from ranked_batch.checks import UNLABELLED, check_count, check_seed
+from ranked_batch.checks import check_count, check_seed, has_label
 from ranked_batch.simulation.replay import check_at_least
 
 FEWEST_ROWS = 30
@@ -67,7 +67,7 @@ def make_plan(
     seed: int = 0,
 ) -> Plan:
     """Check what was asked for, and fill in what was not. `simulate` explains the arguments."""
-    rows = np.flatnonzero(labels != UNLABELLED)
+    rows = np.flatnonzero(has_label(labels))
     _check_classes(labels[rows])
     wanted = _given("budget", budget, BUDGET, least=SMALLEST_BUDGET)
     test = _given("test_rows", test_rows, min(int(TEST_SHARE * len(rows)), MOST_TEST_ROWS))
@@ -104,10 +104,10 @@ def _given(name: str, value: int | None, default: int, least: int = 1) -> int:
 def _check_classes(labels: Rows) -> None:
     if len(labels) < FEWEST_ROWS:
         raise ValueError(f"it takes at least {FEWEST_ROWS} labelled rows; got {len(labels)}")
-    classes = len(np.unique(labels))
+    classes = len(np.unique(labels, axis=0))
     if classes < 2:
         raise ValueError("it takes two classes or more; all rows have the same label")
-    if classes > len(labels) / 2:
+    if labels.ndim == 1 and classes > len(labels) / 2:
         raise ValueError(
             f"{len(labels):,} labelled rows hold {classes:,} different labels, which look like "
             "ids, measurements or free text; it takes classes with several rows each"

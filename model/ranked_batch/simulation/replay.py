@@ -24,20 +24,21 @@ def replay(
     """The order in which the pool's rows get labelled, the `known` rows first.
 
     Args:
-        truth: the class number of every row. `rank` sees it only once the row is labelled.
+        truth: the class number of every row, or its row of a multi-label matrix. `rank` sees it
+            only once the row is labelled.
         batch: the rows labelled between two rankings; None for one single ranking.
         budget: the rows labelled in all, `known` included; None for the whole pool.
         options: passed on to `rank`.
     """
-    answers = checks.check_labels(truth, len(pool))
-    if (missing := np.flatnonzero(answers == checks.UNLABELLED)).size:
+    answers = checks.check_answers(truth, len(pool))
+    if (missing := np.flatnonzero(~checks.has_label(answers))).size:
         raise ValueError(f"truth must give every row a class; row {missing[0]} has none")
     order = checks.check_rows("known", known, len(pool))
     if len(np.unique(order)) < len(order):
         raise ValueError(f"known must list each row once; got {order.tolist()}")
     stop = len(pool) if budget is None else min(len(pool), checks.check_count("budget", budget))
     step = stop if batch is None else check_at_least("batch", batch, 1)
-    y = np.full(len(pool), checks.UNLABELLED)
+    y = np.full_like(answers, checks.UNLABELLED)
     while len(order) < stop:
         y[order] = answers[order]
         picks = rank(pool, y, min(step, stop - len(order)), seed=seed, **options).indices

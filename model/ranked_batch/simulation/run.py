@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ranked_batch import checks
 from ranked_batch.arrays import Floats, Matrix, Rows
 from ranked_batch.pool import Pool
-from ranked_batch.simulation import metrics
+from ranked_batch.simulation import metrics, multi_label_metrics
 from ranked_batch.simulation.comparison import BASELINE, Comparison, compare
 from ranked_batch.simulation.judges import Judge, find_judge
 from ranked_batch.simulation.parallel import Progress, parallel_map
@@ -25,7 +25,10 @@ Options = Mapping[str, Any]
 
 
 class Curves(NamedTuple):
-    """One method's scores, of shape (splits, points); `recall` has a last axis for the classes."""
+    """One method's scores, of shape (splits, points); `recall` has a last axis for the classes.
+
+    With a multi-label y, `accuracy` is the micro-F1 and `recall` the balanced recall.
+    """
 
     accuracy: Floats
     macro_f1: Floats
@@ -39,6 +42,7 @@ class Simulation:
     plan: Plan
     classes: Rows
     curves: dict[str, Curves]
+    is_multi_label: bool = False
 
     def compare(self, metric: str = "macro_f1") -> Comparison:
         """Areas, tests and labels saved, by "macro_f1" or "accuracy"."""
@@ -51,11 +55,11 @@ class Simulation:
         """Whether the judge clearly beats guessing, in the second half of any method's run.
 
         A guesser's macro-F1 depends on how it spreads its guesses, which a method can sway. Its
-        mean recall is always one over the number of classes.
+        mean recall is always one over the number of classes, or a half with a multi-label y.
         """
         leads = []
         for curves in self.curves.values():
-            chance = 1 / np.isfinite(curves.recall).sum(axis=-1)
+            chance = 0.5 if self.is_multi_label else 1 / np.isfinite(curves.recall).sum(axis=-1)
             leads.append(area(self.plan.sizes, np.nanmean(curves.recall, -1) - chance, start=0.5))
         p_values = holm([paired_test(lead, 0, overlap=self.plan.overlap) for lead in leads])
         return bool(((p_values < LEVEL) & (np.mean(leads, axis=1) > 0)).any())
@@ -82,7 +86,7 @@ def simulate(
 
     Args:
         X: features of shape (rows, columns), dense or sparse, used as given.
-        y: a class number for each row. Rows with -1 are left out.
+        y: a class number for each row, or a multi-label matrix. Rows with -1 are left out.
         methods: options for `rank` by name; by default `{"auto": {}}`. "random" is always added.
         judge: the model that is trained and tested: an estimator as `rank` takes it, or a `Judge`.
         budget: the labels in a run; 600 by default, and never more than the pool.
@@ -106,7 +110,7 @@ def simulate(
         (2, 12)
     """
     X = checks.check_features(X)
-    labels = checks.check_labels(y, X.shape[0])
+    labels = checks.check_answers(y, X.shape[0])
     plan = make_plan(
         labels,
         budget=budget,
@@ -120,15 +124,17 @@ def simulate(
     )
     compared = dict({"auto": {}} if methods is None else methods)
     compared[BASELINE] = compared.pop(BASELINE, {"strategy": "random"})
-    classes = np.unique(labels[plan.rows])
-    run = partial(_run, X, np.searchsorted(classes, labels), len(classes), plan, find_judge(judge))
+    is_multi_label = labels.ndim == 2
+    classes = np.arange(labels.shape[1]) if is_multi_label else np.unique(labels[plan.rows])
+    truth = labels if is_multi_label else np.searchsorted(classes, labels)
+    run = partial(_run, X, truth, len(classes), plan, find_judge(judge))
     # Split by split, so that a method's bad option fails at once.
     jobs = [(number, options) for number in range(plan.splits) for options in compared.values()]
     runs = parallel_map(run, jobs, workers=workers, progress=progress)
     curves = {
         name: stack_curves(runs[place :: len(compared)]) for place, name in enumerate(compared)
     }
-    return Simulation(plan, classes, curves)
+    return Simulation(plan, classes, curves, is_multi_label)
 
 
 def stack_curves(runs: list[Curves]) -> Curves:
@@ -152,6 +158,12 @@ def _run(
     )
     order, truth = split.pool[places], y[split.test]
     predictions = judge(X[order], y[order], X[split.test], plan.sizes, split.seed)
+    if y.ndim == 2:
+        return Curves(
+            multi_label_metrics.micro_f1(predictions, truth)[np.newaxis],
+            multi_label_metrics.macro_f1(predictions, truth)[np.newaxis],
+            multi_label_metrics.balanced_recall(predictions, truth)[np.newaxis],
+        )
     return Curves(
         metrics.accuracy(predictions, truth)[np.newaxis],
         metrics.macro_f1(predictions, truth)[np.newaxis],

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.nearest import Nearest
-from ranked_batch.request import Request, UncertaintyOf
+from ranked_batch.request import Request
 
 ROUNDING = 1e-6
 
@@ -29,9 +29,7 @@ class DistanceAndUncertainty:
         # Alpha is mostly near 1, so few rows get near enough to the lead to need a prediction.
         # Until then, 1 is their bound.
         self._uncertainty = np.ones(length, np.float32)
-        self._is_predicted = np.full(length, request.uncertainty is not None)
-        if request.uncertainty is not None:
-            self._uncertainty[:] = request.uncertainty
+        self._is_predicted = np.zeros(length, bool)
 
     def bounds(self, rows: Rows) -> Floats:
         distances = self._to_ranked.distances[rows]

@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.svm import LinearSVC
 
 from ranked_batch.alpha import fixed
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.cores import by_blocks
 from ranked_batch.greedy import TIE, Picks, greedy_picks
 from ranked_batch.process_settings import QUIET_FIT
-from ranked_batch.request import Request, UncertaintyOf
+from ranked_batch.request import Request
 from ranked_batch.strategies.base import Strategy, prepare_similarity
 from ranked_batch.strategies.blend import DistanceAndUncertainty
 
@@ -29,13 +29,16 @@ def _closeness(request: Request) -> UncertaintyOf:
     training = request.training()
     if training is None or request.uncertainty is not None:
         return request.fit_uncertainty(without_model=1)
+    points = training.points(training.rows)
+    questions = list(training.classes.T) if training.is_multi_label else [training.classes]
     with QUIET_FIT:
         # The dual solver draws from one generator that all threads share.
-        svm = LinearSVC(dual=False)
-        svm.fit(training.points(training.rows), training.classes, training.weights)
+        svms = [LinearSVC(dual=False).fit(points, each, training.weights) for each in questions]
+    normals = np.vstack([svm.coef_ for svm in svms]).T
+    intercepts = np.concatenate([svm.intercept_ for svm in svms])
 
     def closeness_of(rows: Rows) -> Floats:
-        decisions = training.points(rows) @ svm.coef_.T + svm.intercept_
+        decisions = training.points(rows) @ normals + intercepts
         return np.asarray(1 - np.abs(decisions).min(axis=1))
 
     return partial(by_blocks, closeness_of)

@@ -39,10 +39,11 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
     to predict it. For such a class, the uncertainty is moved out to the rows that the model misses.
     """
     training = request.training()
-    if training is None or request.uncertainty is not None:
+    if training is None or training.is_multi_label or request.uncertainty is not None:
         uncertainty_of = request.fit_uncertainty(without_model=1)
         return lambda rows: _without_classes(uncertainty_of(rows))
-    predict, scorer = request.fit(training)
+    evidence = request.evidence(training)
+    predict, scorer = evidence.predict, evidence.scorer(request.score)
     labels = np.bincount(training.classes)
     # Without a large class to lose its rows to, a class goes on being predicted.
     dominance = float(np.interp(labels.max() / labels.sum(), LARGE_SHARES, [0, 1]))

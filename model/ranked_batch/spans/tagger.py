@@ -1,0 +1,38 @@
+"""Logistic regressions from a token's hashed features to its targets."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from ranked_batch.arrays import Floats, Matrix, union
+from ranked_batch.sigmoids import fit_sigmoids, sigmoid
+from ranked_batch.spans.examples import Examples
+from ranked_batch.spans.tokens import HASH_BITS, Tokens, hashed_features
+
+C = 3
+MOST_STEPS = 30
+
+
+class Tagger:
+    def __init__(self, examples: Examples) -> None:
+        seen = union(2**HASH_BITS, examples.features.astype(np.intp))
+        # Features that no example has share the last column, whose coefficients stay at zero.
+        self._columns = np.full(2**HASH_BITS, len(seen), np.int32)
+        self._columns[seen] = np.arange(len(seen))
+        self._width = len(seen) + 1
+        self._coefficients, self._intercepts = fit_sigmoids(
+            self._matrix(examples.features),
+            examples.targets,
+            examples.weights,
+            C=C,
+            most_steps=MOST_STEPS,
+        )
+
+    def probabilities(self, texts: list[Tokens]) -> Floats:
+        """A row for each token of the texts, and a column for each target."""
+        return sigmoid(self._matrix(hashed_features(texts)) @ self._coefficients + self._intercepts)
+
+    def _matrix(self, features: NDArray[np.uint32]) -> Matrix:
+        starts = np.arange(len(features) + 1, dtype=np.int32) * features.shape[1]
+        entries = (np.ones(features.size, np.float32), self._columns.take(features).ravel(), starts)
+        return sparse.csr_array(entries, shape=(len(features), self._width))
