@@ -101,7 +101,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
     login = service.credentials.backend
     voting = planned_voting(service, plan, revisit=revisit)
     if plan.voting_before and not voting:
-        hand_back(label_studio, remote, plan.voting_before, progress=lambda *_: None)
+        hand_back(service, remote, plan.voting_before, progress=lambda *_: None)
     kept = links.Kept(plan.options, plan.original, voting)
     fields = links.backend_fields(remote.id, backend_url, login, kept)
     backend = links.save_backend(label_studio, plan.backend, fields)
@@ -109,7 +109,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
         "title": remote.title,
         "chosen_options": plan.options.model_dump(),
         "original_settings": plan.original.model_dump(),
-        "voting_state": voting and voting.model_dump(),
+        "voting_state": voting and voting.model_dump() | {"is_changing": True},
         # Not known until a round has looked.
         "overlaps_to_write": int(voting is not None),
         "backend_id": backend.id,
@@ -121,6 +121,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
     # Last, so that what it overwrites is saved in both places.
     if voting:
         take_over(label_studio, remote, voting)
+        service.store.projects.change(remote.id, voting_state=voting.model_dump())
     return retrain
 
 

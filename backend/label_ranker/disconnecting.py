@@ -38,15 +38,15 @@ def disconnect(service: Service, project_id: int, *, purge: bool, progress: Prog
         except NoSuchProject:
             removed = Removed()
         else:
-            removed = _undo(service.label_studio, plan, purge, progress)
+            removed = _undo(service, plan, purge, progress)
         service.store.projects.forget(project_id)
     # Our own changes fired webhooks, whose job found the lock taken and left its mark.
     service.rounds.revive(project_id)
     return removed
 
 
-def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress) -> Removed:
-    remote = plan.remote
+def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Removed:
+    label_studio, remote = service.label_studio, plan.remote
     keep_open = not purge and forms_may_name_our_rows(label_studio, plan)
     # Stop serving by our rows before they go, and show pre-labels again only after.
     shown = remote.show_collab_predictions
@@ -62,7 +62,7 @@ def _undo(label_studio: LabelStudio, plan: Plan, purge: bool, progress: Progress
     # Read first, as someone may be answering a task that is about to be closed.
     in_use = {task.id for task in open_tasks}
     if plan.voting_before:
-        hand_back(label_studio, remote, plan.voting_before, progress)
+        hand_back(service, remote, plan.voting_before, progress)
     unused = [row for row in rows if row.task not in in_use]
     _delete(label_studio, remote.id, unused, progress)
     if interim != plan.original:

@@ -209,3 +209,16 @@ def test_the_export_marks_each_source_and_keeps_cells_as_text(new_project, peopl
 
     (tmp_path / "labels.csv").write_text("corrected by hand")
     assert "--overwrite" in project.cli("export", "-o", tmp_path / "labels.csv", succeeds=False)
+
+
+def test_an_admins_own_maximum_wins_and_connect_then_reopens_nothing(new_project, people):
+    project = new_project(table(8))
+    project.connect("--votes", "3")
+    project.change(maximum_annotations=1)
+    done = project.label_next(people[0])
+    project.settle()
+    assert "is not followed" in project.cli("status")
+
+    project.connect()
+
+    assert overlaps(project) == {i: (1, True) if i == done else (3, False) for i in project.truth}

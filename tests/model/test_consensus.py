@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from ranked_batch import consensus
+from ranked_batch import consensus, worth_another_vote
 from ranked_batch.crowd import run
 from tests.support.crowds import accuracy, features_of, majority_accuracy, simulated_votes
 
@@ -211,3 +211,56 @@ def test_any_small_crowd_gets_a_whole_result(votes_and_truth, opinions):
     assert found.agreement is None or -1 <= found.agreement <= 1
     assert len(found.disputed) + len(found.likely_wrong) <= len(found.labels)
     assert 0 <= found.model_doubt <= 1
+
+
+@pytest.mark.parametrize("corrections", [1, 3, 10])
+@pytest.mark.parametrize("with_features", [False, True])
+def test_a_few_corrections_leave_the_other_labels_and_everyones_name_alone(
+    corrections, with_features
+):
+    (tasks, workers, labels), truth = simulated_votes([0.9] * 3, votes=1, shares=(0.8, 0.2))
+    corrected = {task: truth[task] for task in np.flatnonzero(labels != truth)[:corrections]}
+    features = features_of(truth) if with_features else None
+
+    found = consensus(tasks, workers, labels, truth=corrected, features=features)
+
+    assert found.labels == dict(enumerate(labels)) | corrected
+    assert np.mean(list(found.confidences.values())) > 0.85
+    assert not any(each.is_spammer for each in found.annotators.values())
+
+
+def test_a_few_unlucky_checks_overturn_no_label_and_ask_for_few_votes():
+    labels = [int(task % 10 == 9) for task in range(200)]
+    found = consensus([*range(200), *range(6)], [0] * 200 + [1] * 6, [*labels, 1, 1, 1, 0, 0, 0])
+    assert list(found.labels.values())[6:] == labels[6:]
+    assert len(worth_another_vote(found)) <= 25
+
+
+def test_a_small_crowd_of_equals_is_about_as_good_as_its_majority():
+    runs = [simulated_votes([0.4] * 3, tasks=30, shares=(0.5, 0.5), seed=s) for s in range(40)]
+    leads = [accuracy(consensus(*cast), t) - majority_accuracy(cast, t) for cast, t in runs]
+    assert np.mean(leads) > -0.015
+
+
+def test_a_tie_does_not_depend_on_the_order_and_a_column_is_a_list():
+    assert (
+        consensus([1, 1], [1, 2], ["b", "a"]).labels == consensus([1, 1], [2, 1], ["a", "b"]).labels
+    )
+    assert consensus([1, 2], [1, 1], pd.DataFrame({"label": [0, 1]})).labels == {1: 0, 2: 1}
+
+
+def test_accepted_labels_flatter_neither_confidence_nor_workers():
+    tasks, workers = np.repeat(np.arange(60), 3), np.tile([0, 1, 2], 60)
+    labels, accepted = tasks % 3, np.ones(180, bool)
+    labels[0], accepted[0] = 2, False
+
+    plain = consensus(tasks, workers, labels)
+    found = consensus(tasks, workers, labels, accepted=accepted)
+
+    assert plain.confidences[5] > 0.99
+    assert plain.agreement > 0.95
+    assert plain.annotators[1].accuracy > 0.95
+    assert (found.labels[5], found.confidences[5], found.agreement) == (2, 0.9, None)
+    assert found.annotators[1][:3] == (60, 0, None)
+    assert found.disputed == [(0, 2, pytest.approx(0.5), 0, pytest.approx(0.5))]
+    assert worth_another_vote(found) == [0]

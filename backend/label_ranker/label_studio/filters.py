@@ -26,4 +26,4 @@ def _filter(field: str, operator: str, kind: str, value: Any) -> Filter:
     return {"filter": f"filter:tasks:{field}", "operator": operator, "type": kind, "value": value}
 
 
-PARTLY_ANSWERED = is_finished(False), number("total_annotations", "greater", 0)
+HAS_ANNOTATIONS = _filter("annotators", "empty", "List", False)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from label_ranker.errors import Problem
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio, NoSuchTask
-from label_ranker.label_studio.filters import PARTLY_ANSWERED, is_finished, number
+from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, number
+from label_ranker.service import Service
 from label_ranker.voting.setting import Votes, Voting
 
 _MOST_REMEMBERED = 20_000
@@ -22,8 +23,10 @@ def plan_voting(
     revisit: bool,
 ) -> Voting:
     """Note how the project stands. Nothing is changed."""
-    if earlier and earlier.votes == votes:
-        return earlier.model_copy(update={"last_old_answer": 0}) if revisit else earlier
+    maximum = remote.maximum_annotations
+    if earlier and earlier.votes == votes and not earlier.was_overruled(maximum):
+        last_old = 0 if revisit else earlier.last_old_answer
+        return earlier.model_copy(update={"last_old_answer": last_old, "is_changing": False})
     if remote.overlap_cohort_percentage < 100 and (remote.maximum_annotations, votes) != (
         1,
         "adaptive",
@@ -33,17 +36,15 @@ def plan_voting(
             "tasks, and Label Studio picks them anew at every import. Set its "
             "overlap_cohort_percentage to 100 before using --votes."
         )
-    maximum = remote.maximum_annotations
     differing = is_finished(False), number("overlap", "not_equal", maximum)
     own_overlaps = (
         earlier.own_overlaps
         if earlier
         else {task.id: task.overlap for task in label_studio.all_tasks(remote.id, *differing)}
     )
-    # A task that adaptive voting reopened had been finished.
-    was_adaptive = earlier and earlier.votes == "adaptive"
-    started = [] if was_adaptive else list(label_studio.all_tasks(remote.id, *PARTLY_ANSWERED))
-    if max(len(own_overlaps), len(started)) > _MOST_REMEMBERED:
+    closing = earlier and as_it_ends(label_studio, remote, earlier)
+    unfinished = closing.unfinished if closing else _partly_answered(label_studio, remote)
+    if max(len(own_overlaps), len(unfinished)) > _MOST_REMEMBERED:
         raise Problem(
             f"More than {_MOST_REMEMBERED:,} open tasks are partly answered or have an overlap of "
             "their own, which is too many to put back later. Let people finish some first."
@@ -52,11 +53,30 @@ def plan_voting(
     old_answers = [answer.id for answer in last.annotations] if last and not revisit else []
     return Voting(
         votes=votes,
-        original_maximum=earlier.original_maximum if earlier else maximum,
+        original_maximum=closing.original_maximum if closing else maximum,
         own_overlaps=own_overlaps,
         last_old_answer=max(old_answers, default=0),
-        unfinished=[task.id for task in started],
+        unfinished=unfinished,
     )
+
+
+def as_it_ends(label_studio: LabelStudio, remote: payloads.Project, voting: Voting) -> Voting:
+    """With what must be saved before the maximum changes again. Nothing is changed."""
+    if voting.is_changing:
+        return voting
+    now = remote.maximum_annotations
+    # With a maximum of 1, we had closed the unfinished tasks, and the open ones had been finished.
+    unfinished = voting.unfinished if voting.maximum == 1 else []
+    if now > 1:
+        unfinished = sorted({*unfinished, *_partly_answered(label_studio, remote)})
+    original = now if voting.was_overruled(now) else voting.original_maximum
+    changes = {"unfinished": unfinished, "original_maximum": original, "is_changing": True}
+    return voting.model_copy(update=changes)
+
+
+def _partly_answered(label_studio: LabelStudio, remote: payloads.Project) -> list[int]:
+    tasks = label_studio.all_tasks(remote.id, is_finished(False), HAS_ANNOTATIONS)
+    return sorted({task.id for task in tasks if task.voters(remote.skip_queue)})
 
 
 def take_over(label_studio: LabelStudio, remote: payloads.Project, voting: Voting) -> None:
@@ -65,20 +85,17 @@ def take_over(label_studio: LabelStudio, remote: payloads.Project, voting: Votin
 
 
 def hand_back(
-    label_studio: LabelStudio, remote: payloads.Project, voting: Voting, progress: Progress
+    service: Service, remote: payloads.Project, voting: Voting, progress: Progress
 ) -> None:
     """Close every task that we reopened, and restore the project's own settings."""
-    now, original = remote.maximum_annotations, voting.original_maximum
-    # 1 and 2 are also the steps on the way, where an earlier try may have been cut short.
-    if now not in (1, 2, voting.maximum, original):
-        return  # An admin has chosen another since, and that overwrote our overlaps.
-    if original == 1 and not voting.own_overlaps:
-        _reset_overlaps(label_studio, remote)
-        return
-    unfinished = set(voting.unfinished) | voting.own_overlaps.keys()
-    if voting.maximum > 1:
-        unfinished |= {task.id for task in label_studio.all_tasks(remote.id, *PARTLY_ANSWERED)}
+    label_studio = service.label_studio
+    voting = as_it_ends(label_studio, remote, voting)
+    service.store.projects.change(remote.id, voting_state=voting.model_dump())
+    original = voting.original_maximum
     _set_maximum(label_studio, remote, original, reopen=False)
+    if original == 1 and not voting.own_overlaps:
+        return
+    unfinished = {*voting.unfinished, *voting.own_overlaps}
     changes = {}
     for task in label_studio.all_tasks(remote.id):
         people, overlap = task.voters(remote.skip_queue), voting.own_overlaps.get(task.id, original)

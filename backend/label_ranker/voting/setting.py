@@ -15,8 +15,14 @@ class Voting(BaseModel):
     # A task with an answer up to this id was finished before, unless it is in `unfinished`.
     last_old_answer: int
     unfinished: list[int]
+    # Set while we change the maximum, which takes several steps.
+    is_changing: bool = False
 
     @property
     def maximum(self) -> int:
         """The project's `maximum_annotations` meanwhile."""
         return 1 if self.votes == "adaptive" else self.votes
+
+    def was_overruled(self, maximum_now: int) -> bool:
+        """Whether an admin has set another maximum since."""
+        return maximum_now != self.maximum and not self.is_changing

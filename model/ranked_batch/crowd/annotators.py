@@ -17,6 +17,7 @@ INTERVAL = (0.025, 0.975)
 SPAM_CERTAINTY = 0.95
 SPAM_SKILL = 0.5
 GOOD_WORKER = 0.75  # A quantile, so that it holds up when most workers guess.
+LEAST_GOOD = 0.2  # If nobody has more skill than this, the question is at fault.
 CONFUSIONS_KEPT = 3
 
 
@@ -51,6 +52,7 @@ def describe_annotators(
     chances = as_shares(_likelihoods(ballots, inference, luck) * np.gradient(accuracies, axis=1))
     good = np.quantile(chances @ SKILLS, GOOD_WORKER, weights=checked + 1e-9, method="inverted_cdf")
     is_spammer = chances @ (SPAM_SKILL * good > SKILLS) >= SPAM_CERTAINTY
+    is_spammer &= good > LEAST_GOOD
     accuracy, below = row_dots(chances, accuracies).tolist(), chances.cumsum(axis=1)
     low, high = (
         accuracies[np.arange(len(counts)), (below >= share).argmax(axis=1)].tolist()

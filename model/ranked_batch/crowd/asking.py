@@ -17,6 +17,7 @@ WRONG_LABEL_COST = 3
 # Every worker has at least this many votes checked, and this share of their votes.
 FEWEST_CHECKED = 6
 CHECKED_SHARE = 0.05
+FEWEST_ASKED = 25
 
 
 def worth_another_vote(
@@ -48,6 +49,9 @@ def worth_another_vote(
     is_unsure = may_ask & (doubts > least)
     unsure = np.flatnonzero(is_unsure)
     unsure = unsure[np.argsort(-doubts[unsure], kind="stable")]
+    # A few unlucky checks can make every label look unsure. So at most double what is known.
+    room = max(FEWEST_ASKED, np.count_nonzero(votes.by_task > 1)) - is_asked.sum()
+    unsure = unsure[: max(room, 0)]
     checks = _spot_checks(votes, is_asked | is_unsure, may_ask)
     return [votes.task_names[task] for task in [*checks, *unsure.tolist()]]
 

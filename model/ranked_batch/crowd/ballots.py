@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Matrix, Rows
@@ -21,6 +22,7 @@ class Ballots:
     workers: Rows
     classes: Rows
     truth: Rows  # For each task, its class if that is certain, or UNKNOWN.
+    is_checked: NDArray[np.bool_]  # For each vote, whether it shows how good its worker is.
     worker_count: int
     class_count: int
     # How many alike each vote and each task stands for.
@@ -32,11 +34,6 @@ class Ballots:
     @cached_property
     def votes_by_task(self) -> Rows:
         return np.bincount(self.tasks, minlength=len(self.truth))
-
-    @cached_property
-    def is_checked(self) -> Any:
-        """For each vote, whether another vote or the truth can show it right or wrong."""
-        return ((self.votes_by_task > 1) | (self.truth != UNKNOWN))[self.tasks]
 
     def with_truth(self, chances: Floats) -> Floats:
         """Overwrites the chances of the tasks whose class is certain."""

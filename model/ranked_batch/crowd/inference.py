@@ -18,7 +18,9 @@ USUAL_SKILL = 0.9
 SKILL_PRIOR = 4
 HABIT_PRIOR = 10
 CONFUSION_PRIORS = (1, 3, 9, 27, 81)
+CLASS_PRIOR = 5
 BALANCE_PRIOR = 10
+WEAKER_PRIOR_COST = 2  # In log likelihood, for each step down.
 MOST_STEPS = 30
 STEPS_THAT_CHOOSE_THE_PRIOR = (2, 5)
 VOTES_THAT_CHOOSE_THE_PRIOR = 10_000
@@ -101,7 +103,7 @@ def _row_sums(values: Floats) -> Floats:
 
 def _class_shares(counts: Floats) -> Floats:
     """Nearly even shares of many classes are evened further, or one would swallow its like."""
-    counts = counts + 1
+    counts = counts + CLASS_PRIOR
     counts += BALANCE_PRIOR * max(0, 1 - 2 / len(counts)) / (np.log(counts).var() + 1e-3)
     return np.asarray(counts / counts.sum())
 
@@ -155,12 +157,11 @@ class _People:
             (sums[answers] - own).clip(min=0) for sums in (self._counts, self._totals)
         )
         expected = self._expected(answers)
-        self._prior = max(
-            reversed(CONFUSION_PRIORS),
-            key=lambda prior: np.log(
-                row_dots(others, _blend(counts, totals, expected, prior))
-            ).sum(),
-        )
+        fits = [
+            np.log(row_dots(others, _blend(counts, totals, expected, prior))).sum()
+            for prior in CONFUSION_PRIORS
+        ]
+        self._prior = CONFUSION_PRIORS[np.argmax(fits + WEAKER_PRIOR_COST * np.arange(len(fits)))]
 
     def _expected(self, answers: Rows) -> Floats:
         skills = self.skills[self._workers[answers]]

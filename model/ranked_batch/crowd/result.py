@@ -60,10 +60,11 @@ class Consensus:
     def annotators(self) -> dict[Any, Annotator]:
         if self._evidence and len(self.votes.tasks):
             return describe_annotators(self.votes, *self._evidence, self.verdicts.labels)
-        counts = np.bincount(self.votes.workers).tolist()
+        workers = self.votes.workers
+        counts = zip(np.bincount(workers), np.bincount(workers, self.votes.is_checked), strict=True)
         return {
-            name: Annotator(count, 0, None, None, False, [])
-            for name, count in zip(self.votes.worker_names, counts, strict=True)
+            name: Annotator(int(count), int(checked), None, None, False, [])
+            for name, (count, checked) in zip(self.votes.worker_names, counts, strict=True)
         }
 
     @cached_property

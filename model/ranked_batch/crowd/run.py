@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.checks import check_rows
+from ranked_batch.crowd.accepted import ConsensusWithAccepted
 from ranked_batch.crowd.ballots import UNKNOWN
 from ranked_batch.crowd.inference import USUAL_SKILL, infer, infer_with_model, probabilities
 from ranked_batch.crowd.opinions import Opinions, calibrated, given_table, learnt_scores
@@ -26,6 +28,7 @@ def consensus(
     labels: Iterable[Any],
     *,
     truth: Mapping[Any, Any] | None = None,
+    accepted: ArrayLike | None = None,
     features: Pool | Matrix | None = None,
     rows: Mapping[Any, int] | None = None,
     opinions: Opinions | None = None,
@@ -37,6 +40,7 @@ def consensus(
             that counts, and a label of None is no vote. Sets or lists of classes, or a 0/1 matrix,
             make it multi-label.
         truth: the label of some tasks. It overrules their votes, and scores the workers.
+        accepted: for each vote, whether it only accepted a label that its worker was shown.
         features: a matrix or a `Pool`, to learn a model whose opinion is weighed with the votes.
         rows: each task's row in `features`, if tasks are not row numbers. Some may have none.
         opinions: instead of features, {task: {class: probability}} from a model that has not
@@ -53,6 +57,18 @@ def consensus(
     if features is not None and opinions is not None:
         raise ValueError("pass features or opinions, not both")
     pool = features if features is None or isinstance(features, Pool) else Pool(features)
+    if accepted is None or not np.any(accepted):
+        return _consensus(votes, pool, rows, opinions)
+    if np.ndim(accepted) != 1 or np.size(accepted) <= votes.origins.max(initial=0):
+        raise ValueError(f"accepted must have one entry for each vote; got {np.size(accepted)}")
+    is_accepted = np.asarray(accepted, bool)[votes.origins]
+    own = _consensus(votes.only(~is_accepted), pool, rows, opinions)
+    return ConsensusWithAccepted(votes, is_accepted, own) if is_accepted.any() else own
+
+
+def _consensus(
+    votes: Votes, pool: Pool | None, rows: Mapping[Any, int] | None, opinions: Opinions | None
+) -> Consensus:
     feature_rows = _rows(votes, rows, pool)
     has_model = pool is not None or bool(opinions)
     if len(votes.answer_names) < 2 or not (has_model | votes.is_checked).any():

@@ -1,5 +1,7 @@
 """From the evidence on each task to its class and a calibrated confidence."""
 
+from typing import Any
+
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
@@ -11,8 +13,8 @@ from ranked_batch.crowd.questions import Verdicts
 USUAL_CORRELATION = 0.3
 CORRELATIONS = np.linspace(0, 1.5, 16)
 CORRELATION_SPREAD = 0.25
-# Just below the skill of someone of whom nothing is known.
-LEAST_TRUSTED_SKILL = USUAL_SKILL - 0.001
+# A worker is trusted until this many other workers' votes show less than the usual skill.
+CHECKS_THAT_END_TRUST = 20
 
 
 def decide(ballots: Ballots, inference: Inference) -> Verdicts:
@@ -23,7 +25,7 @@ def decide(ballots: Ballots, inference: Inference) -> Verdicts:
 
     # Neither the model nor a class's rarity may overturn what trusted people all agree on.
     is_allowed = np.ones(chances.shape, bool)
-    is_allowed[ballots.tasks[inference.skills[ballots.workers] >= LEAST_TRUSTED_SKILL]] = False
+    is_allowed[ballots.tasks[_is_trusted(ballots, inference)[ballots.workers]]] = False
     is_allowed[ballots.tasks, ballots.classes] = True
     labels = np.where(is_allowed, inference.log_odds, -np.inf).argmax(axis=1)
     labels[known] = ballots.truth[known]
@@ -34,6 +36,12 @@ def decide(ballots: Ballots, inference: Inference) -> Verdicts:
     return Verdicts(labels, confidences, rivals, chances[each, rivals].clip(min=0), doubts)
 
 
+def _is_trusted(ballots: Ballots, inference: Inference) -> Any:
+    by_peers = ballots.is_checked & (ballots.truth[ballots.tasks] == UNKNOWN)
+    checks = np.bincount(ballots.workers, by_peers, ballots.worker_count)
+    return (checks < CHECKS_THAT_END_TRUST) | (inference.skills >= USUAL_SKILL)
+
+
 def _chances(ballots: Ballots, inference: Inference, tasks: Rows, correlation: float) -> Floats:
     repeats = (ballots.votes_by_task[tasks, np.newaxis] - 1).clip(min=0).astype(np.float32)
     return probabilities(inference.log_odds[tasks] / (1 + np.float32(correlation) * repeats))
@@ -41,7 +49,9 @@ def _chances(ballots: Ballots, inference: Inference, tasks: Rows, correlation: f
 
 def _correlation(ballots: Ballots, inference: Inference, known: Rows) -> float:
     """Votes cannot show how often they are all wrong together, but the truth can."""
-    known = known[ballots.task_copies[known] == 1]
+    known = np.intersect1d(
+        known[ballots.task_copies[known] == 1], ballots.tasks[ballots.is_checked]
+    )
 
     def fit(correlation: float) -> float:
         chances = _chances(ballots, inference, known, correlation)

@@ -1,7 +1,7 @@
 """Checks the votes that a caller passes, and numbers their tasks, workers and classes."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Any
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.crowd.ballots import UNKNOWN, numbered, tally
 
-_SEVERAL = (set, frozenset, list, tuple)
+_SEVERAL = (set, frozenset, list, tuple, np.ndarray)
+MOST_CORRECTED = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,26 @@ class Votes:
     tasks: Rows
     workers: Rows
     answers: Rows
+    origins: Rows  # Each vote's place among those that were passed.
     truth: Rows  # For each task, its answer if that is certain, or UNKNOWN.
     task_names: list[Any]
     worker_names: list[Any]
     answer_names: list[Any]
     is_multi_label: bool
+
+    def only(self, is_kept: Any) -> "Votes":
+        """Some of the votes, with all the truth."""
+        columns = [
+            [names[number] for number in numbers[is_kept].tolist()]
+            for numbers, names in [
+                (self.tasks, self.task_names),
+                (self.workers, self.worker_names),
+                (self.answers, self.answer_names),
+            ]
+        ]
+        known = np.flatnonzero(self.truth != UNKNOWN)
+        truth = {self.task_names[task]: self.answer_names[self.truth[task]] for task in known}
+        return read_votes(columns[0], columns[1], columns[2], truth)
 
     @cached_property
     def class_names(self) -> list[Any]:
@@ -50,8 +66,18 @@ class Votes:
 
     @cached_property
     def is_checked(self) -> NDArray[np.bool_]:
-        """For each vote, whether another vote or the truth can show it right or wrong."""
-        return np.asarray(((self.by_task > 1) | (self.truth != UNKNOWN))[self.tasks])
+        """For each vote, whether another vote or the truth shows how good its worker is.
+
+        If the truth is given mostly where every vote is wrong, it is a list of corrections and no
+        sample: ten mistakes that someone found say little about the other ten thousand votes.
+        """
+        has_truth = (self.truth != UNKNOWN) & (self.by_task > 0)
+        is_right = self.answers == self.truth[self.tasks]
+        is_corrected = has_truth & (np.bincount(self.tasks, is_right, len(self.truth)) == 0)
+        is_checked = (self.by_task > 1) | has_truth
+        if is_corrected.sum() > MOST_CORRECTED * has_truth.sum():
+            is_checked &= ~is_corrected
+        return np.asarray(is_checked[self.tasks])
 
     @cached_property
     def tallies(self) -> Matrix:
@@ -77,11 +103,17 @@ def read_votes(
     if is_blank.any():
         is_vote = (~is_blank[answers]).tolist()
         tasks, workers, labels = (list(compress(column, is_vote)) for column in columns)
-        return read_votes(tasks, workers, labels, known)
+        votes = read_votes(tasks, workers, labels, known)
+        return replace(votes, origins=np.flatnonzero(is_vote)[votes.origins])
     are_sets = {isinstance(name, frozenset) for name in answer_names}
     if len(are_sets) > 1:
         single = next(name for name in answer_names if not isinstance(name, frozenset))
         raise ValueError(f"labels must be all sets of classes or all single; got {single!r} too")
+
+    if not any(are_sets):
+        # So that a tie does not depend on the order of the votes.
+        order = sorted(range(len(answer_names)), key=lambda number: repr(answer_names[number]))
+        answers, answer_names = np.argsort(order)[answers], [answer_names[n] for n in order]
 
     task_numbers, task_names = _numbered("tasks", [*columns[0], *known])
     worker_numbers, worker_names = _numbered("workers", columns[1])
@@ -99,6 +131,7 @@ def read_votes(
         tasks=task_numbers[latest],
         workers=worker_numbers[latest],
         answers=answers[latest],
+        origins=latest,
         truth=certain,
         task_names=task_names,
         worker_names=worker_names,
@@ -116,6 +149,8 @@ def _as_list(name: str, values: Any) -> list[Any]:
 def _as_labels(labels: Any) -> list[Any]:
     if getattr(labels, "ndim", 1) == 2:
         matrix = np.asarray(labels)
+        if matrix.shape[1] == 1:
+            return _as_labels(matrix[:, 0])
         if not np.isin(matrix, (0, 1)).all():
             raise ValueError("labels as a matrix must hold 0 or 1 for each vote and class")
         labels = [np.flatnonzero(row).tolist() for row in matrix]
