@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from label_ranker.errors import Problem
+from label_ranker.media.hosts import AllowedHosts
 
 PREFIX = "LABEL_RANKER_"
 
@@ -33,6 +34,11 @@ def _header_safe(secret: SecretStr) -> SecretStr:
     return SecretStr(value)
 
 
+def _host_list(listing: str) -> str:
+    AllowedHosts.parse(listing)
+    return listing
+
+
 WebAddress = Annotated[str, AfterValidator(web_address)]
 Secret = Annotated[SecretStr, AfterValidator(_header_safe)]
 
@@ -51,6 +57,10 @@ class Settings(BaseSettings):
     secret: Secret | None = None
     admin_password: Secret | None = None
     text_model: str = "Xenova/all-MiniLM-L6-v2"
+    image_model: str = "facebook/dinov2-small"
+    media_hosts: Annotated[str, AfterValidator(_host_list)] = ""
+    media_megabytes: float = Field(30, gt=0, le=10_000)
+    media_seconds: float = Field(30, gt=0, le=3_600)
     reserve: int = Field(20_000, ge=100)
     poll_seconds: float = Field(10, gt=0)
 

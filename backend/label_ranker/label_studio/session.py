@@ -64,10 +64,21 @@ class Session:
             response = self._send(method, path, timeout, auth=self._sign, **arguments)
         return self._read(response, f"{method} {path}")
 
+    def check(self) -> None:
+        """Raise `Unreachable` or `TokenRefused` unless Label Studio is up and takes our token."""
+        try:
+            self.request("GET", "/api/current-user/whoami", timeout=30)
+        except Refused as refusal:
+            raise Unreachable(str(refusal)) from None
+
+    def authorization(self) -> str:
+        """The value of that header, for a request to Label Studio and no other host."""
+        if self._is_personal:
+            return f"Bearer {self._fresh_access_token()}"
+        return f"Token {self._token}"
+
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = (
-            f"Bearer {self._fresh_access_token()}" if self._is_personal else f"Token {self._token}"
-        )
+        request.headers["Authorization"] = self.authorization()
         return request
 
     def _fresh_access_token(self) -> str:

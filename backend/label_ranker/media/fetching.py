@@ -1,0 +1,75 @@
+"""Fetches many files at once, and tells a bad file from an outage of Label Studio."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import NamedTuple
+
+from label_ranker.label_studio.session import Session
+from label_ranker.media.addresses import Addresses
+from label_ranker.media.data_uris import is_data_uri, read_data_uri
+from label_ranker.media.download import Downloader
+from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
+from label_ranker.settings import Settings
+
+__all__ = ["Fetcher", "Unavailable", "Unreadable"]
+
+# About what one browser asks of a server, so that annotators are not crowded out.
+_AT_ONCE = 8
+
+
+class _Outcome(NamedTuple):
+    result: bytes | Unreadable
+    failed_at_label_studio: bool = False
+
+    @property
+    def deserves_retry(self) -> bool:
+        if isinstance(self.result, TooSlow):
+            return False
+        return self.failed_at_label_studio or isinstance(self.result, Unavailable)
+
+
+class Fetcher:
+    def __init__(self, session: Session, settings: Settings) -> None:
+        self._session = session
+        self._addresses = Addresses(session.url)
+        self._downloader = Downloader(session, self._addresses, settings)
+
+    def fetch_all(self, files: Sequence[tuple[int, str]]) -> list[bytes | Unreadable]:
+        """The content of each (task id, address), or why there is none.
+
+        Raises `Unreachable` or `TokenRefused` if the fault is Label Studio's and not a file's.
+        """
+        outcomes = self._try_all(files)
+        again = [row for row, outcome in enumerate(outcomes) if outcome.deserves_retry]
+        for row, outcome in zip(again, self._try_all([files[row] for row in again]), strict=True):
+            outcomes[row] = outcome
+        return [outcome.result for outcome in outcomes]
+
+    def _try_all(self, files: Sequence[tuple[int, str]]) -> list[_Outcome]:
+        workers = ThreadPoolExecutor(_AT_ONCE)
+        try:
+            outcomes = list(workers.map(lambda file: self._try(*file), files))
+        finally:
+            workers.shutdown(cancel_futures=True)
+        # The status does not tell whose fault it is: a deleted upload gives 500.
+        if any(outcome.failed_at_label_studio for outcome in outcomes):
+            self._session.check()
+        return outcomes
+
+    def _try(self, task_id: int, address: str) -> _Outcome:
+        address = address.strip()
+        try:
+            if is_data_uri(address):
+                return _Outcome(read_data_uri(address, self._downloader.most_bytes))
+            place = self._addresses.locate(task_id, address)
+        except Unreadable as failure:
+            return _Outcome(failure)
+        try:
+            return _Outcome(self._downloader.download(place))
+        except Unreadable as failure:
+            if at_home := self._addresses.at_home(place):
+                with suppress(Unreadable):
+                    return _Outcome(self._downloader.download(at_home))
+            # Its traceback would keep what was read so far in memory.
+            return _Outcome(failure.with_traceback(None), place.is_label_studio or bool(at_home))
