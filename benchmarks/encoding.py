@@ -18,7 +18,7 @@ from benchmarks.timing import print_table, seconds
 from label_ranker.features.encoders import Encoder, Encoders
 from label_ranker.features.sentences import MODEL_FILE, MOST_TOKENS
 from label_ranker.files.vectors import TEXTS_AT_ONCE
-from label_ranker.label_studio.config import MAX_TEXT_LENGTH
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from label_ranker.settings import Settings
 from ranked_batch.arrays import blocks, sample_rows
 

@@ -15,7 +15,7 @@ from label_ranker.features.joined import JoinedEncoder
 from label_ranker.features.sentences import SentenceEncoder
 from label_ranker.features.tfidf import TfidfEncoder
 from label_ranker.files.vectors import feature_matrix
-from label_ranker.label_studio.config import MAX_TEXT_LENGTH
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from label_ranker.settings import Settings
 from ranked_batch.arrays import Floats, Matrix, Rows
 

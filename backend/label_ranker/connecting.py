@@ -7,11 +7,12 @@ from typing import Any
 from label_ranker import links
 from label_ranker.errors import Problem
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.payloads import Backend, ServingSettings
+from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options import Options, parse_options
+from label_ranker.prelabelling import live_backend, stored_version
 from label_ranker.processes import serving_address
 from label_ranker.service import Service
-from label_ranker.serving import OURS, settings_to_restore, version_is_ours
+from label_ranker.serving import ours, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
 from label_ranker.voting.maximum import hand_back, plan_voting, take_over
 from label_ranker.voting.setting import Voting
@@ -27,6 +28,20 @@ class Plan:
     options: Options
     original: ServingSettings
     voting_before: Voting | None
+    models: Models
+
+    @property
+    def copied_version(self) -> str | None:
+        return stored_version(self.original, self.models)
+
+    @property
+    def shows_prelabels(self) -> bool:
+        return self.options.prelabel or self.copied_version is not None
+
+    @property
+    def ends_prelabels_of(self) -> str | None:
+        """The live backend whose pre-labels annotators see until we connect."""
+        return live_backend(self.remote.serving, self.models)
 
 
 def known_project(service: Service, remote: payloads.Project) -> Project | None:
@@ -43,19 +58,24 @@ def default_backend_url(service: Service) -> str:
 def plan_connection(service: Service, project_id: int, changed_options: dict[str, Any]) -> Plan:
     remote = service.label_studio.project(project_id)
     known = known_project(service, remote)
-    backend = links.our_backend(service.label_studio.models(project_id))
+    models = service.label_studio.models(project_id)
+    backend = links.our_backend(models)
     kept = links.read_kept(backend and backend.extra_params)
     saved = known.original if known else kept.original
     title = backend.title if backend else ""
     original = remote.serving
     if saved:
-        original = settings_to_restore(remote.serving, saved, title)
+        original = settings_to_restore(
+            remote.serving, saved, title, we_show=(known or kept).options.prelabel
+        )
     elif version_is_ours(original, title):
         original = original.model_copy(update={"model_version": ""})
     options = parse_options(
         kept.options_over(known.chosen_options if known else {}) | changed_options
     )
-    return Plan(remote, known, backend, options, original, known.voting if known else kept.voting)
+    return Plan(
+        remote, known, backend, options, original, known.voting if known else kept.voting, models
+    )
 
 
 def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | None:
@@ -93,6 +113,8 @@ def adopt(service: Service, project_id: int) -> Project | None:
     if plan.backend is None:
         return None
     _link(service, plan, plan.backend.url)
+    # The form under Settings > Model has no way to ask.
+    service.store.projects.change(project_id, awaits_consent=bool(plan.ends_prelabels_of))
     return service.store.projects.get(project_id)
 
 
@@ -107,6 +129,10 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
     backend = links.save_backend(label_studio, plan.backend, fields)
     columns = {
         "title": remote.title,
+        "label_config": remote.label_config,
+        "copied_version": plan.copied_version,
+        "other_models": plan.models.others,
+        "awaits_consent": False,
         "chosen_options": plan.options.model_dump(),
         "original_settings": plan.original.model_dump(),
         "voting_state": voting and voting.model_dump() | {"is_changing": True},
@@ -134,7 +160,15 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
             id=remote.id, created_at=remote.created_at, connected_at=time.time(), **columns
         )
         return None
-    is_serving = known.phase == Phase.LIVE and remote.serving == OURS
+    if (known.copied_version, known.options.prelabel) != (
+        plan.copied_version,
+        plan.options.prelabel,
+    ):
+        service.store.prelabels(remote.id).clear()
+    if known.label_config != remote.label_config:
+        del columns["label_config"]  # The next sync notices the change by it.
+    wanted = ours(shows_prelabels=plan.shows_prelabels)
+    is_serving = known.phase == Phase.LIVE and remote.serving == wanted
     projects.change(
         remote.id,
         phase=Phase.LIVE if is_serving else Phase.CONNECTING,

@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from label_ranker.votes import GivenAnswer, latest_votes
+from label_ranker.labelling.questions import Spans
+from label_ranker.votes import Agreed, GivenAnswer
 
 if TYPE_CHECKING:
-    from ranked_batch.crowd.result import Consensus, Doubtful
+    from ranked_batch.crowd.result import Doubtful
 
 TASKS_LISTED = 50
 
@@ -24,7 +25,8 @@ class Confusion(BaseModel):
 class Annotator(BaseModel):
     id: int
     name: str
-    votes: int = 0
+    votes: int
+    accepted: int
     skips: int
     seconds_a_task: float | None
     checked: int = 0
@@ -46,6 +48,7 @@ class DoubtfulTask(BaseModel):
 class Crowd(BaseModel):
     """The lists of tasks hold the first `TASKS_LISTED`."""
 
+    question: str | None = None
     votes: int = 0
     classes: dict[str, int] = {}
     agreement: float | None = None
@@ -59,35 +62,68 @@ class Crowd(BaseModel):
 
 
 def describe_crowd(
-    answers: list[GivenAnswer], found: "Consensus", shunned: set[int], names: Mapping[int, str]
+    answers: list[GivenAnswer], agreed: Agreed | None, shunned: set[int], names: Mapping[int, str]
 ) -> Crowd:
-    votes = latest_votes(answers)
-    listed = found.disputed[:TASKS_LISTED], found.likely_wrong[:TASKS_LISTED]
-    tallies: dict[int, Counter[str | None]] = {d.task: Counter() for some in listed for d in some}
-    for (task_id, _), vote in votes.items():
-        if task_id in tallies:
-            tallies[task_id][vote.label] += 1
-
-    def doubtful(task: "Doubtful") -> DoubtfulTask:
-        tally = dict(tallies[task.task].most_common())
-        return DoubtfulTask.model_validate({**task._asdict(), "task_id": task.task, "votes": tally})
-
-    return Crowd(
-        votes=len(votes),
-        classes=dict(Counter(found.labels.values()).most_common()),
-        agreement=found.agreement,
-        annotators=sorted(_annotators(answers, found, names), key=lambda a: (-a.votes, a.id)),
-        disputed_count=len(found.disputed),
-        disputed=list(map(doubtful, listed[0])),
-        likely_wrong_count=len(found.likely_wrong),
-        likely_wrong=list(map(doubtful, listed[1])),
+    """With no question that has a consensus, it only counts each person's work."""
+    report = Crowd(
+        annotators=sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id)),
         shunned_count=len(shunned),
         shunned=sorted(shunned)[:TASKS_LISTED],
     )
+    if agreed is None:
+        return report
+    question, found = agreed.question, agreed.found
+    classes = Counter(name for label in agreed.labels.values() for name in question.classes(label))
+    findings = {
+        "question": question.name,
+        "votes": len(agreed.votes),
+        "classes": dict(classes.most_common()),
+        "agreement": found.agreement,
+        "disputed_count": len(found.disputed),
+        "disputed": _doubtful(agreed, found.disputed[:TASKS_LISTED]),
+        "likely_wrong_count": len(found.likely_wrong),
+        "likely_wrong": _doubtful(agreed, found.likely_wrong[:TASKS_LISTED]),
+    }
+    return report.model_copy(update=findings)
+
+
+def _doubtful(agreed: Agreed, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
+    text = agreed.question.text
+    tallies: dict[int, Counter[str]] = {each.task: Counter() for each in tasks}
+    for (task_id, _), vote in agreed.votes.items():
+        if task_id in tallies:
+            tallies[task_id][text(vote.labels[agreed.question.name])] += 1
+    return [
+        DoubtfulTask(
+            task_id=each.task,
+            label=text(agreed.label(each.label, each.task)),
+            confidence=each.confidence,
+            rival=text(agreed.label(each.rival, each.task)),
+            rival_confidence=each.rival_confidence,
+            votes=dict(tallies[each.task].most_common()),
+        )
+        for each in tasks
+    ]
+
+
+def _judged(agreed: Agreed | None, person: int) -> dict[str, Any]:
+    if agreed is None or (judged := agreed.found.annotators.get(person)) is None:
+        return {}
+    # Spans are confused only with others of their own task.
+    confusions = [] if isinstance(agreed.question, Spans) else judged.confusions
+    text = agreed.question.text
+    return judged._asdict() | {
+        "confusions": [
+            Confusion(
+                label=text(agreed.label(label, 0)), given=text(agreed.label(given, 0)), times=times
+            )
+            for label, given, times in confusions
+        ]
+    }
 
 
 def _annotators(
-    answers: list[GivenAnswer], found: "Consensus", names: Mapping[int, str]
+    answers: list[GivenAnswer], agreed: Agreed | None, names: Mapping[int, str]
 ) -> list[Annotator]:
     by_person = defaultdict(list)
     for answer in answers:
@@ -96,15 +132,17 @@ def _annotators(
     annotators = []
     for person, own in by_person.items():
         times = [answer.seconds for answer in own if answer.seconds and not answer.is_skip]
-        judged = found.annotators[person]._asdict() if person in found.annotators else {}
-        judged["confusions"] = [each._asdict() for each in judged.get("confusions", [])]
+        counts = {"votes": len({answer.task_id for answer in own if not answer.is_skip})}
         annotators.append(
             Annotator(
                 id=person,
                 name=names[person],
                 skips=sum(answer.is_skip for answer in own),
                 seconds_a_task=median(times) if times else None,
-                **judged,
+                accepted=len(
+                    {a.task_id for a in own if agreed and agreed.question.name in a.accepted}
+                ),
+                **counts | _judged(agreed, person),
             )
         )
     return annotators

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from label_ranker import links
 from label_ranker.connecting import Plan, plan_connection
-from label_ranker.label_studio.client import VERSION, LabelStudio, NoSuchProject
+from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import is_finished
-from label_ranker.label_studio.payloads import Prediction
+from label_ranker.label_studio.payloads import VERSION, Prediction
 from label_ranker.service import Service
 from label_ranker.serving import apply_settings, shows_our_rows
 from label_ranker.store.database import batches

@@ -7,8 +7,8 @@ from label_ranker import links
 from label_ranker.connecting import default_backend_url
 from label_ranker.credentials import Login
 from label_ranker.errors import Problem
-from label_ranker.label_studio.config import read_config
 from label_ranker.label_studio.session import Refused, Unreachable
+from label_ranker.labelling.config import read_config
 from label_ranker.options import Options
 from label_ranker.processes import serving_address
 from label_ranker.service import Service
@@ -108,7 +108,8 @@ def _webhook(service: Service, project: Project) -> None:
 
 
 def _settings(service: Service, project: Project) -> None:
-    changes = changes_to_serve(service.label_studio.project(project.id).serving)
+    serving = service.label_studio.project(project.id).serving
+    changes = changes_to_serve(serving, shows_prelabels=project.shows_prelabels)
     if changes and project.phase == Phase.LIVE:
         listed = "; ".join(
             f"{name} is {now!r}, not {ours!r}" for name, (now, ours) in changes.items()

@@ -7,8 +7,8 @@ from typing import Any
 
 from label_ranker.credentials import BACKEND_USER, Login
 from label_ranker.errors import Problem
-from label_ranker.label_studio.client import VERSION, LabelStudio
-from label_ranker.label_studio.payloads import Backend, Models, ServingSettings, Webhook
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.payloads import VERSION, Backend, Models, ServingSettings, Webhook
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.options import Options, parse_options
 from label_ranker.voting.setting import Voting

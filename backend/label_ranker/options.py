@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError, field_validator
 
 from label_ranker.errors import Problem
 from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TextFeatures
+from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.method import Method, check_method
 from label_ranker.voting.setting import Votes
 
@@ -21,6 +22,9 @@ class Options(Method):
     retrain: str = "live"
     depth: int = Field(2_000, ge=1, le=100_000)
     text_features: TextFeatures = DEFAULT_TEXT_FEATURES
+    control: str = ""
+    embedding_field: str = ""
+    prelabel: bool = False
     # With "project", Label Studio's own setting is left alone.
     votes: Votes | Literal["project"] = "project"
     most_votes: int = Field(5, ge=2, le=_MOST_VOTES)
@@ -49,9 +53,12 @@ class Options(Method):
     def summary(self) -> str:
         """In words, without the details of the method that are left at their defaults."""
         hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
-        hidden |= {"votes"} if self.votes == "project" else set()
+        hidden |= {name for name, value in self if value in ("", "project") or value is False}
         hidden |= set() if self.votes == "adaptive" else {"most_votes"}
         return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
+
+    def config(self, xml: str) -> LabellingConfig:
+        return read_config(xml).narrowed(self.control, self.embedding_field)
 
     def ranks_like(self, other: "Options") -> bool:
         beside_the_order = {"retrain", "votes", "most_votes"}

@@ -5,8 +5,8 @@ from typing import Any
 
 from label_ranker import links
 from label_ranker.errors import Problem
-from label_ranker.label_studio.client import VERSION
-from label_ranker.label_studio.config import read_config
+from label_ranker.label_studio.payloads import VERSION
+from label_ranker.labelling.config import read_config
 from label_ranker.service import Service
 from label_ranker.store.projects import NotConnected
 

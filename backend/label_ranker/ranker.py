@@ -1,42 +1,43 @@
-"""Ranks a project's tasks: the bridge from task ids and answers to arrays."""
+"""Ranks a project's tasks, and guesses their labels: the bridge from task ids to arrays."""
 
 import time
-from collections.abc import Collection, Mapping
-from functools import partial
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.stats import rankdata
 
-from label_ranker.errors import Problem
 from label_ranker.features.matrix import Features
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.questions import Label, Question
+from label_ranker.learners import ClassLearner, Uncertainty, learner_for, rows_of
 from label_ranker.options import Options
-from label_ranker.store.tables import Project
+from label_ranker.votes import Training
 from label_ranker.work import Work
-from ranked_batch import EstimatorError, Pool, predict, rank
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch import Pool, rank
+from ranked_batch.arrays import Rows
+
+Method = dict[str, Any]
+Result = TypeVar("Result")
+Guesses = dict[int, dict[str, tuple[Label, float]]]  # By task and question.
 
 
 class Ranker:
     """One project's features, prepared once for many rankings."""
 
-    def __init__(self, project: Project, features: Features, is_complete: bool) -> None:
-        self.task_ids = features.task_ids
-        self.data_version = project.data_version
-        self.is_complete = is_complete
+    def __init__(self, features: Features, config: LabellingConfig, options: Options) -> None:
+        self.task_ids, self.faults = features.task_ids, features.faults
         self.built_at = time.time()
-        self._built_for = _identity(project)
-        self._arguments = project.options.arguments
         self.note: str | None = None
-        self._pool = Pool(features.matrix) if len(self.task_ids) else None
+        self._config, self._options, self._texts = config, options, features.texts
+        self._pool = pool = Pool(features.matrix) if len(self.task_ids) else None
+        learnt = config.learnt
+        self._learners = {q: learner_for(q, features, pool) for q in learnt} if pool else {}
+
+    def prepare(self) -> None:
         if self._pool is not None:
-            self._pool.prepare(project.options.strategy, similarity=project.options.similarity)
-
-    def suits(self, project: Project) -> bool:
-        return self._built_for == _identity(project)
-
-    def is_current(self, project: Project) -> bool:
-        return self.is_complete and self.data_version == project.data_version
+            self._pool.prepare(self._options.strategy, similarity=self._options.similarity)
 
     def best(
         self,
@@ -54,90 +55,92 @@ class Ranker:
         """
         if self._pool is None:
             return []
-        y, weights, _ = _training_arrays(self.task_ids, *work.training)
-        labelled = y >= 0
         # A skipped task keeps its place in the reserve, or it would fill the head for ever.
-        taken = self._rows({*chosen, *work.closed, *work.by_task}) & ~labelled
-        ranked = partial(
-            rank,
-            self._pool,
-            y,
-            count,
-            speed=speed,
-            weights=weights,
-            chosen=np.flatnonzero(taken),
-            candidates=np.flatnonzero(~(labelled | taken | self._rows(barred))),
-        )
-        try:
-            ranking, self.note = ranked(**self._arguments), None
-        except EstimatorError as error:
-            # Many classifiers refuse a class with few labels, and people must not run out of tasks.
-            self.note = f"Ranking with estimator auto for now, because {error}"
-            automatic: dict[str, Any] = self._arguments | {"estimator": "auto"}
-            ranking = ranked(**automatic)
-        best: list[int] = self.task_ids[ranking.indices].tolist()
+        taken = rows_of(self.task_ids, {*chosen, *work.closed, *work.by_task})
+        is_free = np.ones(len(self.task_ids), bool)
+        is_free[taken] = is_free[rows_of(self.task_ids, barred)] = False
+
+        def ranked(method: Method) -> Rows:
+            return rank(
+                self._pool,
+                k=count,
+                speed=speed,
+                chosen=taken,
+                candidates=np.flatnonzero(is_free),
+                **method | self._evidence(work, method),
+            ).indices
+
+        best: list[int] = self.task_ids[self._with_a_method_that_works(ranked)].tolist()
         return best
+
+    def guesses(
+        self, training: Callable[[Question], Training], task_ids: Collection[int]
+    ) -> Guesses:
+        """For those of the tasks that have features, and the questions that have a model."""
+        rows = rows_of(self.task_ids, task_ids)
+
+        def guessed(method: Method) -> Guesses:
+            guesses: Guesses = defaultdict(dict)
+            for question, learner in self._learners.items():
+                found = learner.guesses(training(question), method, rows) or []
+                for task_id, guess in zip(self.task_ids[rows].tolist(), found, strict=False):
+                    guesses[task_id][question.name] = guess
+            return dict(guesses)
+
+        return self._with_a_method_that_works(guessed) if len(rows) else {}
+
+    def prelabels(self, work: Work, task_ids: Collection[int]) -> dict[int, list[Any]]:
+        """The model's answers, as results that the config accepts."""
+        results = {}
+        for task_id, guesses in self.guesses(work.training, task_ids).items():
+            row = int(self.task_ids.searchsorted(task_id))
+            texts = {name: every[row] for name, every in self._texts.items()}
+            labels = {question: label for question, (label, _) in guesses.items()}
+            results[task_id] = self._config.result(labels, texts)
+        return results
 
     def features_of(self, task_ids: Collection[int]) -> dict[str, Any]:
         """The `features` and `rows` that `ranked_batch.consensus` takes."""
-        rows = np.flatnonzero(self._rows(task_ids))
+        rows = rows_of(self.task_ids, task_ids)
         return {
-            "features": self._pool,
+            "features": self._pool if self._learners else None,
             "rows": dict(zip(self.task_ids[rows].tolist(), rows.tolist(), strict=True)),
         }
 
-    def _rows(self, task_ids: Collection[int]) -> NDArray[np.bool_]:
-        return np.isin(self.task_ids, np.fromiter(task_ids, dtype=np.int64))
+    def _evidence(self, work: Work, method: Method) -> dict[str, Any]:
+        """`y` and what goes with it. With several sources of uncertainty, all count alike."""
+        scores = self._from_scores(work.scores) if self._config.takes_scores else None
+        match list(self._learners.items()):
+            case [(question, ClassLearner() as learner)] if scores is None:
+                y, weights, _ = learner.arrays(work.training(question))
+                return {"y": y, "weights": weights}
+        fitted = (each.uncertainty(work.training(q), method) for q, each in self._learners.items())
+        sources = [source for source in (*fitted, scores) if source]
+        y = np.full(len(self.task_ids), -1)
+        y[rows_of(self.task_ids, work.answered)] = 0
+        if not sources:
+            return {"y": y}
+        return {"y": y, "uncertainty": lambda rows: np.mean([of(rows) for of in sources], axis=0)}
 
+    def _from_scores(self, scores: Mapping[int, float]) -> Uncertainty | None:
+        rows = rows_of(self.task_ids, scores)
+        if not len(rows):
+            return None
+        given = np.array([scores[task_id] for task_id in self.task_ids[rows].tolist()])
+        if given.min() < 0 or given.max() > 1:
+            given = (rankdata(given) - 0.5) / len(given)
+        uncertainty = np.full(len(self.task_ids), 1 - np.median(given))
+        uncertainty[rows] = 1 - given
+        return uncertainty.take
 
-class Rankers:
-    """The worker's prepared rankers. Supply jobs replace them while rounds use them."""
-
-    def __init__(self) -> None:
-        self._by_project: dict[int, Ranker] = {}
-
-    def get(self, project: Project) -> Ranker | None:
-        ranker = self._by_project.get(project.id)
-        return ranker if ranker and ranker.suits(project) else None
-
-    def put(self, project_id: int, ranker: Ranker) -> None:
-        self._by_project[project_id] = ranker
-
-    def keep_only(self, project_ids: Collection[int]) -> None:
-        for project_id in set(self._by_project) - set(project_ids):
-            del self._by_project[project_id]
-
-
-def model_labels(
-    features: Features, options: Options, labels: Mapping[int, str], weights: Mapping[int, float]
-) -> dict[int, tuple[str, float]]:
-    """The label that the project's estimator gives each task, and its probability."""
-    y, trust, names = _training_arrays(features.task_ids, labels, weights)
-    if len(names) < 2:
-        raise Problem("There is no model yet: people must have labelled two classes at least.")
-    try:
-        found = predict(features.matrix, y, estimator=options.estimator, weights=trust)
-    except EstimatorError as error:
-        raise Problem(f"The model cannot be fitted, because {error}") from None
-    guesses = zip(names[found.labels].tolist(), found.confidences.tolist(), strict=True)
-    return dict(zip(features.task_ids.tolist(), guesses, strict=True))
-
-
-def _training_arrays(
-    task_ids: NDArray[np.int64], labels: Mapping[int, str], weights: Mapping[int, float] | None
-) -> tuple[Rows, Floats | None, NDArray[np.object_]]:
-    """Each task's class number and weight, and each class's name."""
-    is_labelled = np.isin(task_ids, np.fromiter(labels, dtype=np.int64))
-    labelled = task_ids[is_labelled].tolist()
-    y, trust = np.full(len(task_ids), -1), np.ones(len(task_ids))
-    names, y[is_labelled] = np.unique(
-        np.array([labels[task_id] for task_id in labelled], dtype=object), return_inverse=True
-    )
-    if weights is None:
-        return y, None, names
-    trust[is_labelled] = [weights[task_id] for task_id in labelled]
-    return y, trust, names
-
-
-def _identity(project: Project) -> tuple[float, dict[str, Any], str]:
-    return project.connected_at, project.options.arguments, project.options.text_features
+    def _with_a_method_that_works(self, work: Callable[[Method], Result]) -> Result:
+        """Many classifiers refuse a class with few labels, and people must not run out of tasks."""
+        method = self._options.arguments
+        try:
+            result, self.note = work(method), None
+        except ValueError as error:
+            if not method.keys() & {"estimator", "score"}:
+                raise
+            self.note = f"Ranking with estimator auto and score auto for now, because {error}"
+            result = work(method | {"estimator": "auto", "score": "auto"})
+        return result

@@ -10,7 +10,7 @@ from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
 from label_ranker.publishing.reserve import OPENING_ROWS, plan_stopgap
 from label_ranker.publishing.writes import Writer, Written
-from label_ranker.ranker import Rankers
+from label_ranker.rankers import Rankers
 from label_ranker.reviews import review_is_due
 from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project, Run
@@ -89,7 +89,7 @@ class Rounds:
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
-            audit(self._service, project)
+            more_to_read |= audit(self._service, project).other_models != project.other_models
         if supply_is_due(self._service, project, self._rankers.get(project)):
             self._service.supplies.revive(project_id)
         if review_is_due(self._service, project, self._rankers.get(project)):
@@ -104,7 +104,7 @@ class Rounds:
             and time.time() - project.connected_at < _OPENING_SECONDS
             and self._store.tasks(project.id).count_rankable() >= OPENING_ROWS
         )
-        return not can_wait and sync(self._label_studio, self._store, project, remote)
+        return not can_wait and sync(self._service, project, remote)
 
     def _advance_retrains(self, before_sync: Project) -> Project:
         """Release requests made before this sync, and make the one that the policy asks for."""
@@ -140,11 +140,13 @@ class Rounds:
         last = self._head_inputs.get(project.id)
         if inputs == last:
             return None
-        work = Work(self._store, project.id)
+        work = Work(self._store, project)
         new_labels = (
             inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
         )
-        plan_head(slots, ranker, work, new_labels)
+        free = plan_head(slots, ranker, work, new_labels)
+        if project.options.prelabel:
+            self._store.prelabels(project.id).save(ranker.prelabels(work, free))
         self._head_inputs[project.id] = inputs
         return work
 
@@ -164,7 +166,7 @@ class Rounds:
         # Until all is read, our copy may be from before a change to the whole project.
         if is_done or project.is_loading:
             return False
-        work, slots = work or Work(self._store, project.id), self._store.slots(project.id)
+        work, slots = work or Work(self._store, project), self._store.slots(project.id)
         has_moved = plan_answered(slots, work, serves_them_first=remote.maximum_annotations > 1)
         has_changed = keep_overlaps(self._service, project, remote, work)
         self._answer_inputs[project.id] = inputs

@@ -69,6 +69,10 @@ class Service:
 
     @cached_property
     def label_studio(self) -> LabelStudio:
+        return LabelStudio(self.session)
+
+    @cached_property
+    def session(self) -> Session:
         url, token = self.settings.label_studio_url, self.settings.label_studio_api_key
         if url is None:
             raise Problem("Set LABEL_STUDIO_URL to Label Studio's address: http://localhost:8080.")
@@ -77,7 +81,7 @@ class Service:
                 "Set LABEL_STUDIO_API_KEY to a token from Label Studio's "
                 "Account & Settings > Personal Access Token."
             )
-        return LabelStudio(Session(url, token.get_secret_value()))
+        return Session(url, token.get_secret_value())
 
     def lock(self, name: str) -> BaseFileLock:
         """A lock across threads and processes, which the system frees if its holder dies."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from label_ranker.label_studio.client import VERSION, LabelStudio
-from label_ranker.label_studio.payloads import ServingSettings
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.payloads import VERSION, ServingSettings
 from label_ranker.label_studio.session import Refused
 
 # With the version in the same PATCH; on its own, turning pre-labels off blanks the version.
@@ -12,9 +12,14 @@ OURS = ServingSettings(
 )
 
 
-def changes_to_serve(now: ServingSettings) -> dict[str, tuple[Any, Any]]:
+def ours(*, shows_prelabels: bool) -> ServingSettings:
+    return OURS.model_copy(update={"show_collab_predictions": shows_prelabels})
+
+
+def changes_to_serve(now: ServingSettings, *, shows_prelabels: bool) -> dict[str, tuple[Any, Any]]:
     """Each setting that connecting changes, with its old and new value."""
-    return {name: (getattr(now, name), ours) for name, ours in OURS if getattr(now, name) != ours}
+    wanted = ours(shows_prelabels=shows_prelabels)
+    return {name: (getattr(now, name), new) for name, new in wanted if getattr(now, name) != new}
 
 
 def shows_our_rows(now: ServingSettings) -> bool:
@@ -37,14 +42,18 @@ def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
 
 
 def settings_to_restore(
-    now: ServingSettings, original: ServingSettings, backend_title: str
+    now: ServingSettings, original: ServingSettings, backend_title: str, *, we_show: bool
 ) -> ServingSettings:
-    """The original values, except where an admin has chosen others since."""
+    """The original values, except where an admin has chosen others since.
+
+    `we_show` is whether pre-labels are on because we turned them on.
+    """
+    admin_shows = now.show_collab_predictions and not (we_show and now.model_version == VERSION)
     is_ours = version_is_ours(now, backend_title)
     return ServingSettings(
         sampling=original.sampling if now.sampling == OURS.sampling else now.sampling,
         model_version=original.model_version if is_ours else now.model_version,
-        show_collab_predictions=now.show_collab_predictions or original.show_collab_predictions,
+        show_collab_predictions=admin_shows or original.show_collab_predictions,
     )
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from label_ranker.crowd import Crowd
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.describing import describe_config
 from label_ranker.options import Options
 from label_ranker.publishing.held import active_annotators
 from label_ranker.store import Store
@@ -45,6 +47,7 @@ class Status(BaseModel):
     skips: int
     active_annotators: int
     crowd: Crowd
+    more_crowds: list[Crowd]  # For the questions after the first.
     retrains: Retrains
     published_at: str | None
     last_round: Round | None
@@ -53,7 +56,9 @@ class Status(BaseModel):
 def project_status(store: Store, project: Project) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
     answers = tasks.answers()
-    crowd = Crowd(**store.reviews(project.id).report())
+    crowd, *more_crowds = [Crowd(**each) for each in store.reviews(project.id).report() or [{}]]
+    config = project.config if project.label_config else None
+    asks = bool(config and config.questions)
     open_tasks = tasks.count(only_open=True)
     state = _state(project, open_tasks)
     published = project.published_at and datetime.fromtimestamp(project.published_at, UTC)
@@ -66,7 +71,7 @@ def project_status(store: Store, project: Project) -> Status:
         title=project.title,
         state=state,
         error=project.error,
-        notes=_notes(store, project, state, answers),
+        notes=_notes(store, project, state, answers) + _config_notes(project, config, answers),
         options=project.options,
         tasks=project.task_total,
         tasks_read=tasks.count(),
@@ -75,11 +80,18 @@ def project_status(store: Store, project: Project) -> Status:
         ranked_tasks=slots.count_served(),
         pending_writes=slots.count_unpublished(),
         pending_overlaps=project.overlaps_to_write,
-        labelled_tasks=len({answer.task_id for answer in answers if answer.label is not None}),
+        labelled_tasks=len(
+            {
+                answer.task_id
+                for answer in answers
+                if (answer.labels if asks else not answer.is_skip)
+            }
+        ),
         classes=crowd.classes,
         skips=sum(answer.is_skip for answer in answers),
         active_annotators=active_annotators(answers),
         crowd=crowd,
+        more_crowds=more_crowds,
         retrains=Retrains(requested=project.retrain_requested, published=project.retrain_published),
         published_at=published.isoformat(timespec="seconds") if published else None,
         last_round=rounds[0] if rounds else None,
@@ -118,8 +130,6 @@ def _notes(store: Store, project: Project, state: State, answers: list[GivenAnsw
             f"Each task waits for {project.voting.maximum} people, and only {people} have taken "
             "part. Bring in more, or lower --votes."
         )
-    if blank := sum(a.label is None and not a.is_skip for a in answers):
-        notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
     if missing := store.tasks(project.id).with_missing_field():
         named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
         more = f", and {len(missing) - _TASKS_NAMED:,} more" if len(missing) > _TASKS_NAMED else ""
@@ -128,3 +138,19 @@ def _notes(store: Store, project: Project, state: State, answers: list[GivenAnsw
             "other fields, or come last if they have none."
         )
     return [note for note in notes if note]
+
+
+def _config_notes(
+    project: Project, config: LabellingConfig | None, answers: list[GivenAnswer]
+) -> list[str]:
+    if config is None:
+        return []
+    notes: list[str] = []
+    if not config.learnt:
+        notes += describe_config(config, has_scores=bool(project.other_models))
+    if project.options.control not in ("", *(question.name for question in config.questions)):
+        notes.append(f"The question {project.options.control!r} is gone, so all others count.")
+    blank = sum(not (answer.labels or answer.is_skip) for answer in answers)
+    if blank and config.questions and not config.unlearnt:
+        notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
+    return notes

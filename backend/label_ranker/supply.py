@@ -2,12 +2,18 @@
 
 import time
 
-from label_ranker.features.encoders import Encoders
-from label_ranker.features.matrix import build_features
+from label_ranker.features.kept import Kept
+from label_ranker.features.matrix import FeatureMaker
 from label_ranker.publishing.readback import settle_claims
-from label_ranker.publishing.reserve import OPENING_ROWS, needs_refill, plan_refill, plan_rewrite
+from label_ranker.publishing.reserve import (
+    OPENING_ROWS,
+    needs_refill,
+    plan_refill,
+    plan_rewrite,
+    plan_unreadable,
+)
 from label_ranker.publishing.writes import Writer
-from label_ranker.ranker import Ranker, Rankers
+from label_ranker.rankers import ProjectRanker, Rankers
 from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project
 from label_ranker.work import Work
@@ -18,7 +24,7 @@ _SLICE_SECONDS = 15.0
 _WARM_UP_PICKS = 200  # More than any round ranks.
 
 
-def supply_is_due(service: Service, project: Project, ranker: Ranker | None) -> bool:
+def supply_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
     return (
         ranker is None
         or not ranker.is_current(project)
@@ -42,7 +48,8 @@ class Supply:
         self._service = service
         self._store = service.store
         self._rankers = rankers
-        self._encoders = Encoders(service.settings.text_model)
+        self._features = FeatureMaker(service)
+        self._failures: dict[int, dict[bytes, str]] = {}
 
     def __call__(self, project_id: int) -> bool:
         """Do one slice, and return whether tasks are left to encode."""
@@ -65,14 +72,27 @@ class Supply:
             self._wake(project)
         return more_to_encode
 
-    def _prepare(self, project: Project, previous: Ranker | None) -> tuple[Ranker, bool]:
+    def _prepare(
+        self, project: Project, previous: ProjectRanker | None
+    ) -> tuple[ProjectRanker, bool]:
         seconds = _SLICE_SECONDS if previous else _FIRST_SLICE_SECONDS
-        features = build_features(self._store, self._encoders, project, seconds)
+        if previous is None or previous.should_retry(project):
+            self._failures[project.id] = {}
+        tasks, failures = self._store.tasks(project.id), self._failures[project.id]
+        kept = Kept(self._store, project.id, seconds=seconds, failures=failures)
+        features = self._features.build(
+            project.config,
+            project.options.text_features,
+            tasks.shown_values(),
+            tasks.attachments,
+            kept,
+        )
+        plan_unreadable(self._store.slots(project.id), features.faults)
         self._store.projects.change(
             project.id, tasks_encoded=len(features.task_ids), features_note=features.note
         )
         is_complete = features.is_complete and not project.is_loading
-        if previous and not is_complete:
+        if previous and not is_complete and not previous.should_retry(project):
             # Preparing takes seconds, so while tasks pour in it waits until they have doubled.
             closed = self._store.tasks(project.id).closed_ids()
             had, has = (
@@ -80,19 +100,21 @@ class Supply:
             )
             if has <= 2 * had:
                 return previous, not features.is_complete
-        ranker = Ranker(project, features, is_complete)
+        ranker = ProjectRanker(project, features, is_complete)
+        ranker.prepare()
         # The first ranking compares many tasks with every label; no live round should pay for it.
-        ranker.best(Work(self._store, project.id), _WARM_UP_PICKS, chosen=())
+        ranker.best(Work(self._store, project), _WARM_UP_PICKS, chosen=())
         self._rankers.put(project.id, ranker)
         self._wake(project)
         return ranker, not features.is_complete
 
-    def _plan(self, project: Project, ranker: Ranker) -> None:
+    def _plan(self, project: Project, ranker: ProjectRanker) -> None:
         slots = self._store.slots(project.id)
         is_current = ranker.is_current(project)
         if is_current and project.retrain_synced > project.retrain_ranked:
             now = self._store.projects.get(project.id)
-            plan_rewrite(slots, ranker, Work(self._store, project.id), now)
+            work = Work(self._store, project)
+            self._prelabel(project, ranker, work, plan_rewrite(slots, ranker, work, now))
             self._store.projects.change(
                 project.id,
                 retrain_ranked=project.retrain_synced,
@@ -105,9 +127,16 @@ class Supply:
         size = reserve if is_current else min(reserve, OPENING_ROWS)
         if _reserve_is_low(self._service, project.id, size):
             before = slots.count_open()
-            plan_refill(slots, ranker, Work(self._store, project.id), size)
+            work = Work(self._store, project)
+            self._prelabel(project, ranker, work, plan_refill(slots, ranker, work, size))
             if slots.count_open() > before:
                 self._wake(project)
+
+    def _prelabel(
+        self, project: Project, ranker: ProjectRanker, work: Work, task_ids: list[int]
+    ) -> None:
+        if project.options.prelabel:
+            self._store.prelabels(project.id).save(ranker.prelabels(work, task_ids))
 
     def _wake(self, project: Project) -> None:
         self._service.rounds.mark_due(project.id)

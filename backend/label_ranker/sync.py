@@ -11,13 +11,12 @@ from datetime import UTC, datetime, timedelta
 
 from pydantic import BaseModel
 
+from label_ranker.digests import digest
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
-from label_ranker.label_studio.config import LabellingConfig, read_config
-from label_ranker.store import Store
+from label_ranker.labelling.reading import read_task
+from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project
-from label_ranker.store.tasks import ReadTask, digest
-from label_ranker.votes import GivenAnswer
 
 _LATEST_PAGE = 500
 _SWEEP_PAGE = 5_000
@@ -50,13 +49,15 @@ class Cursor(BaseModel):
     mark: datetime = _LONG_AGO
     marked_at: float = 0.0
     sweeps: list[Sweep] = []
+    other_models: dict[str, str] = {}  # As they stood when the last full sweep began.
 
 
-def sync(
-    label_studio: LabelStudio, store: Store, project: Project, remote: payloads.Project
-) -> bool:
+def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
     """Read what changed, and return whether more is left to read."""
-    reader = _Reader(label_studio, store, remote, Cursor(**project.cursor))
+    store = service.store
+    reader = _Reader(service, project, remote)
+    if remote.label_config != project.label_config and project.options.prelabel:
+        store.prelabels(project.id).clear()  # They may no longer be valid.
     cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
     store.projects.change(
         project.id,
@@ -64,6 +65,7 @@ def sync(
         is_loading=any(not sweep.is_second_look for sweep in cursor.sweeps),
         task_total=remote.task_number,
         title=remote.title,
+        label_config=remote.label_config,
     )
     return bool(cursor.sweeps)
 
@@ -75,14 +77,18 @@ def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads
 
 
 class _Reader:
-    def __init__(
-        self, label_studio: LabelStudio, store: Store, remote: payloads.Project, cursor: Cursor
-    ) -> None:
-        self._label_studio = label_studio
-        self._tasks = store.tasks(remote.id)
-        self._remote = remote
-        self._config = read_config(remote.label_config)
-        self._cursor = cursor
+    def __init__(self, service: Service, project: Project, remote: payloads.Project) -> None:
+        self._project, self._remote = project, remote
+        self._config = project.options.config(remote.label_config)
+        self._reads_predictions = (
+            project.shows_prelabels
+            or project.prelabels_were_on
+            or (self._config.takes_scores and bool(project.other_models))
+        )
+        self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
+        self._tasks = service.store.tasks(project.id)
+        self._prelabels = service.store.prelabels(project.id)
+        self._cursor = Cursor(**project.cursor)
 
     def advance(self, page_size: int) -> Cursor:
         key = self._reading_key()
@@ -103,7 +109,9 @@ class _Reader:
         """Changes when every task must be read again: a settings change moves no `updated_at`."""
         remote = self._remote
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
-        return digest([self._config.question, self._config.fields, closing]).hex()
+        project = self._project
+        predictions = self._reads_predictions, project.copied_version, project.options.prelabel
+        return digest([repr(self._config), closing, predictions]).hex()
 
     def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
@@ -117,6 +125,7 @@ class _Reader:
             mark=newest,
             marked_at=time.time(),
             sweeps=[Sweep()],
+            other_models=self._project.other_models,
         )
 
     def _read_latest(self) -> None:
@@ -136,6 +145,10 @@ class _Reader:
         cursor = self._cursor
         if self._count_differs():
             cursor.sweeps.append(Sweep())
+        elif self._reads_predictions and cursor.other_models != self._project.other_models:
+            # Importing or deleting predictions in bulk moves no `updated_at`.
+            cursor.sweeps.append(Sweep(is_second_look=True))
+            cursor.other_models = self._project.other_models
         elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
             if cursor.settled < cursor.mark:
                 cursor.sweeps.append(Sweep(since=cursor.settled, is_second_look=True))
@@ -166,27 +179,8 @@ class _Reader:
             sweep.after_id = last_id
 
     def _save(self, page: list[payloads.Task]) -> None:
-        self._tasks.save([read_task(task, self._config) for task in page])
-
-
-def read_task(task: payloads.Task, config: LabellingConfig) -> ReadTask:
-    return ReadTask(
-        id=task.id,
-        is_open=not task.is_labeled,
-        overlap=task.overlap,
-        shown=config.values(task.data),
-        missing_field=next(iter(config.missing_fields(task.data)), None),
-        answers=[
-            GivenAnswer(
-                task_id=task.id,
-                id=annotation.id,
-                annotator=annotation.completed_by,
-                label=None if annotation.was_cancelled else config.label(annotation.result),
-                is_skip=annotation.was_cancelled,
-                given_at=annotation.updated_at.timestamp(),
-                is_truth=annotation.ground_truth,
-                seconds=annotation.lead_time,
-            )
-            for annotation in task.annotations
-        ],
-    )
+        project = self._project
+        # First, so that no task can get a row before its pre-label is known.
+        if project.copied_version is not None and not project.options.prelabel:
+            self._prelabels.save({task.id: task.result_of(project.copied_version) for task in page})
+        self._tasks.save([read_task(task, self._config, project.copied_version) for task in page])

@@ -5,7 +5,7 @@ import time
 from label_ranker import links
 from label_ranker.connecting import adopt, was_edited
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import VERSION
+from label_ranker.label_studio.payloads import VERSION
 from label_ranker.locks import if_free
 from label_ranker.publishing.readback import read_back_all
 from label_ranker.publishing.reserve import OPENING_ROWS
@@ -14,6 +14,7 @@ from label_ranker.serving import (
     OURS,
     admins_choice,
     apply_settings,
+    ours,
     settings_to_restore,
     shows_our_rows,
 )
@@ -33,6 +34,7 @@ def audit(service: Service, project: Project) -> Project:
         adopt(service, project.id)
     else:
         projects.change(project.id, backend_title=backend.title)
+    projects.change(project.id, other_models=models.others)
     if expected not in (None, models.prediction_counts.get(VERSION, 0)):
         with if_free(service.supplies.lock(project.id)) as is_free:
             if not is_free:
@@ -48,6 +50,8 @@ def pause_if_asked(service: Service, project: Project, remote: payloads.Project)
     reason = None
     if project.backend_id is None:
         reason = "our backend was removed under Settings > Model"
+    elif project.awaits_consent:
+        reason = f"going live would end the pre-labels of {project.original.model_version!r}"
     elif project.phase == Phase.LIVE:
         reason = admins_choice(remote, project.backend_title)
     if shows_our_rows(remote):
@@ -55,7 +59,9 @@ def pause_if_asked(service: Service, project: Project, remote: payloads.Project)
     if bool(reason) != bool(project.pause_reason):
         if reason and project.phase == Phase.LIVE and remote.sampling == OURS.sampling:
             # An order that nobody stocks ends with annotators being told that there is no work.
-            restored = settings_to_restore(remote, project.original, project.backend_title)
+            restored = settings_to_restore(
+                remote, project.original, project.backend_title, we_show=project.options.prelabel
+            )
             apply_settings(service.label_studio, project.id, restored)
         service.store.projects.change(project.id, pause_reason=reason)
     return reason is not None
@@ -69,8 +75,11 @@ def serve_our_order(service: Service, project: Project, remote: payloads.Project
         # Half, because that is all that a refill promises.
         enough = min(min(OPENING_ROWS, service.settings.reserve) // 2, open_tasks)
         if slots.count_served() >= max(enough, 1):
-            service.label_studio.change_project(project.id, **OURS.model_dump())
+            wanted = ours(shows_prelabels=project.shows_prelabels)
+            service.label_studio.change_project(project.id, **wanted.model_dump())
             service.store.projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
             service.rounds.mark_due(project.id)
     elif remote.model_version != VERSION and slots.count_predictions():
-        service.label_studio.change_project(project.id, **OURS.model_dump(exclude={"sampling"}))
+        # If an admin turned pre-labels off, they stay off.
+        wanted = ours(shows_prelabels=project.shows_prelabels and remote.show_collab_predictions)
+        service.label_studio.change_project(project.id, **wanted.model_dump(exclude={"sampling"}))

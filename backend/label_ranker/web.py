@@ -11,7 +11,7 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 from label_ranker import protocol
 from label_ranker.credentials import Credentials
 from label_ranker.errors import Problem
-from label_ranker.label_studio.config import UnsupportedConfig
+from label_ranker.labelling.tags import UnsupportedConfig
 from label_ranker.links import PROJECT_HEADER, BadExtraParams
 from label_ranker.service import Service
 from label_ranker.status import project_status

@@ -10,7 +10,7 @@ from label_ranker.errors import Problem
 from label_ranker.jobs import Job
 from label_ranker.label_studio.session import Unreachable
 from label_ranker.processes import start_child_process
-from label_ranker.ranker import Rankers
+from label_ranker.rankers import Rankers
 from label_ranker.reviews import Reviewer
 from label_ranker.rounds import Rounds
 from label_ranker.service import Service

@@ -4,6 +4,7 @@ import pytest
 
 from label_ranker.service import Service
 from label_ranker.settings import Settings
+from tests.support.stored import CONFIG
 
 
 @pytest.fixture
@@ -19,6 +20,7 @@ def project(service):
         created_at="2027-01-01T00:00:00Z",
         connected_at=time.time(),
         title="Seven",
+        label_config=CONFIG,
         chosen_options={"text_features": "tfidf"},
         original_settings={},
         backend_id=1,

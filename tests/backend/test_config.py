@@ -1,53 +1,120 @@
+"""Which questions and fields a config has, and what its results mean."""
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from label_ranker.label_studio.config import UnsupportedConfig, read_config
+from label_ranker.labelling.config import read_config
+from label_ranker.labelling.tags import UnsupportedConfig
+from tests.support.results import region
 
-QUESTION = '<Choices name="q" toName="t"><Choice value="a"/><Choice value="b"/></Choices>'
+AB = '<Choice value="a"/><Choice value="b"/>'
+QUESTION = f'<Choices name="q" toName="t">{AB}</Choices>'
 TEXT = '<Text name="t" value="$text"/>'
+BRANCHES = f'<Choice value="x">{AB}</Choice><Choice value="y">{AB}</Choice>'
+TREE = f'<Taxonomy name="q" toName="t">{BRANCHES}</Taxonomy>'
+SPANS = '<Labels name="q" toName="t"><Label value="PER"/></Labels>'
+STARS = '<Rating name="q" toName="t"/>'
 
 
 def view(*tags):
-    return f"<View>{''.join(tags)}</View>"
+    return read_config(f"<View>{''.join(tags)}</View>")
 
 
-def test_only_shown_fields_are_read():
-    config = read_config(
-        view('<Header value="By $meta.author:"/>', TEXT, '<Table name="r" value="$row"/>', QUESTION)
-    )
-    data = {
-        "text": " Hello ",
-        "meta": {"author": "A", "answer": "a"},
-        "row": {"age": 3, "job": None},
-        "label": "a",
-    }
-    assert config.values(data) == {"meta.author": "A", "text": "Hello", "row.age": "3"}
-    assert config.missing_fields({"text": "", "row": {"age": 0}}) == ["meta.author", "text"]
+def with_attribute(tag, attribute):
+    return tag.replace("toName", f"{attribute} toName", 1)
 
 
-def test_half_a_surrogate_pair_can_be_stored():
-    assert read_config(view(TEXT, QUESTION)).values({"text": "a\ud83d"}) == {"text": "a?"}
-
-
-def test_the_first_single_choice_question_is_learnt():
-    multiple = QUESTION.replace('name="q"', 'name="tags" choice="multiple"')
-    assert read_config(view(TEXT, multiple, f"<View>{QUESTION}</View>")).question == "q"
+MULTIPLE = with_attribute(QUESTION, 'choice="multiple"')
+ALIASED = QUESTION.replace('<Choice value="a"/>', '<View><Choice value="a" alias="A"/></View>')
 
 
 @pytest.mark.parametrize(
-    ("result", "label"),
+    ("control", "value", "label"),
     [
-        ([{"from_name": "q", "value": {"choices": ["a"]}}], "a"),
-        ([{"from_name": "x", "value": {"choices": ["a"]}}, {"type": "relation"}], None),
-        ([{"from_name": "q", "value": {"choices": []}}], None),
-        ([{"from_name": "q", "value": {"choices": ["a", "b"]}}], None),
-        ([{"from_name": "q", "value": {"choices": [1]}}], "1"),
-        ([{"from_name": "q", "value": {"choices": [["a", "b"]]}}], "a > b"),
-        (["junk"], None),
-        (None, None),
+        (QUESTION, {"choices": ["a"]}, "a"),
+        (QUESTION, {"choices": ["removed"]}, "removed"),
+        (QUESTION, {"choices": [1]}, "1"),
+        (QUESTION, {"choices": []}, None),
+        (QUESTION, {"choices": ["a", "b"]}, None),
+        (ALIASED, {"choices": ["A"]}, "A"),
+        (ALIASED, {"choices": ["a"]}, "A"),
+        (MULTIPLE, {"choices": ["b", "a"]}, ["a", "b"]),
+        (MULTIPLE, {"text": ["a"]}, []),
+        (TREE, {"taxonomy": [["x", "a"], ["y", "a"]]}, ["x > a", "y > a"]),
+        (with_attribute(TREE, 'maxUsages="1"'), {"taxonomy": [["y"]]}, "y"),
+        (STARS, {"rating": 4.0}, "4"),
+        (STARS, {"rating": 0}, None),
+        (SPANS, {"labels": ["PER"], "start": 2, "end": 5}, [[2, 5, "PER"]]),
+        (SPANS, {"labels": ["PER"], "start": "/p[1]", "end": 5}, []),
     ],
 )
-def test_a_result_gives_its_class_or_none(result, label):
-    assert read_config(view(TEXT, QUESTION)).label(result) == label
+def test_a_result_gives_its_label(control, value, label):
+    assert view(TEXT, control).labels([region("q", **value)]).get("q") == label
+
+
+@pytest.mark.parametrize(
+    ("control", "label"),
+    [
+        (ALIASED, "A"),
+        (MULTIPLE, ["a", "b"]),
+        (TREE, ["x", "y > a"]),
+        (STARS, "5"),
+        (SPANS, [[0, 2, "PER"]]),
+    ],
+)
+def test_a_label_survives_being_a_prelabel(control, label):
+    config = view(TEXT, control)
+    assert config.labels(config.result({"q": label}, {"text": "Al is here"})) == {"q": label}
+
+
+@pytest.mark.parametrize(
+    ("control", "label"), [(QUESTION, "c"), (STARS, "6"), (SPANS, [[0, 2, "LOC"]])]
+)
+def test_a_class_that_the_config_has_lost_is_no_prelabel(control, label):
+    assert view(TEXT, control).result({"q": label}, {}) == []
+
+
+def test_a_hidden_sub_question_is_its_own_answer_and_is_prelabelled_only_when_shown():
+    condition = 'visibleWhen="choice-selected" whenTagName="q" whenChoiceValue="a, c"'
+    config = view(
+        TEXT,
+        f"<View {condition}>{QUESTION.replace(chr(34) + 'q', chr(34) + 'sub')}</View>",
+        ALIASED,
+    )
+
+    assert config.labels([region("q", choices=["b"])]) == {"q": "b", "sub": ""}
+    assert [len(config.result({"q": parent, "sub": "a"}, {})) for parent in "Ab"] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        with_attribute(QUESTION, 'perRegion="true"'),
+        with_attribute(QUESTION, 'value="$options"'),
+        QUESTION.replace('"a"', '"$first"'),
+        f'<Repeater on="$rows">{QUESTION}</Repeater>',
+        SPANS.replace('"t"', '"image"'),
+        '<TextArea name="q" toName="t"/>',
+    ],
+)
+def test_other_controls_are_named_and_leave_room_for_scores(control):
+    config = view(TEXT, '<Image name="image" value="$image"/>', control)
+    assert (config.questions, config.unlearnt[0][0], config.takes_scores) == ((), "q", True)
+
+
+def test_a_price_is_an_option_and_no_field():
+    config = view(TEXT, QUESTION.replace('"a"', '"$5"'))
+    assert ([f.name for f in config.fields], list(config.questions[0].options)) == (
+        ["text"],
+        ["$5", "b"],
+    )
+
+
+def test_audio_is_learnt_only_with_vectors():
+    config = view('<Audio name="t" value="$clip"/>', QUESTION)
+    assert (len(config.questions), config.learnt) == (1, ())
+    assert config.narrowed("", "vector").learnt == config.questions
 
 
 @pytest.mark.parametrize(
@@ -55,15 +122,28 @@ def test_a_result_gives_its_class_or_none(result, label):
     [
         ("", "well-formed"),
         ("<View>", "well-formed"),
-        ('<!DOCTYPE v [<!ENTITY e "$text">]>' + view(TEXT, QUESTION), "well-formed"),
-        (view(TEXT), "single-choice"),
-        (view(TEXT, QUESTION.replace("toName", 'perRegion="true" toName')), "single-choice"),
-        (view(TEXT, QUESTION.replace("toName", 'value="$options" toName')), "single-choice"),
-        (view('<Image name="t" value="$image"/>', QUESTION), "Text or Table"),
-        (view('<Header value="$id"/><HyperText name="t" value="$h"/>', QUESTION), "Text or Table"),
-        (view(TEXT.replace("/>", ' valueType="url"/>'), QUESTION), "not as a URL"),
+        (f'<!DOCTYPE v [<!ENTITY e "$text">]><View>{TEXT}</View>', "well-formed"),
+        ("<View></View>", "shows no task data"),
+        ("<View>" * 2000 + "</View>" * 2000, "more than 100 deep"),
     ],
 )
 def test_an_unsupported_config_names_what_it_lacks(xml, cause):
     with pytest.raises(UnsupportedConfig, match=cause):
         read_config(xml)
+
+
+KEYS = st.sampled_from(["choices", "taxonomy", "rating", "labels", "start", "end"])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 9) | st.floats() | st.text(max_size=2),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.sampled_from([QUESTION, MULTIPLE, TREE, STARS, SPANS]), JUNK)
+def test_no_result_breaks_the_reader(control, junk):
+    config = view(TEXT, control)
+    for result in (junk, [junk], [{"from_name": "q", "value": junk}]):
+        for label in config.labels(result).values():
+            assert config.questions[0].text(label)

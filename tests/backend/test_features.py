@@ -3,10 +3,9 @@ import pytest
 
 from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoders
-from label_ranker.features.matrix import build_features
 from label_ranker.features.tfidf import TfidfEncoder
 from label_ranker.settings import Settings
-from tests.support.stored import task
+from tests.support.stored import features_of, task
 
 
 def column(*values):
@@ -70,7 +69,7 @@ def test_the_table_shows_what_a_mark_before_three_digits_means(values, beside, f
 @pytest.mark.parametrize("value", ["1,250", "1.250"])
 def test_a_number_that_reads_two_ways_is_reported(service, project, value):
     service.store.tasks(7).save([task(1, value), task(2, "980")])
-    assert repr(value) in build_features(service.store, Encoders(""), project, 60).note
+    assert repr(value) in features_of(service, project, 60).note
 
 
 def test_numbers_in_different_units_are_not_compared():
@@ -116,10 +115,10 @@ def encoded_texts(monkeypatch):
 def test_each_text_is_encoded_once_and_an_edit_replaces_it(service, project, encoded_texts):
     tasks = service.store.tasks(7)
     tasks.save([task(1, "red"), task(2, "blue"), task(3, "red")])
-    build_features(service.store, Encoders(""), project, 60)
+    features_of(service, project, 60)
 
     tasks.save([task(2, "green")])
-    features = build_features(service.store, Encoders(""), project, 60)
+    features = features_of(service, project, 60)
 
     assert sorted(encoded_texts) == ["blue", "green", "red"]
     assert (features.task_ids.tolist(), features.is_complete) == ([1, 2, 3], True)
@@ -129,7 +128,7 @@ def test_each_text_is_encoded_once_and_an_edit_replaces_it(service, project, enc
 def test_with_no_time_left_part_of_the_pool_is_ready(service, project):
     service.store.tasks(7).save([task(i, f"text {i}") for i in range(1, 601)])
 
-    features = build_features(service.store, Encoders(""), project, 0)
+    features = features_of(service, project, 0)
 
     assert not features.is_complete
     assert 0 < len(features.task_ids) == features.matrix.shape[0] < 600
@@ -138,4 +137,4 @@ def test_with_no_time_left_part_of_the_pool_is_ready(service, project):
 
 def test_texts_with_no_words_still_give_a_row(service, project):
     service.store.tasks(7).save([task(1, "!!!"), task(2, "?!")])
-    assert build_features(service.store, Encoders(""), project, 60).matrix.shape[0] == 2
+    assert features_of(service, project, 60).matrix.shape[0] == 2

@@ -2,8 +2,10 @@
 
 import pytest
 
-from label_ranker.store.tasks import Openness, ReadTask
-from label_ranker.votes import find_consensus
+from label_ranker.labelling.questions import Choices
+from label_ranker.labelling.reading import ReadTask
+from label_ranker.store.tasks import Openness
+from label_ranker.votes import Agreed
 from label_ranker.voting.overlaps import AWAY_SECONDS, Overlaps
 from label_ranker.voting.setting import Voting
 from label_ranker.work import Work
@@ -27,7 +29,7 @@ def changes(service, project):
         )
         state = {"own_overlaps": {}, "last_old_answer": 0, "unfinished": []} | state
         voting = Voting(votes=votes, original_maximum=1, **state)
-        work, now = Work(service.store, 7), stored.openness(list(tasks))
+        work, now = Work(service.store, project), stored.openness(list(tasks))
         return dict(Overlaps(voting, work, now, skip_queue, most_votes, False).changes())
 
     return plan
@@ -103,4 +105,4 @@ def test_a_person_votes_once_skips_are_no_votes_and_the_truth_wins():
         *(answer(5, 4, "a", is_truth=True), answer(5, 5, "b"), answer(5, 6, "b")),
         *(answer(6, 1, label)._replace(annotator=None) for label in "ccca"),
     ]
-    assert find_consensus(answers).labels == {1: "b", 2: "b", 3: "a", 5: "a", 6: "c"}
+    assert Agreed(answers, Choices("q")).labels == {1: "b", 2: "b", 3: "a", 5: "a", 6: "c"}

@@ -53,7 +53,7 @@ def test_the_data_folder_is_for_its_owner_only(service, project):
         assert stat.S_IMODE((service.folder / name).stat().st_mode) & 0o077 == 0, name
 
 
-@pytest.mark.parametrize("version", ["0001", "0002"])
+@pytest.mark.parametrize("version", ["0001", "0002", "0003"])
 def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, version):
     url = make_url(f"sqlite:///{tmp_path}/store.db")
     config = Config()
@@ -63,7 +63,7 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
         command.upgrade(config, version)
         old = MetaData()
         old.reflect(db)
-        own = {"title": "Seven", "label": "cat", "cursor": {"reading_key": "ab"}}
+        own = {"title": "Seven", "cursor": {"reading_key": "ab"}}
         for table in old.sorted_tables:
             if table.name != "alembic_version":
                 samples = {dict: {}, str: "x", bytes: b"x", bool: False}
@@ -73,5 +73,5 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
     store = Store(url)
 
     assert (store.projects.get(7).title, store.projects.get(7).cursor) == ("Seven", {})
-    assert [given.label for given in store.tasks(7).answers()] == ["cat"]
+    assert [given.id for given in store.tasks(7).answers()] == [7]
     assert [place.prediction_id for place in store.slots(7).all()] == [7]

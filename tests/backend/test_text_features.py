@@ -10,7 +10,7 @@ from sklearn.metrics import euclidean_distances
 from label_ranker.features import topics
 from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoders
-from label_ranker.features.matrix import build_features
+from label_ranker.features.matrix import FeatureMaker
 from label_ranker.features.terms import count_letter_groups, count_words, packed, unpacked
 from label_ranker.options import Options
 from label_ranker.settings import Settings
@@ -19,7 +19,7 @@ from ranked_batch.arrays import dense
 from ranked_batch.estimators import TEXT_LIKE_COLUMNS
 from ranked_batch.process_settings import one_core
 from tests.support.examples import texts
-from tests.support.stored import task
+from tests.support.stored import features_of, task
 
 DEFAULT = Options().text_features
 REQUESTS = [
@@ -131,13 +131,12 @@ def test_default_features_come_back_from_the_store(service, project, encoders, m
     service.store.projects.change(7, chosen_options={})
     project = service.store.projects.get(7)
     service.store.tasks(7).save([task(n, text) for n, text in enumerate(REQUESTS, start=1)])
-    first = build_features(service.store, encoders, project, 60).matrix
+    maker = FeatureMaker(service)
+    first = features_of(service, project, maker=maker).matrix
 
     monkeypatch.delattr(type(encoders.choose(DEFAULT)[0]), "encode")
 
-    np.testing.assert_array_equal(
-        build_features(service.store, encoders, project, 60).matrix, first
-    )
+    np.testing.assert_array_equal(features_of(service, project, maker=maker).matrix, first)
 
 
 def test_texts_outside_the_sample_get_topics_too(monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from label_ranker.label_studio.client import VERSION
+from label_ranker.label_studio.payloads import VERSION
 from label_ranker.service import Service
 from label_ranker.settings import Settings
 from label_ranker.web import create_app
@@ -62,7 +62,7 @@ def test_setup_names_our_version_and_wakes_the_worker(post, service):
 def test_setup_puts_its_objection_where_label_studio_shows_it(post):
     response = post("/setup", SETUP | {"schema": "<View/>"})
     assert response.status_code == 400
-    assert "single-choice" in response.status
+    assert "shows no task data" in response.status
     response = post("/setup", SETUP | {"extra_params": '{"retrain": "<b>wöchentlich"}'})
     assert "'b>wchentlich' should be live, every:N" in response.status
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from label_ranker.label_studio.payloads import Prediction
+from label_ranker.label_studio.payloads import FullPrediction
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.publishing import readback
 from label_ranker.publishing.writes import Writer
@@ -24,21 +24,34 @@ class FlakyLabelStudio:
     def our_predictions(self, _project_id, task_id=None):
         return [row.model_copy() for row in self.rows if task_id in (None, row.task)]
 
-    def create_prediction(self, project_id, task_id, score):
-        self.import_predictions(project_id, {task_id: score})
+    def create_prediction(self, project_id, task_id, score, result):
+        self._check(result)
+        self.import_predictions(project_id, {task_id: score}, {task_id: result})
         return self.rows[-1].id
 
-    def import_predictions(self, _project_id, scores):
+    def import_predictions(self, _project_id, scores, results):
         self._maybe_fail()
         for task_id, score in scores.items():
-            row = Prediction(id=len(self.rows) + 1, task=task_id, score=score, model_version="")
-            self.rows.append(row)
+            fields = {
+                "id": len(self.rows) + 1,
+                "task": task_id,
+                "score": score,
+                "model_version": "",
+            }
+            if (result := results.get(task_id, [])) != ["invalid"]:
+                self.rows.append(FullPrediction(result=result, **fields))
         self._maybe_fail()
 
-    def move_prediction(self, prediction_id, score):
+    def change_prediction(self, prediction_id, _task_id, score, result):
+        self._check(result)
         self._maybe_fail()
-        self.rows[prediction_id - 1].score = score
+        row = self.rows[prediction_id - 1]
+        row.score, row.result = score, row.result if result is None else result
         self._maybe_fail()
+
+    def _check(self, result):
+        if result == ["invalid"]:
+            raise Refused("injected", 400, {})
 
     def _maybe_fail(self):
         if self._pick.random() < self.failure_rate:
@@ -109,12 +122,32 @@ def test_promotions_come_best_first_and_before_demotions(service, slots):
 
 def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
     class Deleting(FlakyLabelStudio):
-        def create_prediction(self, project_id, task_id, score):
+        def create_prediction(self, project_id, task_id, score, result):
             if task_id == 2:
                 raise Refused("no such task", 400, {"task": ["does not exist"]})
-            return super().create_prediction(project_id, task_id, score)
+            return super().create_prediction(project_id, task_id, score, result)
 
     slots.append([1, 2, 3])
     publish(Deleting(), service)
 
     assert [place.task_id for place in slots.served()] == [1, 3]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_prelabels_arrive_despite_failures_and_invalid_ones_are_dropped(
+    service, slots, seed, monkeypatch
+):
+    monkeypatch.setattr(readback, "LATE_WRITE_SECONDS", 0)
+    label_studio, pick, wanted = FlakyLabelStudio(seed, failure_rate=0.2), random.Random(seed), {}
+    for step in range(12):
+        changes = {i: pick.choice([[], [step], ["invalid"]]) for i in pick.sample(range(1, 61), 20)}
+        wanted |= changes
+        service.store.prelabels(7).save(changes)
+        slots.append(range(1, 61 if seed % 2 else 5 * step + 6))
+        publish(label_studio, service)
+    label_studio.failure_rate = 0
+    for _ in range(3):
+        publish(label_studio, service)
+
+    valid = {i: [] if wanted.get(i) == ["invalid"] else wanted.get(i, []) for i in range(1, 61)}
+    assert sorted((row.task, row.result) for row in label_studio.rows) == sorted(valid.items())

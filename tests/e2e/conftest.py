@@ -25,8 +25,20 @@ def label_studio_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def label_studio(database, label_studio_folder):
-    with local_label_studio(label_studio_folder, free_port(), database) as server:
+def local_files(tmp_path_factory):
+    """The folder below which Label Studio serves local files."""
+    return tmp_path_factory.mktemp("local-files")
+
+
+@pytest.fixture(scope="session")
+def label_studio(database, label_studio_folder, local_files):
+    environment = database | {
+        "LOCAL_FILES_SERVING_ENABLED": "true",
+        "LOCAL_FILES_DOCUMENT_ROOT": str(local_files),
+        # Its S3 client must never look for keys outside this machine.
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    with local_label_studio(label_studio_folder, free_port(), environment) as server:
         yield server
 
 
@@ -65,6 +77,19 @@ def new_project(label_studio, request):
         project_id, truth = label_studio.admin.create_filled_project(examples)
         backend = backend or request.getfixturevalue("backend")
         return LiveProject(project_id, truth, label_studio.admin, backend)
+
+    return create
+
+
+@pytest.fixture
+def project_with(label_studio, backend):
+    """Like `new_project`, for any config and tasks."""
+
+    def create(config, tasks):
+        admin, project = label_studio.admin, {"title": "Any config", "label_config": config}
+        project_id = admin.call("POST", "/api/projects/", json=project)["id"]
+        task_ids = admin.import_tasks(project_id, tasks)
+        return LiveProject(project_id, dict.fromkeys(task_ids), admin, backend)
 
     return create
 

@@ -1,21 +1,9 @@
 """Label Studio's own pages, in Chromium."""
 
 from label_ranker.serving import OURS
-from tests.support.browser import logged_in_page
+from tests.support.browser import logged_in_page, submit, task_served_by
 from tests.support.examples import texts
 from tests.support.live import eventually
-
-
-def task_served_by(page, action):
-    with page.expect_response(lambda response: "id=next_task" in response.url) as served:
-        action()
-    return served.value.json()
-
-
-def submit(page):
-    with page.expect_response(lambda response: "/annotations?" in response.url) as saved:
-        page.get_by_role("button", name="submit").first.click()
-    return saved.value
 
 
 def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, people):

@@ -9,8 +9,7 @@ from label_ranker.serving import OURS
 from tests.support.examples import table, texts
 from tests.support.live import eventually, run_cli
 
-IMAGE_CONFIG = """<View><Image name="item" value="$item"/>
-<RectangleLabels name="box" toName="item"><Label value="cat"/></RectangleLabels></View>"""
+NO_DATA = "<View></View>"
 
 
 def users_things(project):
@@ -44,8 +43,7 @@ def test_connect_20_retrains_and_disconnect_leave_the_project_as_it_was(new_proj
         project.label_next(people[0])
     before = users_things(project)
 
-    assert "stop showing annotators the pre-labels of 'theirs'" in project.connect()
-    assert people[1].next_task(project.id)["predictions"] == []
+    project.connect()
     orders = set()
     for retrain in range(20):
         # A label that comes and goes, so that the retrains have something to reorder.
@@ -57,7 +55,7 @@ def test_connect_20_retrains_and_disconnect_leave_the_project_as_it_was(new_proj
         call("DELETE", f"/api/annotations/{answer}/")
         project.settle()
     assert len(orders) > 10
-    project.cli("disconnect", "--yes")
+    project.cli("disconnect", "--yes", "--purge")
 
     assert users_things(project) == before
     assert "not connected" in project.cli("status", succeeds=False)
@@ -176,16 +174,16 @@ def test_a_legacy_token_works(new_project, start_backend, label_studio):
 def test_bad_projects_get_clear_messages_and_the_others_go_on(new_project, people):
     good, unsupported, empty = new_project(table(20)), new_project(texts(5)), new_project(texts(5))
     good.connect()
-    unsupported.change(label_config=IMAGE_CONFIG)
+    unsupported.change(label_config=NO_DATA)
     empty.act("delete_tasks", list(empty.truth))
 
-    assert "single-choice" in unsupported.cli("connect", "--yes", succeeds=False)
+    assert "shows no task data" in unsupported.cli("connect", "--yes", succeeds=False)
     assert unsupported.backends() == []
     assert "no project 999999" in run_cli(good.backend.variables, "connect", 999999, succeeds=False)
     assert "no open tasks" in empty.connect()
     empty.cli("retrain", "--wait")
-    empty.change(label_config=IMAGE_CONFIG)
-    eventually(lambda: "single-choice" in (empty.record().error or ""))
+    empty.change(label_config=NO_DATA)
+    eventually(lambda: "shows no task data" in (empty.record().error or ""))
 
     good.label_next(people[0])
     eventually(lambda: good.status()["labelled_tasks"] == 1)

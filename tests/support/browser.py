@@ -35,3 +35,15 @@ def logged_in_page(person):
         page.wait_for_url(lambda url: "/user/login" not in url)
         yield page
         browser.close()
+
+
+def task_served_by(page, action):
+    with page.expect_response(lambda response: "id=next_task" in response.url) as served:
+        action()
+    return served.value.json()
+
+
+def submit(page):
+    with page.expect_response(lambda response: "/annotations?" in response.url) as saved:
+        page.get_by_role("button", name="submit").first.click()
+    return saved.value

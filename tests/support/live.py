@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from label_ranker.cli import main
 from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.people import Admin
-from label_ranker.label_studio.client import VERSION
+from label_ranker.label_studio.payloads import VERSION
 
 
 def eventually(condition, seconds=60):
@@ -55,10 +55,11 @@ class LiveProject:
     def record(self):
         return self.backend.service.store.projects.find(self.id)
 
-    def settle(self):
+    def settle(self, look_again=True):
         """Wait until the worker has read all that has happened, and has nothing left to do."""
         service = self.backend.service
-        service.rounds.revive(self.id)
+        if look_again:
+            service.rounds.revive(self.id)
 
         queues = (service.rounds, service.supplies, service.reviews)
 
@@ -75,6 +76,11 @@ class LiveProject:
 
         eventually(is_at_rest, 180)
         assert self.record().error is None
+
+    def audit(self):
+        """Have the worker look now for what no webhook tells, as it does at every poll."""
+        self.backend.service.store.projects.change(self.id, audited_at=0)
+        self.settle()
 
     def label_next(self, person):
         task_id = person.next_task(self.id)["id"]

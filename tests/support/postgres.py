@@ -31,6 +31,7 @@ def local_postgres():
 
         run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C")
         options = f"-p {port} -h 127.0.0.1 -c unix_socket_directories=''"
+        options += " -c fsync=off -c jit=off"  # Its data is thrown away, and its queries are small.
         run("pg_ctl", "start", "--wait", "--log", folder / "log", "-o", options)
         try:
             yield {"DJANGO_DB": "default", "POSTGRE_HOST": "127.0.0.1", "POSTGRE_PORT": str(port)}

@@ -2,8 +2,15 @@
 
 import time
 
-from label_ranker.store.tasks import ReadTask
+from label_ranker.features.kept import Kept
+from label_ranker.features.matrix import FeatureMaker
+from label_ranker.labelling.reading import ReadTask
 from label_ranker.votes import GivenAnswer
+
+CONFIG = (
+    '<View><Text name="t" value="$text"/><Table name="r" value="$row"/>'
+    '<Choices name="q" toName="t"><Choice value="a"/><Choice value="b"/></Choices></View>'
+)
 
 
 def answer(task_id, annotator, label, *, age=0.0, is_truth=False):
@@ -12,7 +19,7 @@ def answer(task_id, annotator, label, *, age=0.0, is_truth=False):
         task_id=task_id,
         id=task_id * 100 + annotator,
         annotator=annotator,
-        label=label,
+        labels={} if label is None else {"q": label},
         is_skip=label is None,
         given_at=time.time() - age,
         is_truth=is_truth,
@@ -22,3 +29,14 @@ def answer(task_id, annotator, label, *, age=0.0, is_truth=False):
 def task(task_id, text="some text", *answers):
     is_open = all(given.is_skip for given in answers)
     return ReadTask(task_id, is_open, {"text": text}, None, list(answers))
+
+
+def features_of(service, project, seconds=60, maker=None):
+    tasks = service.store.tasks(project.id)
+    return (maker or FeatureMaker(service)).build(
+        project.config,
+        project.options.text_features,
+        tasks.shown_values(),
+        tasks.attachments,
+        Kept(service.store, project.id, seconds=seconds),
+    )

@@ -18,7 +18,8 @@ from label_ranker.cli.projects import (
 )
 from label_ranker.cli.waiting import wait_until
 from label_ranker.features.choices import TEXT_FEATURES_HELP
-from label_ranker.label_studio.config import read_config
+from label_ranker.fitness import check_fitness
+from label_ranker.labelling.describing import describe_config
 from label_ranker.method import unused_options
 from label_ranker.options import Options
 from label_ranker.processes import serving_address
@@ -44,6 +45,17 @@ def _option(
 @_option("retrain", "live, every:N (labels), daily:HH:MM or manual.", metavar="WHEN")
 @_option("depth", "How many tasks a retrain that is not live reorders.", type=int)
 @_option("text-features", TEXT_FEATURES_HELP)
+@click.option("--control", metavar="NAME", help="Learn only this question.  [default: all]")
+@click.option(
+    "--embedding-field",
+    metavar="FIELD",
+    help="Compare tasks by your own vectors, from this field of their data.",
+)
+@click.option(
+    "--prelabel/--no-prelabel",
+    default=None,
+    help="Show annotators our model's answer.  [default: no]",
+)
 @_option(
     "votes",
     "People on each task: a number, adaptive (more only where the label is unsure) or project "
@@ -79,7 +91,7 @@ def connect_project(
     revisit: bool = False,
 ) -> None:
     plan = connecting.plan_connection(service, project_id, options)
-    config = read_config(plan.remote.label_config)
+    config = check_fitness(service, plan)
     serving_address(service)
     voting = connecting.planned_voting(service, plan, revisit=revisit)
     registered = (
@@ -88,12 +100,13 @@ def connect_project(
     url = url or registered or connecting.default_backend_url(service)
 
     say(f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.")
-    say(f"Learns the question {config.question!r} from: {', '.join(config.fields)}.")
+    for line in describe_config(config, has_scores=bool(plan.models.others)):
+        say(line)
     say(f"Options: {plan.options.summary}.")
     for note in unused_options(plan.options.arguments):
         say(note)
     _describe_changes(plan, url, _voting_changes(plan, voting, revisit))
-    confirm(yes)
+    confirm(yes, default=not plan.ends_prelabels_of)
 
     started = time.time()
     retrain = connecting.connect(service, plan, url, revisit=revisit)
@@ -117,12 +130,20 @@ def connect_project(
 def _describe_changes(plan: connecting.Plan, url: str, voting: Iterable[str]) -> None:
     say("In Label Studio, this will:")
     say(f"  - {'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook")
-    say("  - keep one empty prediction on each ranked task; its score is its place in the order")
-    changes = changes_to_serve(plan.remote.serving)
+    say("  - keep one prediction on each ranked task; its score is its place in the order")
+    changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
     for name, (old, new) in changes.items():
         say(f"  - change {name} from {old!r} to {new!r}")
-    if changes and plan.original.show_collab_predictions and plan.original.model_version:
-        say(f"  - stop showing annotators the pre-labels of {plan.original.model_version!r}")
+    if plan.ends_prelabels_of:
+        say(
+            f"  - END the pre-labels that the backend {plan.ends_prelabels_of!r} makes on demand. "
+            "Only stored ones can be kept: see docs/prelabels.md."
+        )
+    if plan.options.prelabel:
+        instead = "" if plan.copied_version is None else f", instead of {plan.copied_version!r}'s"
+        say(f"  - show annotators our model's answers as pre-labels{instead}")
+    elif plan.copied_version is not None:
+        say(f"  - go on showing the pre-labels of {plan.copied_version!r}, copied into ours")
     for line in voting:
         say(f"  - {line}")
     say("The old values are saved, and `label-ranker disconnect` restores them.")

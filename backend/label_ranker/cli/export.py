@@ -3,6 +3,7 @@
 from collections import Counter
 from hashlib import file_digest
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,7 +36,7 @@ def export(project_id: int, output: Path, predict: bool, overwrite: bool) -> Non
         records = export_records(service, project_id, with_model=predict, progress=progress)
     write_table(as_table(records), output)
     _receipt(service, output).touch()
-    sources = Counter(record["source"] for record in records)
+    sources = Counter(_first(record["source"]) for record in records)
     by_people = sources["votes"] + sources["ground truth"]
     by_model = f", {sources['model']:,} by the model" if predict else ""
     say(
@@ -50,3 +51,8 @@ def _receipt(service: Service, path: Path) -> Path:
     folder.mkdir(exist_ok=True)
     with path.open("rb") as file:
         return folder / file_digest(file, "sha256").hexdigest()
+
+
+def _first(source: Any) -> Any:
+    """Of the first question, if there are several."""
+    return next(iter(source.values())) if isinstance(source, dict) else source

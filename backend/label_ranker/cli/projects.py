@@ -23,11 +23,11 @@ def open_service() -> Service:
     return Service(load_settings())
 
 
-def confirm(yes: bool) -> None:
+def confirm(yes: bool, *, default: bool = True) -> None:
     if yes:
         return
     try:
-        agreed = click.confirm("Go ahead?", default=True)
+        agreed = click.confirm("Go ahead?", default=default)
     except click.Abort:
         if sys.stdin.isatty():
             raise

@@ -55,8 +55,11 @@ def _show(status: Status) -> None:
     if last := status.last_round:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
     say(f"  Options:  {status.options.summary}")
-    for line in crowd_lines(status.crowd):
-        say(line)
+    for crowd in (status.crowd, *status.more_crowds):
+        if status.more_crowds and crowd.annotators:
+            say(f"  Question: {crowd.question!r}")
+        for line in crowd_lines(crowd):
+            say(line)
     for note in status.notes:
         say(f"  Note:     {note}")
     if status.error:

@@ -63,7 +63,9 @@ class Columns:
 
 
 def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
-    return split_frame(without_identifiers(pd.DataFrame(tasks, dtype=object).fillna("")))
+    return split_frame(
+        without_identifiers(pd.DataFrame(tasks, range(len(tasks)), dtype=object).fillna(""))
+    )
 
 
 def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,24 +1,28 @@
-"""Builds a project's feature matrix, encoding only the texts that are new."""
+"""Builds a project's feature matrix from its texts, tables, images or own vectors."""
 
 import random
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
+from label_ranker.digests import digest
 from label_ranker.features.columns import split_columns
-from label_ranker.features.encoders import Encoder, Encoders
-from label_ranker.options import Options
-from label_ranker.store import Store
-from label_ranker.store.tables import Project
-from label_ranker.store.tasks import digest
-from label_ranker.store.vectors import Vectors
+from label_ranker.features.encoders import Encoders
+from label_ranker.features.images import ImageEncoders
+from label_ranker.features.kept import Kept
+from label_ranker.features.task_files import Attachments, Outcomes, Shown, TaskFiles
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.fields import Kind
+from label_ranker.labelling.questions import Spans
+from label_ranker.media.fetching import Fetcher
+from label_ranker.service import Service
 
 _TEXTS_AT_ONCE = 256
-Shown = dict[int, dict[str, str]]
+_FAULTS_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -29,72 +33,106 @@ class Features:
     matrix: Any
     is_complete: bool
     note: str | None = None
+    faults: dict[int, str] = field(default_factory=dict)  # Why these tasks have no row.
+    texts: dict[str, list[str]] = field(default_factory=dict)  # The fields that get spans.
 
 
-def build_features(store: Store, encoders: Encoders, project: Project, seconds: float) -> Features:
-    """Encode for about `seconds` at most, and return what is ready by then."""
+class FeatureMaker:
+    """Holds the encoders, which are loaded when a project first needs them."""
 
-    def encode(encoder: Encoder, texts: dict[bytes, str]) -> dict[bytes, bytes]:
-        return _encode(encoder, store.vectors(project.id, encoder.name), texts, seconds)
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._texts = Encoders(service.settings.text_model)
+        self._images = ImageEncoders(service.settings.image_model)
 
-    return _features(store.tasks(project.id).shown_values(), encoders, project.options, encode)
+    def build(
+        self,
+        config: LabellingConfig,
+        text_features: str,
+        shown: Shown,
+        attachments: Attachments,
+        kept: Kept,
+    ) -> Features:
+        """Work for as long as `kept` allows, and return what is ready by then."""
+        # Imports are often sorted by class, and a first ranking should not see only one.
+        order = random.Random(0).sample(list(shown), len(shown))
+        files = TaskFiles({i: dict(shown[i]) for i in order}, kept, self._fetch, attachments)
+        read = config.read_fields
+        notes: list[str | None] = []
+        span_fields = {q.text_field for q in config.questions if isinstance(q, Spans)}
+        for each in config.fields:
+            if each.is_url and (each in read or each.name in span_fields):
+                files.fetch_texts(each)
+        if read[0].kind == Kind.VECTOR:
+            matrix = files.vectors(read[0])
+            task_ids = sorted(files.tasks)
+        else:
+            # A model of English has nothing to say about file names.
+            text_features = "tfidf" if read[0].kind == Kind.OPAQUE else text_features
+            task_ids, matrix, notes = self._from_content(config, text_features, files)
+        return Features(
+            np.array(task_ids, np.int64),
+            matrix,
+            is_complete=len(task_ids) + len(files.faults) == len(shown),
+            note=" ".join(filter(None, [*notes, _faults_note(files.faults)])) or None,
+            faults=files.faults,
+            texts={name: [files.tasks[i].get(name, "") for i in task_ids] for name in span_fields},
+        )
+
+    def _fetch(self, files: list[tuple[int, str]]) -> Outcomes:
+        service = self._service
+        return Fetcher(service.session, service.settings).fetch_all(files)
+
+    def _from_content(
+        self, config: LabellingConfig, text_features: str, files: TaskFiles
+    ) -> tuple[list[int], Any, list[str | None]]:
+        notes, images = [], None
+        if image_fields := [each for each in config.read_fields if each.kind == Kind.IMAGE]:
+            image_encoder, note = self._images.choose()
+            images = files.images(image_fields, image_encoder)
+            notes.append(note)
+        task_ids = sorted(files.tasks)
+        columns = split_columns([files.tasks[task_id] for task_id in task_ids])
+        if columns.doubt:
+            notes.append(
+                f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
+                "If that is wrong, import the values as plain numbers."
+            )
+        rows, blocks = list(range(len(task_ids))), []
+        if any(columns.texts):
+            encoder, note = self._texts.choose(text_features)
+            notes.append(note)
+            keys = dict(zip(task_ids, map(digest, columns.texts), strict=True))
+            texts = dict(zip(task_ids, columns.texts, strict=True))
+            wanted = {keys[task_id]: texts[task_id] for task_id in files.tasks}
+            encoded = files.kept.results(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
+            rows = [row for row in rows if keys[task_ids[row]] in encoded]
+            task_ids = [task_ids[row] for row in rows]
+            blocks.append(encoder.matrix([encoded[keys[task_id]] for task_id in task_ids]))
+        if images and task_ids:
+            blocks.append(images(task_ids))
+        if not blocks:
+            # With nothing to tell tasks apart, they still need an order.
+            table = columns.table if columns.table_fields else np.zeros((len(rows), 1), np.float32)
+            return task_ids, table, notes
+        return task_ids, columns.beside_text(_side_by_side(blocks), rows), notes
 
 
-def features_without_saving(
-    store: Store, encoders: Encoders, project_id: int, options: Options, tasks: Shown
-) -> Features:
-    """For a command, which may run while the worker is saving the same vectors."""
-
-    def encode(encoder: Encoder, texts: dict[bytes, str]) -> dict[bytes, bytes]:
-        encoded = store.vectors(project_id, encoder.name).all()
-        missing = [key for key in texts if key not in encoded]
-        new = encoder.encode([texts[key] for key in missing]) if missing else []
-        return encoded | dict(zip(missing, new, strict=True))
-
-    return _features(tasks, encoders, options, encode)
+def _side_by_side(blocks: list[Any]) -> Any:
+    if len(blocks) == 1:
+        return blocks[0]
+    is_sparse = any(map(sparse.issparse, blocks))
+    return normalize(sparse.hstack(blocks, format="csr") if is_sparse else np.hstack(blocks))
 
 
-def _features(
-    tasks: Shown,
-    encoders: Encoders,
-    options: Options,
-    encode: Callable[[Encoder, dict[bytes, str]], dict[bytes, bytes]],
-) -> Features:
-    task_ids = np.fromiter(tasks, dtype=np.int64)
-    columns = split_columns(list(tasks.values()))
-    doubt = columns.doubt and (
-        f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
-        "If that is wrong, import the values as plain numbers."
+def _faults_note(faults: dict[int, str]) -> str | None:
+    if not faults:
+        return None
+    named = [
+        f"task {i} ({fault.rstrip('.')})" for i, fault in sorted(faults.items())[:_FAULTS_NAMED]
+    ]
+    more = f"; and {len(faults) - len(named):,} more" if len(faults) > len(named) else ""
+    return (
+        f"These cannot be read, and come last: {'; '.join(named)}{more}. "
+        "They are tried again every hour, and at `label-ranker retrain`."
     )
-    if not any(columns.texts):
-        return Features(task_ids, columns.table, is_complete=True, note=doubt)
-
-    encoder, note = encoders.choose(options.text_features)
-    keys = [digest(text) for text in columns.texts]
-    texts = dict(zip(keys, columns.texts, strict=True))
-    encoded = encode(encoder, texts)
-    ready = [row for row, key in enumerate(keys) if key in encoded]
-    text_matrix = encoder.matrix([encoded[keys[row]] for row in ready])
-    matrix = columns.beside_text(text_matrix, ready)
-    return Features(
-        task_ids[ready], matrix, is_complete=len(ready) == len(keys), note=note or doubt
-    )
-
-
-def _encode(
-    encoder: Encoder, cache: Vectors, texts: dict[bytes, str], seconds: float
-) -> dict[bytes, bytes]:
-    encoded = cache.all()
-    cache.delete([key for key in encoded if key not in texts])
-    missing = [key for key in texts if key not in encoded]
-    # Imports are often sorted by class, and a first ranking should not see only one.
-    random.Random(0).shuffle(missing)
-    deadline = time.monotonic() + seconds
-    for start in range(0, len(missing), _TEXTS_AT_ONCE):
-        keys = missing[start : start + _TEXTS_AT_ONCE]
-        new = dict(zip(keys, encoder.encode([texts[key] for key in keys]), strict=True))
-        cache.add(new)
-        encoded |= new
-        if time.monotonic() > deadline:
-            break
-    return encoded

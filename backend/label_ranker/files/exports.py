@@ -8,8 +8,8 @@ import pandas as pd
 from label_ranker.errors import Problem
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text
-from label_ranker.label_studio.config import LabellingConfig
-from label_ranker.votes import GivenAnswer, find_consensus
+from label_ranker.labelling.questions import Choices
+from label_ranker.votes import Agreed, GivenAnswer
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -107,15 +107,17 @@ def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     people: dict[str | int, int] = {}
     answers = [
         # Votes with no name are taken to come from different people.
-        GivenAnswer(row, at, people.setdefault(person or at, at), label or None, False, 0)
+        GivenAnswer(
+            row, at, people.setdefault(person or at, at), {"": label} if label else {}, False, 0
+        )
         for at, (row, person, label) in enumerate(votes, start=1)
     ]
-    return find_consensus(answers).labels
+    return Agreed(answers, Choices("")).labels
 
 
 def _answer(question: str, result: Any) -> str:
-    if label := LabellingConfig(question, ()).label(result):
-        return label
+    if label := Choices(question).label(result):
+        return str(label)
     # Several choices are passed on, to be refused if this question is the label.
     asked = (region for region in _objects(result) if region.get("from_name") == question)
     return as_text(next(filter(None, map(_choices, asked)), None))

@@ -13,7 +13,7 @@ from label_ranker.files.labels import is_named_label, may_hold_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, check_size, counted, find_name, name_key, quoted
-from label_ranker.label_studio.config import MAX_TEXT_LENGTH, LabellingConfig
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH, flatten
 
 _NESTED = re.compile(r'\{\s*"|\[\s*[-\d]|$')
 _SAVED_INDEX = re.compile(r"column 1|Unnamed: \d+")
@@ -38,9 +38,8 @@ def unnested(table: Table, options: ReadOptions) -> pd.DataFrame:
 def _parts(table: Table, name: str, values: pd.Series) -> pd.DataFrame | pd.Series:
     if not (all(map(_NESTED.match, values.to_numpy())) and any(values)):
         return values
-    config = LabellingConfig("", (name,))
     try:
-        rows = [config.values({name: json.loads(value or "null")}) for value in values]
+        rows = [flatten(name, json.loads(value or "null")) for value in values]
     except (ValueError, RecursionError):
         return values
     check_size(table.name, rows=len(rows), columns=len(set().union(*rows)))

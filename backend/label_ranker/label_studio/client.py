@@ -9,6 +9,7 @@ from typing import Any
 from label_ranker.errors import Problem
 from label_ranker.label_studio.filters import Filter, number, updated_after
 from label_ranker.label_studio.payloads import (
+    VERSION,
     Annotation,
     Backend,
     Models,
@@ -20,9 +21,8 @@ from label_ranker.label_studio.payloads import (
 )
 from label_ranker.label_studio.session import Refused, Session
 
-# The model version of all our predictions. Stored in users' projects: it must never change.
-VERSION = "label-ranker-order"
 BULK_SECONDS = 900
+Result = list[Any]
 
 
 class NoSuchProject(Problem):
@@ -34,9 +34,10 @@ class NoSuchTask(Problem):
 
 
 class LabelStudio:
-    """One Label Studio server."""
+    """One Label Studio server. Tasks come `with_predictions` only on request, as that is slower."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, with_predictions: bool = False) -> None:
+        self._left_out = set() if with_predictions else {"predictions"}
         self.url = session.url
         self._request = session.request
 
@@ -115,7 +116,9 @@ class LabelStudio:
             "project": project_id,
             "page_size": limit,
             "fields": "all",
-            "include": ",".join(Task.model_fields | Annotation.model_fields),
+            "include": ",".join(
+                sorted({*Task.model_fields, *Annotation.model_fields} - self._left_out)
+            ),
             "resolve_uri": "false",
             # Without this, listing tasks can make Label Studio ask a backend for predictions.
             "review": "true",
@@ -131,16 +134,22 @@ class LabelStudio:
         ours = [Prediction(**row) for row in rows if row["model_version"] == VERSION]
         return sorted(ours, key=lambda prediction: prediction.id)
 
-    def create_prediction(self, project_id: int, task_id: int, score: float) -> int:
-        row = _row(task_id, score) | {"project": project_id}
+    def create_prediction(self, project_id: int, task_id: int, score: float, result: Result) -> int:
+        row = _row(task_id, score, result) | {"project": project_id}
         return int(self._request("POST", "/api/predictions/", json=row)["id"])
 
-    def move_prediction(self, prediction_id: int, score: float) -> None:
-        self._request("PATCH", f"/api/predictions/{prediction_id}/", json={"score": score})
+    def change_prediction(
+        self, prediction_id: int, task_id: int, score: float, result: Result | None
+    ) -> None:
+        # A result is checked against the config of the task that comes with it.
+        fields = {"score": score} if result is None else _row(task_id, score, result)
+        self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
 
-    def import_predictions(self, project_id: int, scores: Mapping[int, float]) -> None:
+    def import_predictions(
+        self, project_id: int, scores: Mapping[int, float], results: Mapping[int, Result]
+    ) -> None:
         """Add rows in bulk. Invalid ones are dropped silently and no ids come back."""
-        rows = [_row(task_id, score) for task_id, score in scores.items()]
+        rows = [_row(task_id, score, results.get(task_id, [])) for task_id, score in scores.items()]
         path = f"/api/projects/{project_id}/import/predictions"
         self._request("POST", path, json=rows, timeout=BULK_SECONDS)
 
@@ -168,7 +177,12 @@ class LabelStudio:
             params={"extended": "true", "include_live_models": "true"},
         )
         counts = {version["model_version"]: version["count"] for version in answer["static"]}
-        return Models(backends=answer["live"] or [], prediction_counts=counts)
+        others = {
+            version["model_version"] or "": f"{version['count']} to {version['latest']}"
+            for version in answer["static"]
+            if version["model_version"] != VERSION
+        }
+        return Models(backends=answer["live"] or [], prediction_counts=counts, others=others)
 
     def save_backend(self, backend_id: int | None, **fields: Any) -> Backend:
         return Backend(**self._save("/api/ml/", backend_id, fields))
@@ -199,5 +213,5 @@ class LabelStudio:
                 raise
 
 
-def _row(task_id: int, score: float) -> dict[str, Any]:
-    return {"task": task_id, "score": score, "model_version": VERSION, "result": []}
+def _row(task_id: int, score: float, result: Result) -> dict[str, Any]:
+    return {"task": task_id, "score": score, "model_version": VERSION, "result": result}

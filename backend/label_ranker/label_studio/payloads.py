@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
+# The model version of all our predictions. Stored in users' projects: it must never change.
+VERSION = "label-ranker-order"
 Text = Annotated[str, BeforeValidator(lambda value: value or "")]
 # Two of the values of a project's `skip_queue`.
 SKIPS_FINISH = "IGNORE_SKIPPED"
@@ -34,12 +36,24 @@ class Project(ServingSettings):
         return ServingSettings(**self.model_dump())
 
 
+class Prediction(BaseModel):
+    id: int
+    task: int
+    score: float | None
+    model_version: Text
+
+
+class FullPrediction(Prediction):
+    result: Any = None
+
+
 class Annotation(BaseModel):
     id: int
     completed_by: int | None = None
     result: Any = None
     was_cancelled: bool = False
     ground_truth: bool = False
+    parent_prediction: int | None = None
     lead_time: float | None = None
     updated_at: datetime
 
@@ -51,6 +65,22 @@ class Task(BaseModel):
     overlap: int
     updated_at: datetime
     annotations: list[Annotation]
+    predictions: list[FullPrediction] = []  # Only if asked for.
+
+    @property
+    def others_predictions(self) -> list[FullPrediction]:
+        return [row for row in self.predictions if row.model_version != VERSION]
+
+    def result_of(self, version: str | None) -> list[Any]:
+        """That of the newest prediction with this model version."""
+        rows = [row for row in self.predictions if row.model_version == version]
+        result = max(rows, key=lambda row: row.id).result if rows else None
+        return result if isinstance(result, list) else []
+
+    def prelabel_of(self, annotation: Annotation, source: str | None) -> Any:
+        """The result that its form started from, as far as can be told."""
+        parents = (row.result for row in self.predictions if row.id == annotation.parent_prediction)
+        return next(parents, None) or self.result_of(VERSION) or self.result_of(source)
 
     def voters(self, skip_queue: str) -> int:
         """How many people count towards its overlap."""
@@ -70,13 +100,6 @@ class TaskPage(BaseModel):
         return 0 < len(self.tasks) < self.total
 
 
-class Prediction(BaseModel):
-    id: int
-    task: int
-    score: float | None
-    model_version: Text
-
-
 class Backend(BaseModel):
     id: int
     url: str
@@ -90,6 +113,8 @@ class Models(BaseModel):
 
     backends: list[Backend]
     prediction_counts: dict[str | None, int]
+    # For each version but ours, what changes when predictions are added or deleted.
+    others: dict[str, str]
 
 
 class Webhook(BaseModel):

@@ -15,10 +15,11 @@ _FEWEST_RENEWED = 3
 _LOOK_AHEAD = 3
 
 
-def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> None:
+def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> list[int]:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
     `new_labels` came since the last plan. With None, nothing of that plan is trusted.
+    Returns the free ones.
     """
     annotators = active_annotators(work.answers)
     held, abandoned = guess_locks(slots, annotators)
@@ -35,6 +36,7 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) 
     order = held + steady_order(ranking, present, size, min(renewed, size))
     if current or order != [place.task_id for place in leading[: len(order)]]:
         slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
+    return order[len(held) :]
 
 
 def steady_order(

@@ -60,6 +60,7 @@ def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> N
     slots.skip_places(max(map(reserve_places_up_to, homes.values()), default=0))
     slots.append(list(by_task))
     slots.set_homes(homes)
+    slots.mark_new_results(list(store.prelabels(project_id).of(list(by_task.keys() - known))))
     gone = {task_id: (None, None) for task_id, place in known.items() if place.prediction_id}
     slots.record({**gone, **{task_id: _state(row) for task_id, row in by_task.items()}})
 

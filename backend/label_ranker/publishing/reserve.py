@@ -1,11 +1,13 @@
 """The reserve: the deep order that people label from when the head runs out or we are down."""
 
 import random
+from collections.abc import Collection
 
 from label_ranker.publishing.held import active_annotators, guess_locks
-from label_ranker.ranker import Ranker
+from label_ranker.rankers import ProjectRanker
 from label_ranker.scores import (
     RESERVE,
+    UNRANKED_START,
     assign_scores,
     reserve_before,
     reserve_score,
@@ -34,25 +36,33 @@ def plan_stopgap(slots: Slots, size: int) -> None:
         slots.append(random.sample(new, min(wanted, len(new))))
 
 
-def plan_refill(slots: Slots, ranker: Ranker, work: Work, size: int) -> None:
-    """Append the best tasks that have no slot, until `size` open tasks have one."""
+def plan_refill(slots: Slots, ranker: ProjectRanker, work: Work, size: int) -> list[int]:
+    """Append the best tasks that have no slot until `size` open tasks have one, and return them."""
     queued = [place.task_id for place in slots.of_open_tasks()]
-    slots.append(ranker.best(work, max(size - len(queued), 0), chosen=queued))
+    best = ranker.best(work, max(size - len(queued), 0), chosen=queued)
+    slots.append(best)
     if not ranker.is_complete:
-        return
+        return best
     # Skipped, partly voted and unreadable tasks are not ranked, but must still be served.
     known = set(ranker.task_ids.tolist())
     rest = slots.open_tasks_without_slot()
     readable = [task_id for task_id, is_readable in rest if is_readable and task_id in known]
     slots.append(readable[: max(size - slots.count_open(), 0)])
-    unreadable = [task_id for task_id, is_readable in rest if not is_readable]
+    unreadable = [i for i, is_readable in rest if not is_readable or i in ranker.faults]
     slots.set_homes(
         {i: unreadable_score(i) for i in unreadable[: max(size - slots.count_open(), 0)]}
     )
+    return best
 
 
-def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, project: Project) -> None:
-    """Put the best tasks in front of the rest of the reserve, and empty the head."""
+def plan_unreadable(slots: Slots, task_ids: Collection[int]) -> None:
+    """Send to the end those that got a place before their files were found wanting."""
+    placed = [p.task_id for p in slots.of_tasks(list(task_ids)) if p.wanted < UNRANKED_START]
+    slots.set_homes({task_id: unreadable_score(task_id) for task_id in placed}, leave_head=True)
+
+
+def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Project) -> list[int]:
+    """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
     held, abandoned = guess_locks(slots, active_annotators(work.answers))
     # As many labels will follow this retrain as followed the last.
     speed = project.labels_seen - project.labels_at_retrain or None
@@ -66,3 +76,4 @@ def plan_rewrite(slots: Slots, ranker: Ranker, work: Work, project: Project) -> 
     band = reserve_before(min([reserve_score(project.reserve_places_used), *staying]))
     in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
     slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)
+    return order[len(held) :]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from label_ranker.errors import Problem
-from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.client import LabelStudio, Result
 from label_ranker.label_studio.session import Refused, TokenRefused
 from label_ranker.publishing.readback import settle_claims
 from label_ranker.publishing.reserve import FEWEST_ROWS
@@ -34,6 +34,7 @@ class Writer:
         self._project_id = project_id
         self._slots = store.slots(project_id)
         self._tasks = store.tasks(project_id)
+        self._prelabels = store.prelabels(project_id)
 
     def write_singly(self, may_go_on: Callable[[float], bool]) -> Written:
         """Write all of the head, then the reserve while `may_go_on(seconds of the last write)`."""
@@ -62,13 +63,18 @@ class Writer:
         scores = self._slots.claim([place.task_id for place in self._slots.unsent()])
         if not scores:
             return
+        results = self._prelabels.of(list(scores))
         try:
-            self._label_studio.import_predictions(self._project_id, scores)
+            self._label_studio.import_predictions(self._project_id, scores, results)
         except (Refused, TokenRefused):
             # One deleted task fails the call, possibly after other rows went in.
             settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
             raise
-        if not settle_claims(self._label_studio, self._slots, self._project_id, finished=scores):
+        found = settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
+        # A pre-label that does not fit the config must not keep its task out of the order.
+        dropped = {place.task_id for place in self._slots.unsent()} & results.keys()
+        self._prelabels.save({task_id: [] for task_id in dropped})
+        if not found and not dropped:
             raise Problem("Label Studio accepted an import of scores but kept none of them.")
 
     def _write(self, place: Place) -> None:
@@ -76,26 +82,39 @@ class Writer:
             for task_id, score in self._slots.claim([place.task_id]).items():
                 self._create(task_id, score)
         else:
-            self._move(place.task_id, place.prediction_id, place.wanted)
+            self._change(place, place.prediction_id)
 
     def _create(self, task_id: int, score: float) -> None:
+        result = self._prelabels.of([task_id]).get(task_id, [])
         try:
-            prediction_id = self._label_studio.create_prediction(self._project_id, task_id, score)
+            row_id = self._label_studio.create_prediction(self._project_id, task_id, score, result)
         except (Refused, TokenRefused) as error:
             self._slots.record({task_id: (None, None)})
-            if not (isinstance(error, Refused) and "task" in error.fields):
+            if isinstance(error, Refused) and "task" in error.fields:
+                self._tasks.delete([task_id])
+            elif not self._drops_prelabel(task_id, result, error):
                 raise
-            self._tasks.delete([task_id])
         else:
-            self._slots.record({task_id: (prediction_id, score)})
+            self._slots.record({task_id: (row_id, score)})
 
-    def _move(self, task_id: int, prediction_id: int, score: float) -> None:
-        self._slots.mark_sent(task_id)
+    def _change(self, place: Place, prediction_id: int) -> None:
+        task_id = place.task_id
+        # A write of unknown outcome may have been one of a result.
+        with_result = place.has_new_result or place.sent_at is not None
+        self._slots.mark_sent(task_id, with_result=with_result)
+        result = self._prelabels.of([task_id]).get(task_id, []) if with_result else None
         try:
-            self._label_studio.move_prediction(prediction_id, score)
+            self._label_studio.change_prediction(prediction_id, task_id, place.wanted, result)
         except Refused as error:
-            if error.status != HTTPStatus.NOT_FOUND:
+            if error.status == HTTPStatus.NOT_FOUND:
+                self._slots.record({task_id: (None, None)})
+            elif not self._drops_prelabel(task_id, result, error):
                 raise
-            self._slots.record({task_id: (None, None)})
         else:
-            self._slots.record({task_id: (prediction_id, score)})
+            self._slots.record({task_id: (prediction_id, place.wanted)})
+
+    def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:
+        is_at_fault = isinstance(error, Refused) and error.status == HTTPStatus.BAD_REQUEST
+        if result and is_at_fault:
+            self._prelabels.save({task_id: []})
+        return bool(result) and is_at_fault

@@ -24,12 +24,16 @@ class Reviews:
     def reviewed(self) -> Reviewed:
         return Reviewed(*self._read(*Reviewed._fields))
 
-    def report(self) -> dict[str, Any]:
-        return dict(*self._read("report"))
+    def report(self) -> list[dict[str, Any]]:
+        """One for each question."""
+        return list(dict(*self._read("report")).get("crowds", []))
 
-    def opinions(self) -> dict[int, dict[str, float]]:
-        """The model's probabilities for each labelled task, formed without that task's votes."""
-        return {int(task_id): some for task_id, some in dict(*self._read("opinions")).items()}
+    def opinions(self) -> dict[str, dict[int, dict[str, float]]]:
+        """By question and task, the model's probabilities, formed without that task's votes."""
+        return {
+            question: {int(task_id): some for task_id, some in by_task.items()}
+            for question, by_task in dict(*self._read("opinions")).items()
+        }
 
     def save(self, **columns: Any) -> None:
         with Session(self._engine) as session, session.begin():

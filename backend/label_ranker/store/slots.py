@@ -28,7 +28,9 @@ _WANTED = func.coalesce(Slot.head, Slot.home)
 # A row was sent and may exist. Sending it again could make a second one.
 _IS_CLAIMED = and_(Slot.prediction_id.is_(None), Slot.sent_at.is_not(None))
 _IS_UNSENT = and_(Slot.prediction_id.is_(None), Slot.sent_at.is_(None))
-_DIFFERS = or_(Slot.published.is_distinct_from(_WANTED), Slot.sent_at.is_not(None))
+_DIFFERS = or_(
+    Slot.published.is_distinct_from(_WANTED), Slot.sent_at.is_not(None), Slot.has_new_result
+)
 
 
 class Place(NamedTuple):
@@ -38,6 +40,7 @@ class Place(NamedTuple):
     prediction_id: int | None
     published: float | None
     sent_at: float | None
+    has_new_result: bool
 
     @property
     def wanted(self) -> float:
@@ -186,13 +189,21 @@ class Slots:
         with self._engine.begin() as db:
             for batch in batches(task_ids):
                 free = update(Slot).where(self._ours, Slot.task_id.in_(batch), _IS_UNSENT)
-                taken = free.values(sent_at=time.time()).returning(Slot.task_id, _WANTED)
+                taken = free.values(sent_at=time.time(), has_new_result=False).returning(
+                    Slot.task_id, _WANTED
+                )
                 scores |= dict(db.execute(taken).all())
         return scores
 
-    def mark_sent(self, task_id: int) -> None:
+    def mark_sent(self, task_id: int, *, with_result: bool) -> None:
+        """Call it before reading the result, so that a later change to that is not lost."""
+        result = {"has_new_result": False} if with_result else {}
         with self._engine.begin() as db:
-            self._update(db, Slot.task_id == task_id, sent_at=time.time())
+            self._update(db, Slot.task_id == task_id, sent_at=time.time(), **result)
+
+    def mark_new_results(self, task_ids: Sequence[int]) -> None:
+        with self._engine.begin() as db:
+            self._update_each(db, {task_id: {"has_new_result": True} for task_id in task_ids})
 
     def record(
         self, rows: Mapping[int, tuple[int | None, float | None]], *, only_claimed: bool = False

@@ -7,12 +7,18 @@ from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from label_ranker.label_studio.payloads import ServingSettings
+from label_ranker.labelling.config import LabellingConfig
 from label_ranker.options import Options
 from label_ranker.voting.setting import Voting
 
 
 class Base(DeclarativeBase):
-    type_annotation_map: ClassVar = {dict[str, Any]: JSON, float: Double, int: BigInteger}
+    type_annotation_map: ClassVar = {
+        dict[str, Any]: JSON,
+        list[Any]: JSON,
+        float: Double,
+        int: BigInteger,
+    }
 
 
 class Phase(StrEnum):
@@ -29,6 +35,7 @@ class Project(Base):
     created_at: Mapped[str]
     connected_at: Mapped[float]
     title: Mapped[str]
+    label_config: Mapped[str] = mapped_column(default="")
     chosen_options: Mapped[dict[str, Any]]
     original_settings: Mapped[dict[str, Any]]
     voting_state: Mapped[dict[str, Any] | None]
@@ -39,6 +46,11 @@ class Project(Base):
 
     phase: Mapped[str] = mapped_column(String, default=Phase.CONNECTING)
     pause_reason: Mapped[str | None]
+    # The model version whose pre-labels the project showed, and our predictions now copy.
+    copied_version: Mapped[str | None]
+    other_models: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # Going live would end another backend's pre-labels, and nobody has agreed to that.
+    awaits_consent: Mapped[bool] = mapped_column(default=False)
     prelabels_were_on: Mapped[bool] = mapped_column(default=False)
     round_error: Mapped[str | None]
     supply_error: Mapped[str | None]
@@ -77,6 +89,14 @@ class Project(Base):
         return Options(**self.chosen_options)
 
     @property
+    def config(self) -> LabellingConfig:
+        return self.options.config(self.label_config)
+
+    @property
+    def shows_prelabels(self) -> bool:
+        return self.options.prelabel or self.copied_version is not None
+
+    @property
     def original(self) -> ServingSettings:
         return ServingSettings(**self.original_settings)
 
@@ -107,6 +127,7 @@ class Task(OfProject):
     overlap: Mapped[int]
     is_readable: Mapped[bool]
     missing_field: Mapped[str | None]
+    score: Mapped[float | None]
     data_digest: Mapped[bytes]
     work_digest: Mapped[bytes]
 
@@ -118,15 +139,34 @@ class TaskData(OfProject):
     shown: Mapped[dict[str, Any]]
 
 
+class Attachment(OfProject):
+    """A bulky part of a task's data: a vector, or a file in its address."""
+
+    __tablename__ = "attachments"
+    __table_args__ = (Index("attachments_by_name", "project_id", "name"),)
+
+    task_id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
+
+
+class Prelabel(OfProject):
+    __tablename__ = "prelabels"
+
+    task_id: Mapped[int] = mapped_column(primary_key=True)
+    result: Mapped[list[Any]]
+
+
 class Answer(OfProject):
-    """An annotation. `label` is None for a skip and for one that chose no class."""
+    """An annotation. `labels` has an entry for each question that it answers."""
 
     __tablename__ = "answers"
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
     id: Mapped[int] = mapped_column(primary_key=True)
     annotator: Mapped[int | None]
-    label: Mapped[str | None]
+    labels: Mapped[dict[str, Any]]
+    accepted: Mapped[list[Any]]
     is_skip: Mapped[bool]
     given_at: Mapped[float]
     is_truth: Mapped[bool]
@@ -147,6 +187,7 @@ class Slot(OfProject):
     published: Mapped[float | None]
     # Set from just before a write until its outcome is known.
     sent_at: Mapped[float | None]
+    has_new_result: Mapped[bool] = mapped_column(default=False)
     held_since: Mapped[float | None]
 
 

@@ -1,38 +1,21 @@
 """Our copy of a project's tasks and annotations."""
 
-import json
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Engine, delete, func, insert, select, update
+from sqlalchemy import Connection, Delete, Engine, delete, func, insert, select, update
 
+from label_ranker.digests import digest
+from label_ranker.labelling.reading import ReadTask
 from label_ranker.store.database import batches
-from label_ranker.store.tables import Answer, Project, Slot, Task, TaskData
+from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
 from label_ranker.votes import GivenAnswer
-
-
-@dataclass(frozen=True)
-class ReadTask:
-    """A task as the labelling config presents it."""
-
-    id: int
-    is_open: bool
-    shown: dict[str, str]
-    missing_field: str | None
-    answers: list[GivenAnswer]
-    overlap: int = 1
 
 
 class Openness(NamedTuple):
     overlap: int
     is_open: bool
-
-
-def digest(value: Any) -> bytes:
-    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).digest()
 
 
 class Tasks:
@@ -69,12 +52,19 @@ class Tasks:
                 insert(TaskData),
                 [{"task_id": task.id, "shown": task.shown, **of_project} for task in changed],
             )
+            attachments = [
+                {"task_id": task.id, "name": name, "content": content, **of_project}
+                for task in changed
+                for name, content in task.attachments.items()
+            ]
+            if attachments:
+                db.execute(insert(Attachment), attachments)
             if answers:
                 db.execute(insert(Answer), [answer._asdict() | of_project for answer in answers])
             self._count_change(
                 db,
                 of_data=any(i not in old or old[i][0] != new[i][0] for i in ids),
-                new_labels=sum(a.label is not None and a.id not in replaced for a in answers),
+                new_labels=sum(not a.is_skip and a.id not in replaced for a in answers),
             )
 
     def _row(self, task: ReadTask) -> dict[str, Any]:
@@ -85,31 +75,30 @@ class Tasks:
             "overlap": task.overlap,
             "is_readable": bool(task.shown),
             "missing_field": task.missing_field,
+            "score": task.score,
             "data_digest": digest([task.shown, task.missing_field]),
-            "work_digest": digest([task.is_open, task.overlap, sorted(task.answers)]),
+            "work_digest": digest([task.is_open, task.overlap, task.score, sorted(task.answers)]),
         }
 
     def delete(self, task_ids: Sequence[int]) -> None:
         for batch in batches(task_ids):
             with self._engine.begin() as db:
                 self._remove(db, batch)
-                db.execute(
-                    delete(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(batch))
-                )
+                for table in (Slot, Prelabel):
+                    db.execute(self._deleting(table, batch))
                 self._count_change(db, of_data=True, new_labels=0)
 
     def _remove(self, db: Connection, task_ids: Sequence[int]) -> set[int]:
         """Delete tasks with their data and answers, and return the ids of those answers."""
         db.execute(delete(Task).where(self._ours, Task.id.in_(task_ids)))
-        db.execute(
-            delete(TaskData).where(
-                TaskData.project_id == self._project_id, TaskData.task_id.in_(task_ids)
-            )
+        for table in (TaskData, Attachment):
+            db.execute(self._deleting(table, task_ids))
+        return set(db.scalars(self._deleting(Answer, task_ids).returning(Answer.id)))
+
+    def _deleting(self, table: Any, task_ids: Sequence[int]) -> Delete:
+        return delete(table).where(
+            table.project_id == self._project_id, table.task_id.in_(task_ids)
         )
-        answers = delete(Answer).where(
-            Answer.project_id == self._project_id, Answer.task_id.in_(task_ids)
-        )
-        return set(db.scalars(answers.returning(Answer.id)))
 
     def _count_change(self, db: Connection, *, of_data: bool, new_labels: int) -> None:
         db.execute(
@@ -166,6 +155,22 @@ class Tasks:
         if task_ids is not None:
             queries = [data.where(TaskData.task_id.in_(some)) for some in batches(task_ids)]
         return {task_id: shown for query in queries for task_id, shown in self._all(query) if shown}
+
+    def attachments(self, names: Sequence[str]) -> dict[str, bytes]:
+        query = select(Attachment.name, Attachment.content)
+        query = query.where(Attachment.project_id == self._project_id)
+        return dict(
+            row
+            for some in batches(names)
+            for row in self._all(query.where(Attachment.name.in_(some)))
+        )
+
+    def scores(self) -> dict[int, float]:
+        """Another model's confidence in each open task that it has scored."""
+        scored = select(Task.id, Task.score).where(
+            self._ours, Task.is_open, Task.score.is_not(None)
+        )
+        return dict(self._all(scored))
 
     def answers(self) -> list[GivenAnswer]:
         """Every annotation, oldest first."""

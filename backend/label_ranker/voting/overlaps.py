@@ -87,21 +87,26 @@ class Overlaps:
         """The people whose vote is worth waiting for."""
         since = time.time() - AWAY_SECONDS
         present = {a.annotator for a in self.work.answers if a.given_at > since}
-        judged = self.work.consensus.annotators
-        return present - {None, *(person for person in judged if judged[person].is_spammer)}
+        judged = (self.work.agreed(question).found.annotators for question in self.work.questions)
+        spammers = {person for each in judged for person in each if each[person].is_spammer}
+        return present - {None, *spammers}
 
     @cached_property
     def _worth_asking(self) -> dict[int, None]:
         if self.voting.votes != "adaptive":
             return {}
-        found = self.work.consensus
-        # The model may yet vouch for a label that it has not seen, and there is other work to do.
-        ready = (self.has_new_tasks and found.judged_by_model) or found.labels
-        tasks = worth_another_vote(
-            found,
-            most=self.most_votes,
-            has_new_tasks=self.has_new_tasks,
-            among={task_id for task_id in ready if self._may_ask(task_id)},
-            asked=set(filter(self._is_waiting, self.work.by_task)),
-        )
+        askable = set(filter(self._may_ask, self.work.answered))
+        waiting = set(filter(self._is_waiting, self.work.by_task))
+        tasks: list[int] = []
+        for question in self.work.questions:
+            found = self.work.agreed(question).found
+            # The model may yet vouch for a label that it has not seen, and there is other work.
+            ready = (self.has_new_tasks and found.judged_by_model) or found.labels
+            tasks += worth_another_vote(
+                found,
+                most=self.most_votes,
+                has_new_tasks=self.has_new_tasks,
+                among=askable.intersection(ready),
+                asked=waiting.union(tasks),
+            )
         return dict.fromkeys(tasks)

@@ -1,0 +1,1 @@
+"""What a labelling config shows and asks, and how its tasks and annotations are read."""

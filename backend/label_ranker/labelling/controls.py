@@ -1,0 +1,94 @@
+"""Finds the question in a control tag. A new kind is a class in `questions` and an entry here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from label_ranker.labelling.fields import whole_variable
+from label_ranker.labelling.questions import (
+    Choices,
+    Condition,
+    Question,
+    Rating,
+    Spans,
+    Taxonomy,
+    class_name,
+)
+from label_ranker.labelling.tags import Tag
+
+_MOST_STARS = 100
+Objects = Mapping[str, Tag]  # By name.
+
+
+def question_in(tags: Sequence[Tag], objects: Objects) -> Question | None:
+    """`tags` is a control, after the tags around it. None if it is not one that we learn from."""
+    control = tags[-1]
+    is_per_task = any(whole_variable(inner[-1]["value"]) for inner in control.walk())
+    is_per_part = any(map(control.has, ("perregion", "peritem", "labeling")))
+    is_repeated = any(tag.kind == "repeater" for tag in tags)
+    if control.kind not in _READERS or is_per_task or is_per_part or is_repeated:
+        return None
+    common = {
+        "name": control["name"],
+        "to_name": control["toname"],
+        "conditions": tuple(filter(None, map(_condition, tags))),
+    }
+    return _READERS[control.kind](control, objects, common)
+
+
+def _choices(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
+    options = _options(control, as_paths=control.has("allownested"))
+    return Choices(is_multiple=control.has("choice", "multiple"), **options, **common)
+
+
+def _taxonomy(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
+    options = _options(control, as_paths=True)
+    return Taxonomy(is_multiple=control["maxusages"] != "1", **options, **common)
+
+
+def _rating(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
+    most = control["maxrating"]
+    stars = range(1, min(int(most[:4]) if most.isdecimal() else 5, _MOST_STARS) + 1)
+    return Rating(options={str(count): count for count in stars}, **common)
+
+
+def _spans(control: Tag, objects: Objects, common: dict[str, Any]) -> Question | None:
+    text = objects.get(control["toname"])
+    field = text and text.kind == "text" and whole_variable(text["value"])
+    if not field:
+        return None
+    return Spans(is_multiple=True, text_field=field, **_options(control), **common)
+
+
+_READERS: dict[str, Callable[[Tag, Objects, dict[str, Any]], Question | None]] = {
+    "choices": _choices,
+    "taxonomy": _taxonomy,
+    "rating": _rating,
+    "labels": _spans,
+}
+
+
+def _options(control: Tag, *, as_paths: bool = False) -> dict[str, Any]:
+    options, renamed = {}, {}
+    for path in _option_paths(control, ()):
+        path = path if as_paths else path[-1:]
+        stored = [option["alias"] or option["value"] for option in path]
+        options[class_name(stored)] = stored if as_paths else stored[0]
+        renamed[class_name([option["value"] for option in path])] = class_name(stored)
+    return {"options": options, "renamed": {a: b for a, b in renamed.items() if a not in options}}
+
+
+def _option_paths(tag: Tag, above: tuple[Tag, ...]) -> Iterator[tuple[Tag, ...]]:
+    for child in tag.children:
+        if child.kind in ("choice", "label"):
+            yield *above, child
+            yield from _option_paths(child, (*above, child))
+        elif not child["toname"]:  # Another control has options of its own.
+            yield from _option_paths(child, above)
+
+
+def _condition(tag: Tag) -> Condition | None:
+    when = tag["visiblewhen"].lower()
+    if when not in ("choice-selected", "choice-unselected"):
+        return None
+    values = tuple(filter(None, map(str.strip, tag["whenchoicevalue"].split(","))))
+    return Condition(tag["whentagname"], values, is_negated=when == "choice-unselected")
