@@ -167,6 +167,8 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
         service.store.prelabels(remote.id).clear()
     if known.label_config != remote.label_config:
         del columns["label_config"]  # The next sync notices the change by it.
+    if known.options.embedding_field != plan.options.embedding_field:
+        columns["is_loading"] = True  # What we have of each task is of no use now.
     wanted = ours(shows_prelabels=plan.shows_prelabels)
     is_serving = known.phase == Phase.LIVE and remote.serving == wanted
     projects.change(

@@ -87,7 +87,6 @@ class Supply:
             tasks.attachments,
             kept,
         )
-        plan_unreadable(self._store.slots(project.id), features.faults)
         self._store.projects.change(
             project.id, tasks_encoded=len(features.task_ids), features_note=features.note
         )
@@ -103,8 +102,12 @@ class Supply:
         ranker = ProjectRanker(project, features, is_complete)
         ranker.prepare()
         # The first ranking compares many tasks with every label; no live round should pay for it.
-        ranker.best(Work(self._store, project), _WARM_UP_PICKS, chosen=())
+        work = Work(self._store, project)
+        ranker.best(work, _WARM_UP_PICKS, chosen=())
         self._rankers.put(project.id, ranker)
+        # While tasks are being read again, what we have of them may be from another config.
+        if not project.is_loading:
+            plan_unreadable(self._store.slots(project.id), ranker, work)
         self._wake(project)
         return ranker, not features.is_complete
 

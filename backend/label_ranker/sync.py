@@ -26,6 +26,8 @@ _QUICK_OVERLAP = timedelta(seconds=2)
 _SLOWEST_COMMIT = timedelta(minutes=1)
 # Some bulk edits leave `updated_at` alone.
 _FULL_SWEEP_SECONDS = 24 * 3600
+# On average, while another model keeps writing.
+_TASKS_REREAD_A_SECOND = 200
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -50,14 +52,21 @@ class Cursor(BaseModel):
     marked_at: float = 0.0
     sweeps: list[Sweep] = []
     other_models: dict[str, str] = {}  # As they stood when the last full sweep began.
+    predictions_read_at: float = 0.0
 
 
 def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
     """Read what changed, and return whether more is left to read."""
     store = service.store
     reader = _Reader(service, project, remote)
-    if remote.label_config != project.label_config and project.options.prelabel:
+    options, old = project.options, project.label_config
+    if (
+        options.prelabel
+        and old
+        and options.config(remote.label_config).questions != project.config.questions
+    ):
         store.prelabels(project.id).clear()  # They may no longer be valid.
+        store.projects.request_retrain(project.id, by_admin=False)
     cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
     store.projects.change(
         project.id,
@@ -145,16 +154,28 @@ class _Reader:
         cursor = self._cursor
         if self._count_differs():
             cursor.sweeps.append(Sweep())
-        elif self._reads_predictions and cursor.other_models != self._project.other_models:
-            # Importing or deleting predictions in bulk moves no `updated_at`.
+        elif self._predictions_may_be_unread():
             cursor.sweeps.append(Sweep(is_second_look=True))
-            cursor.other_models = self._project.other_models
+            cursor.other_models, cursor.predictions_read_at = (
+                self._project.other_models,
+                time.time(),
+            )
         elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
             if cursor.settled < cursor.mark:
                 cursor.sweeps.append(Sweep(since=cursor.settled, is_second_look=True))
             cursor.settled, cursor.mark = cursor.mark, cursor.newest
             cursor.marked_at = time.time()
             cursor.read_from = max(cursor.read_from, cursor.settled)
+
+    def _predictions_may_be_unread(self) -> bool:
+        """Importing or deleting them in bulk moves no `updated_at`."""
+        project, cursor = self._project, self._cursor
+        now, then = project.other_models, cursor.other_models
+        changed = {version for version in now | then if now.get(version) != then.get(version)}
+        is_copied = project.copied_version in changed and not project.options.prelabel
+        rest = self._remote.task_number / _TASKS_REREAD_A_SECOND
+        is_rested = time.time() - cursor.predictions_read_at > rest
+        return is_rested and (is_copied or (self._config.takes_scores and bool(changed)))
 
     def _count_differs(self) -> bool:
         ours = self._tasks.count()

@@ -147,3 +147,8 @@ def test_no_result_breaks_the_reader(control, junk):
     for result in (junk, [junk], [{"from_name": "q", "value": junk}]):
         for label in config.labels(result).values():
             assert config.questions[0].text(label)
+
+
+def test_a_heading_neither_hides_an_image_nor_turns_a_price_into_a_field():
+    config = view('<Header value="Is $image worth $5?"/><Image name="t" value="$image"/>')
+    assert [(field.name, field.kind) for field in config.fields] == [("image", "image")]

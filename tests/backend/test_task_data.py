@@ -10,8 +10,11 @@ import pytest
 
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.label_studio import payloads
+from label_ranker.labelling.config import read_config
 from label_ranker.labelling.reading import read_task
+from label_ranker.publishing.reserve import plan_unreadable
 from label_ranker.ranker import Ranker
+from label_ranker.scores import unreadable_score
 from label_ranker.service import Service
 from label_ranker.settings import Settings
 from label_ranker.votes import Agreed
@@ -212,3 +215,51 @@ def test_images_stand_beside_a_text_and_a_missing_one_is_no_fault(service, fille
     assert features.faults == {}
     assert likeness[:2] == pytest.approx(1, abs=1e-3)
     assert likeness[2:].max() < 0.9
+
+
+@pytest.mark.parametrize(
+    ("origin", "given", "made", "is_accepted"),
+    [
+        ("prediction", "b", "2026", True),
+        ("manual", "a", "2026", False),
+        (None, "a", "2026", True),
+        (None, "b", "2026", False),
+        (None, "a", "2028", False),
+    ],
+)
+def test_an_answer_is_accepted_only_if_it_came_from_the_prelabel(origin, given, made, is_accepted):
+    config = read_config(f'<View><Text name="t" value="$x"/>{choices("q", "ab")}</View>')
+    row = {"id": 1, "task": 1, "score": None, "model_version": "v", "created_at": made + NOW[4:]}
+    answer = {
+        "id": 1,
+        "updated_at": NOW,
+        "result": [region("q", choices=[given]) | {"origin": origin}],
+    }
+    task = payloads.Task(
+        id=1,
+        data={},
+        is_labeled=True,
+        overlap=1,
+        updated_at=NOW,
+        annotations=[answer],
+        predictions=[row | {"result": [region("q", choices=["a"])]}],
+    )
+    assert read_task(task, config, "v").answers[0].accepted == ["q"] * is_accepted
+
+
+def test_a_task_goes_last_while_its_vector_is_wrong_and_comes_back_after(service, filled):
+    slots = service.store.slots(7)
+
+    def order_with(second):
+        rows = [{"v": vector} for vector in ([1, 0], second, [0, 1], None)]
+        project = filled('<Audio name="t" value="$clip"/>', rows, embedding_field="v")
+        slots.append([1, 2, 3])
+        slots.set_homes({4: unreadable_score(4)} | homes)
+        ranker = Ranker(features_of(service, project), project.config, project.options)
+        plan_unreadable(slots, ranker, Work(service.store, project))
+        return {place.task_id: place.home for place in slots.leading(4)}
+
+    homes = {}
+    homes = order_with("none")
+    assert (list(homes), homes[2]) == ([1, 3, 2, 4], unreadable_score(2))
+    assert order_with([1, 1])[2] < unreadable_score(0)

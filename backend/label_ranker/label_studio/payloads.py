@@ -45,6 +45,7 @@ class Prediction(BaseModel):
 
 class FullPrediction(Prediction):
     result: Any = None
+    created_at: datetime | None = None
 
 
 class Annotation(BaseModel):
@@ -71,16 +72,20 @@ class Task(BaseModel):
     def others_predictions(self) -> list[FullPrediction]:
         return [row for row in self.predictions if row.model_version != VERSION]
 
-    def result_of(self, version: str | None) -> list[Any]:
+    def result_of(self, version: str | None, before: datetime | None = None) -> list[Any]:
         """That of the newest prediction with this model version."""
         rows = [row for row in self.predictions if row.model_version == version]
+        rows = [row for row in rows if not (before and row.created_at and row.created_at > before)]
         result = max(rows, key=lambda row: row.id).result if rows else None
         return result if isinstance(result, list) else []
 
     def prelabel_of(self, annotation: Annotation, source: str | None) -> Any:
         """The result that its form started from, as far as can be told."""
-        parents = (row.result for row in self.predictions if row.id == annotation.parent_prediction)
-        return next(parents, None) or self.result_of(VERSION) or self.result_of(source)
+        for row in self.predictions:
+            if row.id == annotation.parent_prediction:
+                return row.result
+        given_at = annotation.updated_at
+        return self.result_of(VERSION, given_at) or self.result_of(source, given_at)
 
     def voters(self, skip_queue: str) -> int:
         """How many people count towards its overlap."""

@@ -84,7 +84,9 @@ def read_config(xml: str) -> LabellingConfig:
     tags = [path[-1] for path in paths]
     fields: dict[str, Field] = {}
     for field in (field for tag in tags for field in fields_in(tag)):
-        if field.name not in fields or fields[field.name].kind == Kind.OPAQUE:
+        # A heading may show the address of the file that another tag shows.
+        earlier = fields.get(field.name)
+        if earlier is None or (earlier.kind == Kind.TEXT and not earlier.is_url):
             fields[field.name] = field
     if not fields:
         raise UnsupportedConfig(

@@ -17,7 +17,8 @@ MAX_TEXT_LENGTH = 10_000
 _MOST_HTML = 500_000
 _MOST_IMAGES = 8
 _MOST_CELLS = 2_000
-_VARIABLE = re.compile(r"\$(\w+(?:\.\w+|\[\d+\])*)")
+# "$5" is a price.
+_VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
 _NOT_SHOWN = {"id", "style"}
 
 
@@ -91,7 +92,6 @@ def fields_in(tag: Tag) -> Iterator[Field]:
     if kind is None:
         return
     is_url = tag.has("valuetype", "url") and kind in (Kind.TEXT, Kind.HTML, Kind.DIALOGUE)
-    # In an option, "$5" is a price unless it is the whole value.
     if tag.kind == "choice" and not whole_variable(tag["value"]):
         return
     for name in _VARIABLE.findall(f"{tag['value']} {tag['valuelist']}"):
@@ -100,7 +100,7 @@ def fields_in(tag: Tag) -> Iterator[Field]:
 
 def whole_variable(value: str) -> str | None:
     found = _VARIABLE.fullmatch(value)
-    return found[1] if found and not found[1][0].isdigit() else None
+    return found[1] if found else None
 
 
 def flatten(name: str, value: Any) -> dict[str, str]:

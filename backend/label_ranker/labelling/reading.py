@@ -103,8 +103,13 @@ def _answer(
 
 
 def _is_accepted(question: Question, result: Any, prelabel: Any) -> bool:
-    """The editor marks what it took from a prediction; other clients do not."""
-    origins = {region.get("origin") for region in question.regions(result)}
-    if question.regions(prelabel) and question.label(prelabel) == question.label(result):
-        return True
-    return origins == {"prediction"} and not question.regions(prelabel)
+    """The editor marks where each region came from. For other clients, we can only compare."""
+    origins = {region.get("origin") for region in question.regions(result)} - {None}
+    given, shown = question.label(result), question.label(prelabel)
+    if not origins:
+        return bool(question.regions(prelabel)) and given == shown
+    # Taking a span away leaves no mark.
+    was_trimmed = (
+        question.is_multiple and given != shown and all(x in (shown or []) for x in given or [])
+    )
+    return origins == {"prediction"} and not was_trimmed

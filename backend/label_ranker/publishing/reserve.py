@@ -1,7 +1,6 @@
 """The reserve: the deep order that people label from when the head runs out or we are down."""
 
 import random
-from collections.abc import Collection
 
 from label_ranker.publishing.held import active_annotators, guess_locks
 from label_ranker.rankers import ProjectRanker
@@ -55,10 +54,16 @@ def plan_refill(slots: Slots, ranker: ProjectRanker, work: Work, size: int) -> l
     return best
 
 
-def plan_unreadable(slots: Slots, task_ids: Collection[int]) -> None:
-    """Send to the end those that got a place before their files were found wanting."""
-    placed = [p.task_id for p in slots.of_tasks(list(task_ids)) if p.wanted < UNRANKED_START]
-    slots.set_homes({task_id: unreadable_score(task_id) for task_id in placed}, leave_head=True)
+def plan_unreadable(slots: Slots, ranker: ProjectRanker, work: Work) -> None:
+    """Send to the end the tasks whose files turn out unreadable, and bring back those that heal."""
+    places = slots.of_open_tasks()
+    failed = [p.task_id for p in places if p.task_id in ranker.faults and p.wanted < UNRANKED_START]
+    slots.set_homes({task_id: unreadable_score(task_id) for task_id in failed}, leave_head=True)
+    last = {p.task_id for p in places if p.home == unreadable_score(p.task_id)}
+    if healed := last.intersection(ranker.task_ids.tolist()):
+        others = set(ranker.task_ids.tolist()) - healed
+        queued = others.intersection(place.task_id for place in places)
+        slots.requeue(ranker.best(work, len(healed), chosen=queued, barred=others))
 
 
 def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Project) -> list[int]:

@@ -73,7 +73,7 @@ class Writer:
         found = settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
         # A pre-label that does not fit the config must not keep its task out of the order.
         dropped = {place.task_id for place in self._slots.unsent()} & results.keys()
-        self._prelabels.save({task_id: [] for task_id in dropped})
+        self._prelabels.refuse(list(dropped))
         if not found and not dropped:
             raise Problem("Label Studio accepted an import of scores but kept none of them.")
 
@@ -116,5 +116,5 @@ class Writer:
     def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:
         is_at_fault = isinstance(error, Refused) and error.status == HTTPStatus.BAD_REQUEST
         if result and is_at_fault:
-            self._prelabels.save({task_id: []})
+            self._prelabels.refuse([task_id])
         return bool(result) and is_at_fault

@@ -17,8 +17,9 @@ class Prelabels:
         self._project_id = project_id
         self._ours = Prelabel.project_id == project_id
 
-    def of(self, task_ids: Sequence[int]) -> dict[int, Result]:
+    def of(self, task_ids: Sequence[int], *, even_refused: bool = False) -> dict[int, Result]:
         query = select(Prelabel.task_id, Prelabel.result).where(self._ours)
+        query = query if even_refused else query.where(~Prelabel.is_refused)
         with self._engine.connect() as db:
             return {
                 task_id: result
@@ -28,7 +29,7 @@ class Prelabels:
 
     def save(self, results: Mapping[int, Result]) -> None:
         """Keep those that differ, and have their rows written again."""
-        old = self.of(list(results))
+        old = self.of(list(results), even_refused=True)
         changed = [task_id for task_id, result in results.items() if result != old.get(task_id, [])]
         for some in batches(changed):
             rows = [
@@ -42,6 +43,13 @@ class Prelabels:
                 if rows:
                     db.execute(insert(Prelabel), rows)
                 db.execute(slots.values(has_new_result=True))
+
+    def refuse(self, task_ids: Sequence[int]) -> None:
+        """Label Studio does not take these. They are kept, so as not to be saved and sent anew."""
+        with self._engine.begin() as db:
+            for some in batches(task_ids):
+                refused = update(Prelabel).where(self._ours, Prelabel.task_id.in_(some))
+                db.execute(refused.values(is_refused=True))
 
     def clear(self) -> None:
         with self._engine.connect() as db:

@@ -140,6 +140,17 @@ class Slots:
         with self._engine.begin() as db:
             self._append(db, task_ids)
 
+    def requeue(self, task_ids: Sequence[int]) -> None:
+        """Move slots to the end of the reserve, in this order."""
+        used = Project.reserve_places_used
+        project = update(Project).where(Project.id == self._project_id)
+        with self._engine.begin() as db:
+            end = db.execute(
+                project.values({used: used + len(task_ids)}).returning(used)
+            ).scalar_one()
+            places = enumerate(task_ids, start=end - len(task_ids))
+            self._update_each(db, {task_id: {"home": reserve_score(n)} for n, task_id in places})
+
     def skip_places(self, used: int) -> None:
         """Have later appends come after the first `used` places."""
         behind = and_(Project.id == self._project_id, Project.reserve_places_used < used)

@@ -155,6 +155,7 @@ class Prelabel(OfProject):
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
     result: Mapped[list[Any]]
+    is_refused: Mapped[bool] = mapped_column(default=False)
 
 
 class Answer(OfProject):

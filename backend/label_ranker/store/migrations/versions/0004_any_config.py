@@ -25,7 +25,11 @@ def upgrade() -> None:
         sa.Column("content", sa.LargeBinary(), nullable=False),
     )
     op.create_index("attachments_by_name", "attachments", ["project_id", "name"])
-    _create_for_tasks("prelabels", sa.Column("result", sa.JSON(), nullable=False))
+    _create_for_tasks(
+        "prelabels",
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("is_refused", sa.Boolean(), nullable=False),
+    )
     # With no cursor, every task is read again, which brings each label under its question's name.
     op.execute("UPDATE projects SET cursor = '{}', is_loading = TRUE")
     op.execute("DELETE FROM reviews")
