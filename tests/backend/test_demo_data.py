@@ -1,12 +1,15 @@
 import gzip
+from io import BytesIO
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from label_ranker.cli import main
 from label_ranker.demo.data import bundled_examples, read_examples
 from label_ranker.errors import Problem
-from label_ranker.label_studio.config import read_config
+from label_ranker.labelling.config import read_config
+from label_ranker.media.data_uris import read_data_uri
 
 CLEAN = 'text,label,split\n"Café, please",food,a\nNA,"<b>&""x""</b>",a\n'
 
@@ -28,7 +31,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, name, content
     (tmp_path / name).write_bytes(content)
     examples = read_examples(tmp_path / name)
     assert (examples.items, examples.labels) == (["Café, please", "NA"], ["food", '<b>&"x"</b>'])
-    assert read_config(examples.label_config).fields == ("item",)
+    assert [field.name for field in read_config(examples.label_config).fields] == ["item"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +60,12 @@ def test_the_demo_takes_the_flags_that_the_reader_suggests(tmp_path):
     assert "2 to 500 classes" in CliRunner().invoke(main, [*command, "--encoding=cp1252"]).stderr
 
 
-def test_the_bundled_examples_do_not_show_their_answers():
+def test_the_bundled_examples_are_digits_in_dark_ink_on_white():
     examples = bundled_examples()
-    assert set(examples.labels) == {"benign", "malignant"}
-    assert all(isinstance(value, float) for value in examples.items[0].values())
+    assert (len(examples.items), set(examples.labels)) == (1797, set("0123456789"))
+    assert '<Image name="item" value="$item"' in examples.label_config
+    assert '<Choice value="0" hotkey="0"/>' in examples.label_config
+    zero = Image.open(BytesIO(read_data_uri(examples.items[0], 10_000)), formats=["PNG"])
+    stroke, hole, corner = (zero.getpixel(point) for point in [(20, 20), (32, 32), (0, 0)])
+    assert stroke < 60
+    assert min(hole, corner) > 240

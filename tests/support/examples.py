@@ -2,9 +2,9 @@
 
 import random
 
-from sklearn.datasets import make_blobs
+from sklearn.datasets import load_digits, make_blobs
 
-from label_ranker.demo.data import Examples
+from label_ranker.demo.data import Examples, digit_image
 
 TOPICS = {
     "sport": "goal match coach league striker referee stadium tournament penalty keeper",
@@ -24,6 +24,14 @@ def texts(count, seed=0):
         for label in labels
     ]
     return Examples("Texts", items, labels)
+
+
+def images(count, seed=0):
+    """Some of the demo's 1,797 handwritten digits, as PNG data URIs."""
+    digits = load_digits()
+    rows = random.Random(seed).sample(range(len(digits.target)), count)
+    items = [digit_image(digits.images[row]) for row in rows]
+    return Examples("Images", items, [str(digits.target[row]) for row in rows], are_images=True)
 
 
 def table(count, seed=0):

@@ -1,9 +1,14 @@
 """Labelled examples to fill a project with."""
 
+from base64 import b64encode
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
+from string import digits
 from typing import Any
 from xml.sax.saxutils import quoteattr
+
+from PIL import Image
 
 from label_ranker.errors import Problem
 from label_ranker.files.contents import read_tasks
@@ -13,26 +18,38 @@ from label_ranker.files.table import name_key
 FIELD = "item"
 QUESTION = "label"
 _MOST_CLASSES = 500
+_DIGIT_SIDE = 64
+_DARKEST = 16
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Texts or table rows, each with its true label ('' if unknown)."""
+    """Texts, table rows or addresses of images, each with its true label ('' if unknown)."""
 
     title: str
     items: list[Any]
     labels: list[str]
+    are_images: bool = False
 
     @property
     def label_config(self) -> str:
         tag = "Table" if isinstance(self.items[0], dict) else "Text"
+        shown = f'<{tag} name="{FIELD}" value="${FIELD}"/>'
+        if self.are_images:
+            shown = f'<Image name="{FIELD}" value="${FIELD}" width="128px" maxWidth="128px"/>'
         classes = sorted(set(self.labels) - {""})
-        options = "".join(f"<Choice value={quoteattr(name)}/>" for name in classes)
+        options = "".join(_option(name, set(classes) <= set(digits)) for name in classes)
         return (
-            f'<View><{tag} name="{FIELD}" value="${FIELD}"/>'
+            f"<View>{shown}"
             f'<Choices name="{QUESTION}" toName="{FIELD}" choice="single" showInline="true">'
             f"{options}</Choices></View>"
         )
+
+
+def _option(name: str, is_own_key: bool) -> str:
+    # Label Studio numbers its keys from 1, so the key 1 would answer 0.
+    hotkey = f' hotkey="{name}"' if is_own_key else ""
+    return f"<Choice value={quoteattr(name)}{hotkey}/>"
 
 
 def choice(label: str) -> list[dict[str, Any]]:
@@ -42,11 +59,21 @@ def choice(label: str) -> list[dict[str, Any]]:
 
 
 def bundled_examples() -> Examples:
-    from sklearn.datasets import load_breast_cancer
+    """The 1,797 handwritten digits of E. Alpaydin and C. Kaynak that scikit-learn ships."""
+    from sklearn.datasets import load_digits
 
-    data = load_breast_cancer(as_frame=True)
-    labels = data.target_names[data.target].tolist()
-    return Examples("Demo: breast cancer (Wisconsin)", data.data.to_dict("records"), labels)
+    data = load_digits()
+    items = [digit_image(ink) for ink in data.images]
+    labels = [str(digit) for digit in data.target]
+    return Examples("Demo: digits (E. Alpaydin and C. Kaynak)", items, labels, are_images=True)
+
+
+def digit_image(ink: Any) -> str:
+    """A PNG data URI, dark on white. Smoothed, 8 by 8 values read as strokes and not as squares."""
+    small = Image.fromarray((255 - ink * 255 / _DARKEST).astype("uint8"))
+    file = BytesIO()
+    small.resize((_DIGIT_SIDE, _DIGIT_SIDE), Image.Resampling.BICUBIC).save(file, "PNG")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
 
 
 def read_examples(path: Path, label_column: str = "label", **file_format: Any) -> Examples:

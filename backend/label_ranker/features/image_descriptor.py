@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from label_ranker.features.image_decoding import Pixels, decode_square
 from label_ranker.media.failures import Unreadable
@@ -24,15 +25,19 @@ class ImageDescriptor:
 
     def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:
         squares = on_all_cores(lambda file: decode_square(file, _SIDE), files)
-        return [each if isinstance(each, Unreadable) else _describe(each) for each in squares]
+        return [each if isinstance(each, Unreadable) else describe(each) for each in squares]
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        return centred_rows(encoded)
+        return centred(unpacked(encoded))
 
 
-def centred_rows(encoded: Sequence[bytes]) -> NDArray[np.float32]:
+def unpacked(encoded: Sequence[bytes]) -> NDArray[np.float16]:
+    return np.frombuffer(b"".join(encoded), np.float16).reshape(len(encoded), -1)
+
+
+def centred(vectors: NDArray[np.float16]) -> NDArray[np.float32]:
     """Unit rows without what all images share, which in one project is most of each vector."""
-    rows = np.frombuffer(b"".join(encoded), np.float16).reshape(len(encoded), -1).astype(np.float32)
+    rows = vectors.astype(np.float32)
     rows -= rows.mean(axis=0, dtype=np.float64).astype(np.float32)
     # An image that is the mean itself, as in a pool of one, has no direction left.
     rows[~rows.any(axis=1), 0] = 1
@@ -40,7 +45,8 @@ def centred_rows(encoded: Sequence[bytes]) -> NDArray[np.float32]:
     return rows
 
 
-def _describe(pixels: Pixels) -> bytes:
+def describe(square: Pixels) -> bytes:
+    pixels = np.asarray(Image.fromarray(square).resize((_SIDE, _SIDE), Image.Resampling.BICUBIC))
     colour = pixels / np.float32(255)
     grey = colour.mean(axis=2)
     parts = [
