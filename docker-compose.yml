@@ -11,6 +11,7 @@ services:
       LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:?set it in .env}
       LABEL_RANKER_BACKEND_URL: ${LABEL_RANKER_BACKEND_URL:?set it in .env}
       # These are passed on only if they are set.
+      LABEL_RANKER_LABEL_STUDIO_LINK:
       LABEL_RANKER_SECRET:
       LABEL_RANKER_ADMIN_PASSWORD:
       LABEL_RANKER_TEXT_MODEL:

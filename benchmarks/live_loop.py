@@ -11,6 +11,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,7 @@ from label_ranker.store.tables import Run
 from tests.support.postgres import local_postgres
 
 WEBHOOKS_A_SECOND = 20
+REFRESH_SECONDS = 4
 
 
 @click.command()
@@ -66,7 +68,7 @@ def main(
             wait_until(lambda: projects.get(project_id).retrain_published >= 1)
             loaded = time.time()
             report("connect to a full reserve", f"{loaded - started:.0f} s")
-            time.sleep(seconds)
+            loads = page_times(backend, project_id, seconds)
             steady_until = time.time()
             replies = webhook_times_during_retrain(backend, project_id)
             retrained = time.time()
@@ -92,6 +94,9 @@ def main(
         )
         p50, p99 = np.percentile(replies, [50, 99]) * 1000
         report("webhook reply", f"median {p50:.1f} ms, p99 {p99:.1f} ms of {len(replies):,}")
+        for path, times in loads.items():
+            p50, p95 = np.percentile(times, [50, 95]) * 1000
+            report(path, f"median {p50:.0f} ms, p95 {p95:.0f} ms of {len(times)}")
         record = crowd.record
         report("submits", len(record.submits))
         report(
@@ -112,6 +117,18 @@ def paired(examples: Examples, count: int) -> Examples:
     labels = pick.choices(examples.labels, k=count)
     texts = [" ".join(pick.choices(by_class[label], k=2)) for label in labels]
     return Examples(examples.title, texts, labels)
+
+
+def page_times(backend: LocalBackend, project_id: int, seconds: int) -> dict[str, list[float]]:
+    """Loads the two admin pages in turn, as often as one open page refreshes itself."""
+    times: dict[str, list[float]] = {"/admin": [], f"/admin/projects/{project_id}": []}
+    headers = {"Authorization": backend.service.credentials.admin.header}
+    for path in islice(cycle(times), seconds // REFRESH_SECONDS):
+        started = time.perf_counter()
+        requests.get(backend.program.url + path, headers=headers, timeout=60).raise_for_status()
+        times[path].append(time.perf_counter() - started)
+        time.sleep(REFRESH_SECONDS)
+    return times
 
 
 def webhook_times_during_retrain(backend: LocalBackend, project_id: int) -> list[float]:

@@ -175,6 +175,9 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
         remote.id,
         phase=Phase.LIVE if is_serving else Phase.CONNECTING,
         pause_reason=None,
+        is_paused_by_admin=False,
+        removal=None,
+        work_version=Project.work_version + 1,  # So that the review follows the new options.
         round_error=None,
         supply_error=None,
         review_error=None,

@@ -25,8 +25,15 @@ class Removed:
     left_on_open_tasks: int = 0
 
 
-def disconnect(service: Service, project_id: int, *, purge: bool, progress: Progress) -> Removed:
+def disconnect(
+    service: Service, project_id: int, *, purge: bool, show: Progress = lambda *_: None
+) -> Removed:
     """Safe to run again after a failure: the saved settings go last."""
+
+    def progress(done: int, total: int) -> None:
+        service.store.projects.change(project_id, removal={"done": done, "total": total})
+        show(done, total)
+
     service.store.projects.change(project_id, phase=Phase.DISCONNECTING)
     with (
         service.rounds.lock(project_id),

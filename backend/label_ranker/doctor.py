@@ -32,7 +32,7 @@ def examine(service: Service, backend_url: str | None = None) -> Iterator[Findin
         return
     projects = service.store.projects.all()
     urls = {backend_url} if backend_url else {project.backend_url for project in projects}
-    some_project = service.label_studio.project_ids()[:1]
+    some_project = list(service.label_studio.project_titles())[:1]
     if some_project and not running.problem:
         for url in sorted(urls or {default_backend_url(service)}):
             yield _check(f"Label Studio reaches {url}", _reach, service, *some_project, url)
@@ -56,7 +56,7 @@ def _check(subject: str, check: Callable[..., object], *arguments: object) -> Fi
 
 def _access(service: Service) -> None:
     try:
-        service.label_studio.project_ids()
+        service.label_studio.project_titles()
     except Refused as error:
         raise Problem(
             f"{error} Check that LABEL_STUDIO_URL is the address of Label Studio's home page."

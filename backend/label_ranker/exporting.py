@@ -106,7 +106,7 @@ def _cells(
             label, confidence = agreed.labels[task_id], agreed.found.confidences[task_id]
             source = "ground truth" if task_id in agreed.truths else "votes"
         elif question.name in guesses.get(task_id, ()):
-            (label, confidence), source = guesses[task_id][question.name], "model"
+            (label, confidence, *_), source = guesses[task_id][question.name], "model"
         else:
             return None, None, None
         return question.exported(label), round(confidence, 4), source

@@ -1,7 +1,7 @@
 """A model for each question, between tasks' labels and the method's arrays."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,15 @@ Uncertainty = Callable[[Rows], Floats]
 _FITTING = ("estimator", "score", "similarity")
 
 
+class Guess(NamedTuple):
+    """The model's label and its probability for it, and the next likeliest if it has one."""
+
+    label: Label
+    confidence: float
+    rival: Label | None = None
+    rival_confidence: float | None = None
+
+
 class Learner(Protocol):
     """`method` holds the options of `ranked_batch.rank`."""
 
@@ -25,8 +34,8 @@ class Learner(Protocol):
 
     def guesses(
         self, training: Training, method: Mapping[str, Any], rows: Rows
-    ) -> list[tuple[Label, float]] | None:
-        """Each row's label and the model's probability for it, or None as above."""
+    ) -> list[Guess] | None:
+        """One for each row, or None as above."""
 
 
 def learner_for(question: Question, features: Features, pool: Pool) -> Learner:
@@ -68,20 +77,21 @@ class ClassLearner:
 
     def guesses(
         self, training: Training, method: Mapping[str, Any], rows: Rows
-    ) -> list[tuple[Label, float]] | None:
+    ) -> list[Guess] | None:
         y, weights, names = self.arrays(training)
         given = y[list(_labelled_rows(self._task_ids, training))]
         if not (given != given[:1]).any():
             return None
         estimator = method.get("estimator", "auto")
         found = ranked_batch.predict(self._pool, y, estimator=estimator, weights=weights, rows=rows)
-        labels = [
-            [names[column] for column in np.flatnonzero(label)]
-            if self._is_multiple
-            else names[label]
-            for label in found.labels
+
+        def named(label: Any) -> Label:
+            return [names[n] for n in np.flatnonzero(label)] if self._is_multiple else names[label]
+
+        return [
+            Guess(named(label), float(confidence), named(rival), float(rival_confidence))
+            for label, confidence, rival, rival_confidence in zip(*found, strict=True)
         ]
-        return list(zip(labels, found.confidences.tolist(), strict=True))
 
 
 class SpanLearner:
@@ -94,10 +104,12 @@ class SpanLearner:
 
     def guesses(
         self, training: Training, method: Mapping[str, Any], rows: Rows
-    ) -> list[tuple[Label, float]] | None:
+    ) -> list[Guess] | None:
         if (model := self._fit(training)) is None:
             return None
-        return [(sorted(map(list, spans)), confidence) for spans, confidence in model.predict(rows)]
+        return [
+            Guess(sorted(map(list, spans)), confidence) for spans, confidence in model.predict(rows)
+        ]
 
     def _fit(self, training: Training) -> Any:
         rows, trust = _labelled_rows(self._task_ids, training), training.weights

@@ -16,13 +16,34 @@ class Method(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    strategy: str = "auto"
-    estimator: str = "auto"
-    score: str = "auto"
-    similarity: str = "cosine"
+    # In a description, {} stands for the option's names, which take a second to look up.
+    strategy: str = Field("auto", description="How rows are ranked: {}.")
+    estimator: str = Field(
+        "auto",
+        description="The model whose doubt is used: auto, {}, or a scikit-learn classifier's name.",
+    )
+    score: str = Field("auto", description="How its doubt is measured: auto, {}.")
+    similarity: str = Field("cosine", description="How ranked-batch and brinker compare rows: {}.")
     # A number first, so that "0.5" as typed in a form or a shell is one.
-    alpha: float | str = Field("auto", union_mode="left_to_right")
-    cold_start: float | str = Field("auto", union_mode="left_to_right")
+    alpha: float | str = Field(
+        "auto",
+        union_mode="left_to_right",
+        description="Their weight for diversity: auto, {}, or a number from 0 to 1.",
+    )
+    cold_start: float | str = Field(
+        "auto",
+        union_mode="left_to_right",
+        description="How to begin: auto, {}, or a random share such as 0.2.",
+    )
+
+    @classmethod
+    def help_for(cls, name: str) -> str:
+        text = cls.model_fields[name].description or ""
+        if name not in Method.model_fields:
+            return text
+        from ranked_batch.method import NAMES
+
+        return text.format(", ".join(NAMES[name]))
 
     @property
     def arguments(self) -> dict[str, Any]:

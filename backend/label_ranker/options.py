@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, ValidationError, field_validator
 
 from label_ranker.errors import Problem
-from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TextFeatures
+from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.method import Method, check_method
 from label_ranker.voting.setting import Votes
@@ -19,15 +19,45 @@ _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3
 class Options(Method):
     """The options of `label-ranker connect`."""
 
-    retrain: str = "live"
-    depth: int = Field(2_000, ge=1, le=100_000)
-    text_features: TextFeatures = DEFAULT_TEXT_FEATURES
-    control: str = ""
-    embedding_field: str = ""
-    prelabel: bool = False
-    # With "project", Label Studio's own setting is left alone.
-    votes: Votes | Literal["project"] = "project"
-    most_votes: int = Field(5, ge=2, le=_MOST_VOTES)
+    retrain: str = Field("live", description="When: live, every:N (labels), daily:HH:MM or manual.")
+    depth: int = Field(
+        2_000, ge=1, le=100_000, description="How many tasks a retrain that is not live reorders."
+    )
+    text_features: TextFeatures = Field(DEFAULT_TEXT_FEATURES, description=TEXT_FEATURES_HELP)
+    votes: Votes | Literal["project"] = Field(
+        "project",
+        description="People on each task: a number, adaptive (more only where the label is unsure) "
+        "or project (as set in Label Studio).",
+    )
+    most_votes: int = Field(
+        5, ge=2, le=_MOST_VOTES, description="The cap on adaptive votes for a task."
+    )
+    target: float | None = Field(
+        None, gt=0, le=1, description="The accuracy that is enough, such as 90%. It only advises."
+    )
+    random_share: float = Field(
+        0.1,
+        ge=0,
+        le=1,
+        description="The share of tasks that is served at random, to test the model.",
+    )
+    prelabel: bool = Field(False, description="Show annotators our model's answer.")
+    control: str = Field("", description="Learn only the question of this name, and not all.")
+    embedding_field: str = Field(
+        "", description="Compare tasks by your own vectors, from this field of their data."
+    )
+
+    @field_validator("target", "random_share", mode="before")
+    @classmethod
+    def _share_or_percentage(cls, share: Any) -> Any:
+        text = str(share).strip().replace(",", ".")
+        if text.lower() in ("none", ""):
+            return None
+        try:
+            number = float(text.removesuffix("%"))
+        except ValueError:
+            raise ValueError("should be a share such as 0.9, or a percentage such as 90%") from None
+        return number / 100 if text.endswith("%") or number > 1 else number
 
     @field_validator("votes", mode="before")
     @classmethod
@@ -53,7 +83,7 @@ class Options(Method):
     def summary(self) -> str:
         """In words, without the details of the method that are left at their defaults."""
         hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
-        hidden |= {name for name, value in self if value in ("", "project") or value is False}
+        hidden |= {name for name, value in self if value in ("", "project", None) or value is False}
         hidden |= set() if self.votes == "adaptive" else {"most_votes"}
         return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
 
@@ -61,7 +91,7 @@ class Options(Method):
         return read_config(xml).narrowed(self.control, self.embedding_field)
 
     def ranks_like(self, other: "Options") -> bool:
-        beside_the_order = {"retrain", "votes", "most_votes"}
+        beside_the_order = {"retrain", "votes", "most_votes", "target"}
         return self.model_dump(exclude=beside_the_order) == other.model_dump(
             exclude=beside_the_order
         )

@@ -11,10 +11,11 @@ from label_studio_ml.model import LabelStudioMLBase, LabelStudioMLManager
 from werkzeug.exceptions import NotFound
 
 from label_ranker import protocol
+from label_ranker.admin import add_admin
 from label_ranker.processes import start_child_process
 from label_ranker.service import Service
 from label_ranker.settings import load_settings
-from label_ranker.web import add_admin_api, json_body, protect, webhook_event
+from label_ranker.web import json_body, protect, webhook_event
 from label_ranker.web_server import WebServer
 
 
@@ -63,7 +64,7 @@ def hosted_app(service: Service) -> Flask:
     # Its hook reads the whole body, even of a health check that needs no secret.
     app.before_request_funcs.clear()
     protect(app, service.credentials)
-    add_admin_api(app, service)
+    add_admin(app, service)
     return app
 
 

@@ -3,24 +3,27 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy.stats import rankdata
 
+from label_ranker.digests import digest
 from label_ranker.features.matrix import Features
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.questions import Label, Question
-from label_ranker.learners import ClassLearner, Uncertainty, learner_for, rows_of
+from label_ranker.labelling.questions import Question
+from label_ranker.learners import ClassLearner, Guess, Uncertainty, learner_for, rows_of
 from label_ranker.options import Options
 from label_ranker.votes import Training
 from label_ranker.work import Work
 from ranked_batch import Pool, rank
 from ranked_batch.arrays import Rows
+from ranked_batch.progress.reach import reach
 
 Method = dict[str, Any]
 Result = TypeVar("Result")
-Guesses = dict[int, dict[str, tuple[Label, float]]]  # By task and question.
+Guesses = dict[int, dict[str, Guess]]  # By task and question.
 
 
 class Ranker:
@@ -35,8 +38,18 @@ class Ranker:
         learnt = config.learnt
         self._learners = {q: learner_for(q, features, pool) for q in learnt} if pool else {}
 
+    @property
+    def random_share(self) -> float:
+        """With no model to test, every task is ranked."""
+        return self._options.random_share if self._learners else 0.0
+
+    @cached_property
+    def shuffled_ids(self) -> list[int]:
+        """In an order that stays the same as tasks come and go."""
+        return sorted(self.task_ids.tolist(), key=lambda task_id: digest(b"%d" % task_id))
+
     def prepare(self) -> None:
-        if self._pool is not None:
+        if self._pool is not None and self.shuffled_ids:
             self._pool.prepare(self._options.strategy, similarity=self._options.similarity)
 
     def best(
@@ -70,34 +83,47 @@ class Ranker:
                 **method | self._evidence(work, method),
             ).indices
 
-        best: list[int] = self.task_ids[self._with_a_method_that_works(ranked)].tolist()
+        rows, self.note = self._with_a_method_that_works(ranked)
+        best: list[int] = self.task_ids[rows].tolist()
         return best
 
     def guesses(
         self, training: Callable[[Question], Training], task_ids: Collection[int]
     ) -> Guesses:
         """For those of the tasks that have features, and the questions that have a model."""
+        guesses: Guesses = defaultdict(dict)
+        for question in self._learners:
+            for task_id, guess in self.guesses_of(question, training(question), task_ids).items():
+                guesses[task_id][question.name] = guess
+        return dict(guesses)
+
+    def guesses_of(
+        self, question: Question, training: Training, task_ids: Collection[int]
+    ) -> dict[int, Guess]:
         rows = rows_of(self.task_ids, task_ids)
+        if not len(rows):
+            return {}
+        learner = self._learners[question]
+        found, _ = self._with_a_method_that_works(lambda how: learner.guesses(training, how, rows))
+        return dict(zip(self.task_ids[rows].tolist(), found or [], strict=False))
 
-        def guessed(method: Method) -> Guesses:
-            guesses: Guesses = defaultdict(dict)
-            for question, learner in self._learners.items():
-                found = learner.guesses(training(question), method, rows) or []
-                for task_id, guess in zip(self.task_ids[rows].tolist(), found, strict=False):
-                    guesses[task_id][question.name] = guess
-            return dict(guesses)
-
-        return self._with_a_method_that_works(guessed) if len(rows) else {}
-
-    def prelabels(self, work: Work, task_ids: Collection[int]) -> dict[int, list[Any]]:
-        """The model's answers, as results that the config accepts."""
-        results = {}
-        for task_id, guesses in self.guesses(work.training, task_ids).items():
+    def prelabels(self, work: Work, placed: Mapping[int, bool]) -> dict[int, list[Any]]:
+        """The model's answers as results, and none for the random tasks, which are to test it."""
+        results: dict[int, list[Any]] = {task_id: [] for task_id in placed}
+        ranked = [task_id for task_id, is_random in placed.items() if not is_random]
+        for task_id, guesses in self.guesses(work.training, ranked).items():
             row = int(self.task_ids.searchsorted(task_id))
             texts = {name: every[row] for name, every in self._texts.items()}
-            labels = {question: label for question, (label, _) in guesses.items()}
+            labels = {question: guess.label for question, guess in guesses.items()}
             results[task_id] = self._config.result(labels, texts)
         return results
+
+    def reach(self, work: Work, task_ids: Collection[int]) -> dict[int, float]:
+        if self._pool is None:
+            return {}
+        rows = rows_of(self.task_ids, task_ids)
+        shares = reach(self._pool, rows_of(self.task_ids, work.answered), rows)
+        return dict(zip(self.task_ids[rows].tolist(), shares.tolist(), strict=True))
 
     def features_of(self, task_ids: Collection[int]) -> dict[str, Any]:
         """The `features` and `rows` that `ranked_batch.consensus` takes."""
@@ -133,14 +159,15 @@ class Ranker:
         uncertainty[rows] = 1 - given
         return uncertainty.take
 
-    def _with_a_method_that_works(self, work: Callable[[Method], Result]) -> Result:
+    def _with_a_method_that_works(
+        self, work: Callable[[Method], Result]
+    ) -> tuple[Result, str | None]:
         """Many classifiers refuse a class with few labels, and people must not run out of tasks."""
         method = self._options.arguments
         try:
-            result, self.note = work(method), None
+            return work(method), None
         except ValueError as error:
             if not method.keys() & {"estimator", "score"}:
                 raise
-            self.note = f"Ranking with estimator auto and score auto for now, because {error}"
-            result = work(method | {"estimator": "auto", "score": "auto"})
-        return result
+            note = f"Ranking with estimator auto and score auto for now, because {error}"
+            return work(method | {"estimator": "auto", "score": "auto"}), note

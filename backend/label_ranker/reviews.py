@@ -1,25 +1,31 @@
-"""A review: the job that forms the model's opinion of each label, and reports on the crowd."""
-
-import time
+"""A review: the job that reports on the crowd, the model and the leading tasks."""
 
 from label_ranker.crowd import Crowd, describe_crowd
+from label_ranker.findings import Findings, Learning
+from label_ranker.learning import Follower
 from label_ranker.rankers import ProjectRanker, Rankers
+from label_ranker.reasons import reasons_for
 from label_ranker.service import Service
 from label_ranker.store.reviews import Reviewed
 from label_ranker.store.tables import Project
+from label_ranker.upcoming import TASKS_SHOWN
 from label_ranker.votes import Agreed
 from label_ranker.work import Work
 
 # The opinions are formed again once the labels have grown by this share.
 _GROWTH = 0.02
-# Under a stream of labels, reviews rest this many times as long as they work.
-_REST = 4
-_LONGEST_REST_SECONDS = 10
+_TASKS_EXPLAINED = 3 * TASKS_SHOWN
 
 
 def review_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
     last = service.store.reviews(project.id).reviewed()
-    return last.work_version != project.work_version or _opinions_are_due(project, last, ranker)
+    if last.work_version != project.work_version or _opinions_are_due(project, last, ranker):
+        return True
+    explained = service.store.reviews(project.id).report().get("reasons", {})
+    leading = (
+        service.store.slots(project.id).served(TASKS_SHOWN) if ranker and ranker.is_complete else []
+    )
+    return any(str(place.task_id) not in explained for place in leading)
 
 
 def _opinions_are_due(project: Project, last: Reviewed, ranker: ProjectRanker | None) -> bool:
@@ -32,41 +38,52 @@ def _opinions_are_due(project: Project, last: Reviewed, ranker: ProjectRanker | 
 class Reviewer:
     def __init__(self, service: Service, rankers: Rankers) -> None:
         self._service = service
+        self._store = service.store
         self._rankers = rankers
-        self._rested_at = 0.0
 
     def __call__(self, project_id: int) -> bool:
-        time.sleep(max(0, self._rested_at - time.monotonic()))
-        started = time.monotonic()
-        if project := self._service.store.projects.find(project_id):
-            self._review(project)
-        ended = time.monotonic()
-        self._rested_at = ended + min(_REST * (ended - started), _LONGEST_REST_SECONDS)
-        return False
-
-    def _review(self, project: Project) -> None:
-        store, ranker = self._service.store, self._rankers.get(project)
-        reviews, work = store.reviews(project.id), Work(store, project)
+        """Return whether the learning curve is still behind the labels."""
+        project = self._store.projects.find(project_id)
+        if project is None:
+            return False
+        reviews, ranker = self._store.reviews(project_id), self._rankers.get(project)
+        work, findings, is_behind = Work(self._store, project), Findings(**reviews.report()), False
         if ranker and _opinions_are_due(project, reviews.reviewed(), ranker):
-            model = ranker.features_of(work.answered)
-            opinions = {
-                q.name: Agreed(work.answers, q, **model).found.opinions for q in work.questions
-            }
-            reviews.save(
-                opinions=opinions, labels_seen=project.labels_seen, data_version=ranker.data_version
+            self._form_opinions(project, ranker, work)
+        findings.crowds = self._crowds(work, findings.crowds)
+        if ranker and ranker.is_complete:
+            leading = self._store.slots(project_id).served(_TASKS_EXPLAINED)
+            findings.reasons = reasons_for(ranker, work, [place.task_id for place in leading])
+        if not project.config.learnt:
+            findings.learning = Learning(
+                reason="No question is learnt, so there is no model to judge."
             )
-            if project.options.votes == "adaptive":
-                self._service.rounds.mark_due(project.id)
+        elif ranker and ranker.is_complete:
+            question = project.config.learnt[0]
+            follower = Follower(reviews.history(), ranker, question, work.training(question))
+            if follower.is_behind:
+                follower.catch_up(self._store.slots(project_id).random_ids())
+                reviews.save(history=follower.saved)
+            findings.learning, is_behind = follower.learning(project.options), follower.is_behind
+        reviews.save(report=findings.model_dump(), work_version=project.work_version)
+        return is_behind
 
-        earlier = [Crowd(**crowd) for crowd in reviews.report()]
-        names = {person.id: person.name for crowd in earlier for person in crowd.annotators}
+    def _form_opinions(self, project: Project, ranker: ProjectRanker, work: Work) -> None:
+        model = ranker.features_of(work.answered)
+        opinions = {q.name: Agreed(work.answers, q, **model).found.opinions for q in work.questions}
+        self._store.reviews(project.id).save(
+            opinions=opinions, labels_seen=project.labels_seen, data_version=ranker.data_version
+        )
+        if project.options.votes == "adaptive":
+            self._service.rounds.mark_due(project.id)
+
+    def _crowds(self, work: Work, earlier: list[Crowd]) -> list[Crowd]:
+        names = {person.id: person.name for person in earlier[0].annotators}
         people = {answer.annotator for answer in work.answers if answer.annotator}
         if people - names.keys():
             names = self._service.label_studio.names(people)
         shunned = work.shunned - (work.answered & work.closed)
         consensuses: list[Agreed | None] = list(map(work.agreed, work.questions))
-        report = [
-            describe_crowd(work.answers, agreed, shunned, names).model_dump()
-            for agreed in consensuses or [None]
+        return [
+            describe_crowd(work.answers, each, shunned, names) for each in consensuses or [None]
         ]
-        reviews.save(report={"crowds": report}, work_version=project.work_version)

@@ -87,6 +87,7 @@ class Rounds:
         more_to_write = self._follow_answers(project, remote, work) or written.is_cut_short
         serve_our_order(self._service, project, remote)
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
+            self._store.journal(project_id).note_published(project.retrain_ranked)
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
             more_to_read |= audit(self._service, project).other_models != project.other_models

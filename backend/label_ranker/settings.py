@@ -52,6 +52,7 @@ class Settings(BaseSettings):
 
     label_studio_url: WebAddress | None = Field(None, validation_alias="LABEL_STUDIO_URL")
     label_studio_api_key: Secret | None = Field(None, validation_alias="LABEL_STUDIO_API_KEY")
+    label_studio_link: WebAddress | None = None
     data_dir: Path = Field(default_factory=lambda: user_data_path("label-ranker"))
     backend_url: WebAddress | None = None
     secret: Secret | None = None

@@ -1,4 +1,4 @@
-"""What there is to say about a connected project, for the CLI and the API."""
+"""What there is to say about a connected project, for the CLI, the API and the pages."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -6,21 +6,37 @@ from typing import Literal
 from pydantic import BaseModel
 
 from label_ranker.crowd import Crowd
-from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.describing import describe_config
+from label_ranker.findings import Findings, Learning
+from label_ranker.notes import project_notes
 from label_ranker.options import Options
-from label_ranker.publishing.held import active_annotators
+from label_ranker.publishing.held import HELD_SECONDS
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
-from label_ranker.votes import GivenAnswer
+from label_ranker.upcoming import NextTask, next_tasks
 
 State = Literal["loading", "waiting", "live", "paused", "disconnecting"]
-_TASKS_NAMED = 5
+# A live round's few writes are over before anyone could watch them.
+_FEWEST_WRITES_SHOWN = 50
+
+
+class Job(BaseModel):
+    step: str
+    done: int
+    total: int
+
+
+class PastRetrain(BaseModel):
+    number: int
+    by_admin: bool
+    labels: int
+    ranked_at: str | None
+    seconds_to_publish: float | None
 
 
 class Retrains(BaseModel):
     requested: int
     published: int
+    past: list[PastRetrain]
 
 
 class Round(BaseModel):
@@ -32,6 +48,7 @@ class Status(BaseModel):
     project_id: int
     title: str
     state: State
+    job: Job | None
     error: str | None
     notes: list[str]
     options: Options
@@ -43,9 +60,14 @@ class Status(BaseModel):
     pending_writes: int
     pending_overlaps: int
     labelled_tasks: int
+    answers_last_hour: int
+    answers_last_day: int
     classes: dict[str, int]
+    unseen_classes: list[str]
     skips: int
     active_annotators: int
+    learning: Learning
+    next_tasks: list[NextTask]
     crowd: Crowd
     more_crowds: list[Crowd]  # For the questions after the first.
     retrains: Retrains
@@ -55,13 +77,15 @@ class Status(BaseModel):
 
 def project_status(store: Store, project: Project) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
-    answers = tasks.answers()
-    crowd, *more_crowds = [Crowd(**each) for each in store.reviews(project.id).report() or [{}]]
-    config = project.config if project.label_config else None
-    asks = bool(config and config.questions)
-    open_tasks = tasks.count(only_open=True)
+    tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
+    crowd, *more_crowds = findings.crowds
+    questions = project.config.questions if project.label_config else ()
+    open_tasks, tasks_read, pending = (
+        tasks.count(only_open=True),
+        tasks.count(),
+        slots.count_unpublished(),
+    )
     state = _state(project, open_tasks)
-    published = project.published_at and datetime.fromtimestamp(project.published_at, UTC)
     rounds = [
         Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
         for run in store.projects.runs(project.id, limit=1)
@@ -70,30 +94,32 @@ def project_status(store: Store, project: Project) -> Status:
         project_id=project.id,
         title=project.title,
         state=state,
+        job=None if state == "paused" else _job(project, tasks_read, open_tasks, pending),
         error=project.error,
-        notes=_notes(store, project, state, answers) + _config_notes(project, config, answers),
+        notes=project_notes(store, project, state, tally),
         options=project.options,
         tasks=project.task_total,
-        tasks_read=tasks.count(),
+        tasks_read=tasks_read,
         tasks_encoded=project.tasks_encoded,
         open_tasks=open_tasks,
         ranked_tasks=slots.count_served(),
-        pending_writes=slots.count_unpublished(),
+        pending_writes=pending,
         pending_overlaps=project.overlaps_to_write,
-        labelled_tasks=len(
-            {
-                answer.task_id
-                for answer in answers
-                if (answer.labels if asks else not answer.is_skip)
-            }
-        ),
+        labelled_tasks=tally.labelled if questions else tally.answered,
+        answers_last_hour=tally.last_hour,
+        answers_last_day=tally.last_day,
         classes=crowd.classes,
-        skips=sum(answer.is_skip for answer in answers),
-        active_annotators=active_annotators(answers),
+        unseen_classes=[
+            name for q in questions[:1] for name in q.options if name not in crowd.classes
+        ],
+        skips=tally.skips,
+        active_annotators=tally.active,
+        learning=findings.learning,
+        next_tasks=[] if state == "paused" else next_tasks(store, project.id, findings),
         crowd=crowd,
         more_crowds=more_crowds,
-        retrains=Retrains(requested=project.retrain_requested, published=project.retrain_published),
-        published_at=published.isoformat(timespec="seconds") if published else None,
+        retrains=_retrains(store, project),
+        published_at=_time(project.published_at),
         last_round=rounds[0] if rounds else None,
     )
 
@@ -108,49 +134,36 @@ def _state(project: Project, open_tasks: int) -> State:
     return "live" if project.phase == Phase.LIVE else "loading"
 
 
-def pause_note(project: Project) -> str:
-    return (
-        f"Paused, because {project.pause_reason}. Run `label-ranker connect {project.id}` to serve "
-        f"our order again, or `label-ranker disconnect {project.id}`."
+def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:
+    if project.phase == Phase.DISCONNECTING:
+        return Job(step="Removing our predictions", **project.removal or {"done": 0, "total": 0})
+    if project.is_loading:
+        return Job(step="Reading tasks", done=tasks_read, total=project.task_total)
+    if project.retrain_ranked < project.retrain_requested or project.is_encoding:
+        return Job(
+            step="Encoding and ranking", done=project.tasks_encoded, total=project.task_total
+        )
+    if pending >= _FEWEST_WRITES_SHOWN or project.retrain_published < project.retrain_ranked:
+        total = max(pending, min(project.options.depth, open_tasks))
+        return Job(step="Publishing", done=total - pending, total=total)
+    return None
+
+
+def _retrains(store: Store, project: Project) -> Retrains:
+    past = [
+        PastRetrain(
+            number=each.number,
+            by_admin=each.by_admin,
+            labels=each.labels,
+            ranked_at=_time(each.ranked_at),
+            seconds_to_publish=each.published_at and round(each.published_at - each.ranked_at, 1),
+        )
+        for each in store.journal(project.id).retrains()
+    ]
+    return Retrains(
+        requested=project.retrain_requested, published=project.retrain_published, past=past
     )
 
 
-def _notes(store: Store, project: Project, state: State, answers: list[GivenAnswer]) -> list[str]:
-    """What the admin should know, short of an error."""
-    by_state: dict[State, str] = {
-        "paused": pause_note(project),
-        "waiting": "The project has no open tasks. Import some, and they will be ranked.",
-        "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
-    }
-    notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
-    notes.append(project.voting_note)
-    people = len({answer.annotator for answer in answers})
-    if project.voting and 0 < people < project.voting.maximum:
-        notes.append(
-            f"Each task waits for {project.voting.maximum} people, and only {people} have taken "
-            "part. Bring in more, or lower --votes."
-        )
-    if missing := store.tasks(project.id).with_missing_field():
-        named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
-        more = f", and {len(missing) - _TASKS_NAMED:,} more" if len(missing) > _TASKS_NAMED else ""
-        notes.append(
-            f"A shown field is missing or empty: {named}{more}. Such tasks are ranked by their "
-            "other fields, or come last if they have none."
-        )
-    return [note for note in notes if note]
-
-
-def _config_notes(
-    project: Project, config: LabellingConfig | None, answers: list[GivenAnswer]
-) -> list[str]:
-    if config is None:
-        return []
-    notes: list[str] = []
-    if not config.learnt:
-        notes += describe_config(config, has_scores=bool(project.other_models))
-    if project.options.control not in ("", *(question.name for question in config.questions)):
-        notes.append(f"The question {project.options.control!r} is gone, so all others count.")
-    blank = sum(not (answer.labels or answer.is_skip) for answer in answers)
-    if blank and config.questions and not config.unlearnt:
-        notes.append(f"{blank:,} annotations choose no class, so nothing is learnt from them.")
-    return notes
+def _time(seconds: float | None) -> str | None:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds else None

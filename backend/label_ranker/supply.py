@@ -4,6 +4,7 @@ import time
 
 from label_ranker.features.kept import Kept
 from label_ranker.features.matrix import FeatureMaker
+from label_ranker.publishing.randoms import Placed
 from label_ranker.publishing.readback import settle_claims
 from label_ranker.publishing.reserve import (
     OPENING_ROWS,
@@ -88,7 +89,10 @@ class Supply:
             kept,
         )
         self._store.projects.change(
-            project.id, tasks_encoded=len(features.task_ids), features_note=features.note
+            project.id,
+            tasks_encoded=len(features.task_ids),
+            features_note=features.note,
+            is_encoding=not features.is_complete,
         )
         is_complete = features.is_complete and not project.is_loading
         if previous and not is_complete and not previous.should_retry(project):
@@ -118,6 +122,11 @@ class Supply:
             now = self._store.projects.get(project.id)
             work = Work(self._store, project)
             self._prelabel(project, ranker, work, plan_rewrite(slots, ranker, work, now))
+            by_admin = now.retrain_by_admin > project.retrain_ranked
+            journal = self._store.journal(project.id)
+            journal.note_ranked(
+                project.retrain_synced, by_admin=by_admin, labels=len(work.answered)
+            )
             self._store.projects.change(
                 project.id,
                 retrain_ranked=project.retrain_synced,
@@ -136,10 +145,10 @@ class Supply:
                 self._wake(project)
 
     def _prelabel(
-        self, project: Project, ranker: ProjectRanker, work: Work, task_ids: list[int]
+        self, project: Project, ranker: ProjectRanker, work: Work, placed: Placed
     ) -> None:
         if project.options.prelabel:
-            self._store.prelabels(project.id).save(ranker.prelabels(work, task_ids))
+            self._store.prelabels(project.id).save(ranker.prelabels(work, placed))
 
     def _wake(self, project: Project) -> None:
         self._service.rounds.mark_due(project.id)

@@ -50,6 +50,8 @@ def pause_if_asked(service: Service, project: Project, remote: payloads.Project)
     reason = None
     if project.backend_id is None:
         reason = "our backend was removed under Settings > Model"
+    elif project.is_paused_by_admin:
+        reason = "an admin asked for that"
     elif project.awaits_consent:
         reason = f"going live would end the pre-labels of {project.original.model_version!r}"
     elif project.phase == Phase.LIVE:

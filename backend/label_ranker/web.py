@@ -4,30 +4,34 @@ import re
 from http import HTTPStatus
 from typing import Any
 
-from flask import Flask, Response, jsonify, request
+from flask import Flask, Response, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
 
 from label_ranker import protocol
+from label_ranker.admin import add_admin
 from label_ranker.credentials import Credentials
 from label_ranker.errors import Problem
 from label_ranker.labelling.tags import UnsupportedConfig
 from label_ranker.links import PROJECT_HEADER, BadExtraParams
 from label_ranker.service import Service
-from label_ranker.status import project_status
 from label_ranker.store.projects import NotConnected
 
 # Above Label Studio's own limit on an import, whose tasks it may send on.
 _MOST_BYTES = 256 * 2**20
 _NOT_PLAIN = re.compile(r"[^ -~]|[<&]")
-_PROJECT = "/api/projects/<int(max=999999999):project_id>"
+_ADMIN_PATHS = ("/admin", "/api/", "/metrics")
 
 
 def create_app(service: Service) -> Flask:
     app = Flask(__name__, static_folder=None)
     backend = protocol.Protocol(service)
     protect(app, service.credentials)
-    add_admin_api(app, service)
+    add_admin(app, service)
+
+    @app.get("/")
+    def home() -> ResponseReturnValue:
+        return redirect(url_for("pages.projects"))
 
     @app.get("/health")
     def health() -> ResponseReturnValue:
@@ -56,14 +60,19 @@ def protect(app: Flask, credentials: Credentials) -> None:
     def guard() -> ResponseReturnValue | None:
         if request.path == "/health":
             return None
-        is_admin = request.path.startswith("/api/")
+        is_admin = request.path == "/" or request.path.startswith(_ADMIN_PATHS)
         login = credentials.admin if is_admin else credentials.backend
         if not login.accepts(request.headers.get("Authorization", "")):
             message = "Wrong or missing login. `label-ranker credentials` prints it."
             challenge = {"WWW-Authenticate": 'Basic realm="label-ranker"'}
             return {"error": message}, HTTPStatus.UNAUTHORIZED, challenge
         # A browser that remembers the password would send it along with another site's form.
-        if request.method == "POST" and "Origin" in request.headers:
+        # The pages' own forms carry a token.
+        if (
+            request.method == "POST"
+            and "Origin" in request.headers
+            and request.blueprint != "pages"
+        ):
             raise Forbidden("Web pages may not call this API.")
         return None
 
@@ -71,16 +80,6 @@ def protect(app: Flask, credentials: Credentials) -> None:
     app.before_request_funcs.setdefault(None, []).insert(0, guard)
     app.register_error_handler(Problem, _explain_problem)
     app.register_error_handler(HTTPException, _explain_http_error)
-
-
-def add_admin_api(app: Flask, service: Service) -> None:
-    @app.get(_PROJECT)
-    def status(project_id: int) -> ResponseReturnValue:
-        return project_status(service.store, service.store.projects.get(project_id)).model_dump()
-
-    @app.post(f"{_PROJECT}/retrain")
-    def retrain(project_id: int) -> ResponseReturnValue:
-        return {"retrain": protocol.request_retrain(service, project_id)}, HTTPStatus.ACCEPTED
 
 
 def json_body() -> dict[str, Any]:

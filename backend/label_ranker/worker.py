@@ -6,8 +6,8 @@ import signal
 import time
 from functools import partial
 
-from label_ranker.errors import Problem
-from label_ranker.jobs import Job
+from label_ranker.errors import Problem, explained
+from label_ranker.jobs import Job, JobQueue
 from label_ranker.label_studio.session import Unreachable
 from label_ranker.processes import start_child_process
 from label_ranker.rankers import Rankers
@@ -20,6 +20,7 @@ from label_ranker.supply import Supply
 log = logging.getLogger("label_ranker.worker")
 _ROUND_THREADS = 4
 _SUPPLY_THREADS = 2
+_REVIEW_REST = 6
 _IDLE_AFTER_SECONDS = 600
 _IDLE_SLOWDOWN = 6
 
@@ -37,17 +38,18 @@ class Worker:
         service = self._service
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
-        rounds = partial(self._report, Rounds(service, self._rankers), "round_error")
-        supply = partial(self._report, Supply(service, self._rankers), "supply_error")
-        service.supplies.start_consumer(supply, _SUPPLY_THREADS)
-        review = partial(self._report, Reviewer(service, self._rankers), "review_error")
-        service.reviews.start_consumer(review, threads=1)
-        service.rounds.start_consumer(rounds, _ROUND_THREADS)
+        rankers = self._rankers
+        self._start(service.supplies, Supply(service, rankers), _SUPPLY_THREADS)
+        self._start(service.reviews, Reviewer(service, rankers), threads=1, rest=_REVIEW_REST)
+        self._start(service.rounds, Rounds(service, rankers), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         while True:
             self._poll()
             time.sleep(min(service.settings.poll_seconds, 1))
+
+    def _start(self, queue: JobQueue, job: Job, threads: int, rest: float = 0) -> None:
+        queue.start_consumer(partial(self._report, job, queue.name), threads, rest)
 
     def _poll(self) -> None:
         projects = self._projects.all()
@@ -62,24 +64,26 @@ class Worker:
                 self._polled_at[project_id] = time.time()
                 self._service.rounds.revive(project_id)
 
-    def _report(self, job: Job, column: str, project_id: int) -> bool:
+    def _report(self, job: Job, name: str, project_id: int) -> bool:
         """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
         self._to_adopt.discard(project_id)
+        column, journal = f"{name}_error", self._service.store.journal(project_id)
+        started = time.monotonic()
         try:
             more_is_left = job(project_id)
         except Exception as error:
-            is_expected = isinstance(error, Problem)
-            message = (
-                str(error) if is_expected else f"{type(error).__name__}; see the server's log."
-            )
-            project = self._projects.find(project_id)
+            message, project = explained(error), self._projects.find(project_id)
             if project is None and isinstance(error, Unreachable):
                 self._to_adopt.add(project_id)
             if getattr(project, column, None) != message:
-                log.warning("Project %d: %s", project_id, message, exc_info=not is_expected)
+                log.warning(
+                    "Project %d: %s", project_id, message, exc_info=not isinstance(error, Problem)
+                )
             self._projects.change(project_id, failed_at=time.time(), **{column: message})
+            journal.count_job(name, time.monotonic() - started, has_failed=True)
             return False
         self._projects.change(project_id, **{column: None})
+        journal.count_job(name, time.monotonic() - started, has_failed=False)
         return more_is_left
 
 

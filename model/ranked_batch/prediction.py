@@ -19,10 +19,13 @@ class Prediction(NamedTuple):
     """For each row, the likeliest class and the estimator's probability for it.
 
     Multi-label answers give a 0/1 matrix, and the probability that the whole row is right.
+    `rivals` are the next likeliest, in the same form.
     """
 
     labels: Rows
     confidences: Floats
+    rivals: Rows
+    rival_confidences: Floats
 
 
 def predict(
@@ -46,15 +49,25 @@ def predict(
     if training is None:
         raise ValueError("y must hold two classes at least, or two different rows of a matrix")
     if not len(wanted):
-        return Prediction(labels[:0], np.empty(0))
+        return Prediction(labels[:0], np.empty(0), labels[:0], np.empty(0))
     with one_core():
         fitted = fit_estimator(find_estimator(estimator, automatic=suited_to_features), training)
+        parts = on_all_cores(
+            lambda block: _two_best(fitted(wanted[block])), row_blocks(len(wanted))
+        )
+    classes, confidences, rivals, rival_confidences = map(np.concatenate, zip(*parts, strict=True))
+    to_labels = read_answers(labels[training.rows]).to_labels
+    return Prediction(to_labels(classes), confidences, to_labels(rivals), rival_confidences)
 
-        def best(block: slice) -> tuple[Rows, Floats]:
-            probabilities = fitted(wanted[block])
-            chances = probabilities.max(axis=-1).reshape(len(probabilities), -1)
-            return probabilities.argmax(axis=-1), chances.prod(axis=1, dtype=np.float64)
 
-        parts = on_all_cores(best, row_blocks(len(wanted)))
-    classes, confidences = map(np.concatenate, zip(*parts, strict=True))
-    return Prediction(read_answers(labels[training.rows]).to_labels(classes), confidences)
+def _two_best(probabilities: Floats) -> Prediction:
+    """A multi-label answer's rival differs from it in the one class that is least sure."""
+    by_choice = probabilities.reshape(len(probabilities), -1, probabilities.shape[-1])
+    order = np.argsort(-by_choice, axis=-1, kind="stable")[..., :2]
+    first, second = np.moveaxis(np.take_along_axis(by_choice, order, axis=-1), -1, 0)
+    weakest = np.arange(len(first)), (second / first).argmax(axis=1)
+    best, rivals = order[..., 0], order[..., 0].copy()
+    rivals[weakest] = order[..., 1][weakest]
+    confidences, shape = first.prod(axis=1, dtype=np.float64), probabilities.shape[:-1]
+    rival_confidences = confidences * (second / first)[weakest]
+    return Prediction(best.reshape(shape), confidences, rivals.reshape(shape), rival_confidences)

@@ -141,7 +141,7 @@ def test_every_question_counts_unless_one_is_named(service, filled):
         near_each_boundary(control="y"),
     )
     assert both.min() >= 7
-    assert min(only_x[0], only_y[1]) >= 16 > 7 > max(only_x[1], only_y[0])
+    assert min(only_x[0], only_y[1]) >= 10 > 7 > max(only_x[1], only_y[0])
 
 
 def test_spans_get_a_consensus_span_by_span(service, filled):

@@ -18,7 +18,7 @@ def test_a_project_is_served_in_the_order_that_python_gives_for_the_same_names(n
     }
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in method.items()]
     project = new_project(table(50))
-    project.connect("--retrain", "manual", *flags)
+    project.connect("--retrain", "manual", "--random-share", "0", *flags)
     shown = project.backend.service.store.tasks(project.id).shown_values()
     ids, X = np.array(list(shown)), split_columns(list(shown.values())).table
     y = np.full(len(ids), -1)

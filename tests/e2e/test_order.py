@@ -53,7 +53,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, label_
 def test_after_an_admin_retrain_the_next_500_tasks_follow_the_new_ranking(new_project, people):
     examples = table(600)
     project = new_project(examples)
-    project.connect("--retrain", "manual")
+    project.connect("--retrain", "manual", "--random-share", "0")
     labelled = [project.label_next(people[0]) for _ in range(30)]
     before = project.queue()
     held = people[0].next_task(project.id)["id"]

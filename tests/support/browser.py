@@ -7,7 +7,7 @@ import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 def chromium_path():
@@ -21,20 +21,33 @@ def chromium_path():
 
 
 @contextmanager
-def logged_in_page(person):
+def _page(**options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path())
-        page = browser.new_page(base_url=person.url, viewport={"width": 1400, "height": 900})
+        page = browser.new_page(viewport={"width": 1400, "height": 900}, **options)
         page.set_default_timeout(60_000)
+        expect.set_options(timeout=60_000)
         # Label Studio's pages load tips and fonts from other hosts.
         page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
+        yield page
+        browser.close()
+
+
+@contextmanager
+def logged_in_page(person):
+    with _page(base_url=person.url) as page:
         page.goto("/user/login/")
         page.fill("input[name=email]", person.email)
         page.fill("input[name=password]", person.password)
         page.click("button[type=submit]")
         page.wait_for_url(lambda url: "/user/login" not in url)
         yield page
-        browser.close()
+
+
+def admin_page(backend):
+    login = backend.service.credentials.admin
+    credentials = {"username": login.user, "password": login.password}
+    return _page(base_url=backend.program.url, http_credentials=credentials)
 
 
 def task_served_by(page, action):

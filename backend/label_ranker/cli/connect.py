@@ -1,68 +1,53 @@
 """`label-ranker connect`"""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from typing import Any, get_args
 
 import click
 
 from label_ranker import connecting
-from label_ranker.cli.common import say
+from label_ranker.cli.common import Command, say
 from label_ranker.cli.method import method_options
 from label_ranker.cli.projects import (
     backend_url_option,
     confirm,
     open_service,
     project_argument,
+    say_proposal,
     yes_option,
 )
 from label_ranker.cli.waiting import wait_until
-from label_ranker.features.choices import TEXT_FEATURES_HELP
-from label_ranker.fitness import check_fitness
-from label_ranker.labelling.describing import describe_config
-from label_ranker.method import unused_options
+from label_ranker.features.choices import TextFeatures
 from label_ranker.options import Options
-from label_ranker.processes import serving_address
+from label_ranker.proposals import propose_connection
 from label_ranker.service import Service
-from label_ranker.serving import changes_to_serve
 from label_ranker.status import Status
-from label_ranker.voting.setting import Voting
 
 
-def _option(
-    name: str, text: str, **arguments: Any
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    field = Options.model_fields[name.replace("-", "_")]
-    if "metavar" not in arguments and (choices := get_args(field.annotation)):
-        arguments["type"] = click.Choice(choices)
-    return click.option(f"--{name}", help=f"{text}  [default: {field.default}]", **arguments)
+def _option(name: str, **arguments: Any) -> Callable[[Command], Command]:
+    field = Options.model_fields[name]
+    flag, text = f"--{name.replace('_', '-')}", Options.help_for(name)
+    if field.annotation is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
+    default = f"  [default: {field.default}]" if field.default else ""
+    return click.option(flag, help=text + default, **arguments)
 
 
 @click.command()
 @project_argument
 @backend_url_option
 @method_options()
-@_option("retrain", "live, every:N (labels), daily:HH:MM or manual.", metavar="WHEN")
-@_option("depth", "How many tasks a retrain that is not live reorders.", type=int)
-@_option("text-features", TEXT_FEATURES_HELP)
-@click.option("--control", metavar="NAME", help="Learn only this question.  [default: all]")
-@click.option(
-    "--embedding-field",
-    metavar="FIELD",
-    help="Compare tasks by your own vectors, from this field of their data.",
-)
-@click.option(
-    "--prelabel/--no-prelabel",
-    default=None,
-    help="Show annotators our model's answer.  [default: no]",
-)
-@_option(
-    "votes",
-    "People on each task: a number, adaptive (more only where the label is unsure) or project "
-    "(as set in Label Studio).",
-    metavar="N|adaptive",
-)
-@_option("most-votes", "The cap on a task's votes, for --votes adaptive.", type=int)
+@_option("retrain", metavar="WHEN")
+@_option("depth", type=int)
+@_option("text_features", type=click.Choice(get_args(TextFeatures)))
+@_option("control", metavar="NAME")
+@_option("embedding_field", metavar="FIELD")
+@_option("prelabel")
+@_option("target", metavar="ACCURACY")
+@_option("random_share", metavar="SHARE")
+@_option("votes", metavar="N|adaptive")
+@_option("most_votes", type=int)
 @click.option("--revisit", is_flag=True, help="Apply --votes to finished tasks too, at your cost.")
 @yes_option
 def connect(
@@ -90,22 +75,9 @@ def connect_project(
     yes: bool,
     revisit: bool = False,
 ) -> None:
-    plan = connecting.plan_connection(service, project_id, options)
-    config = check_fitness(service, plan)
-    serving_address(service)
-    voting = connecting.planned_voting(service, plan, revisit=revisit)
-    registered = (
-        plan.known and plan.backend and not service.settings.backend_url and plan.backend.url
-    )
-    url = url or registered or connecting.default_backend_url(service)
-
-    say(f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.")
-    for line in describe_config(config, has_scores=bool(plan.models.others)):
-        say(line)
-    say(f"Options: {plan.options.summary}.")
-    for note in unused_options(plan.options.arguments):
-        say(note)
-    _describe_changes(plan, url, _voting_changes(plan, voting, revisit))
+    proposal, plan, url = propose_connection(service, project_id, options, url, revisit=revisit)
+    say_proposal(proposal)
+    say("The old values are saved, and `label-ranker disconnect` restores them.")
     confirm(yes, default=not plan.ends_prelabels_of)
 
     started = time.time()
@@ -125,41 +97,3 @@ def connect_project(
             say("The rest are being read and ranked; `label-ranker status` shows how far.")
     for note in status.notes:
         say(f"Note: {note}")
-
-
-def _describe_changes(plan: connecting.Plan, url: str, voting: Iterable[str]) -> None:
-    say("In Label Studio, this will:")
-    say(f"  - {'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook")
-    say("  - keep one prediction on each ranked task; its score is its place in the order")
-    changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
-    for name, (old, new) in changes.items():
-        say(f"  - change {name} from {old!r} to {new!r}")
-    if plan.ends_prelabels_of:
-        say(
-            f"  - END the pre-labels that the backend {plan.ends_prelabels_of!r} makes on demand. "
-            "Only stored ones can be kept: see docs/prelabels.md."
-        )
-    if plan.options.prelabel:
-        instead = "" if plan.copied_version is None else f", instead of {plan.copied_version!r}'s"
-        say(f"  - show annotators our model's answers as pre-labels{instead}")
-    elif plan.copied_version is not None:
-        say(f"  - go on showing the pre-labels of {plan.copied_version!r}, copied into ours")
-    for line in voting:
-        say(f"  - {line}")
-    say("The old values are saved, and `label-ranker disconnect` restores them.")
-
-
-def _voting_changes(plan: connecting.Plan, voting: Voting | None, revisit: bool) -> Iterator[str]:
-    now = plan.remote.maximum_annotations
-    if voting is None:
-        if plan.voting_before:
-            yield "close the tasks that we reopened, and restore maximum_annotations"
-        return
-    if now != voting.maximum:
-        yield f"change maximum_annotations from {now} to {voting.maximum}"
-    if voting.votes == "adaptive":
-        yield f"reopen a task whose label is unsure, for up to {plan.options.most_votes} votes"
-    if voting.last_old_answer:
-        yield "leave finished tasks finished (--revisit would get them more votes)"
-    elif revisit:
-        yield "reopen finished tasks that need more votes too"

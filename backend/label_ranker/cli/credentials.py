@@ -26,6 +26,6 @@ def credentials() -> None:
     say(f"  Basic auth user:       {backend.user}")
     say(f"  Basic auth pass:       {backend.password}")
     say()
-    say("For the API under /api (never give this to Label Studio):")
+    say("For the page /admin, /api and /metrics (never give this to Label Studio):")
     say(f"  Admin user:            {admin.user}")
     say(f"  Admin password:        {admin.password}")

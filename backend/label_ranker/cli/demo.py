@@ -64,6 +64,8 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         say(f'Open {server.url}/projects/{project_id}/data and press "Label All Tasks".')
         say(f"  Email:    {server.admin.email}")
         say(f"  Password: {server.admin.password}")
+        admin = backend.service.credentials.admin
+        say(f"Watch it at {backend.program.url}/admin, as {admin.user} with {admin.password}")
         say("To try the other commands on it, in another terminal:")
         say(f"  . {backend.write_environment()}")
         say(f"  label-ranker queue {project_id}")

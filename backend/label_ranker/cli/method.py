@@ -9,25 +9,14 @@ import click
 from label_ranker.cli.common import Command
 from label_ranker.method import Method, check_method
 
-_HELP = {
-    "strategy": "How rows are ranked: {}.",
-    "estimator": "The model whose doubt is used: auto, {}, or a scikit-learn classifier's name.",
-    "score": "How its doubt is measured: auto, {}.",
-    "similarity": "How ranked-batch and brinker compare rows: {}.",
-    "alpha": "Their weight for diversity: auto, {}, or a number from 0 to 1.",
-    "cold_start": "How to begin: auto, {}, or a random share such as 0.2.",
-}
-
 
 class _MethodOption(click.Option):
     """Looks the names up only when help is shown, as importing their tables takes a second."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        from ranked_batch.method import NAMES
-
         name = str(self.name)
         default = Method.model_fields[name].default
-        self.help = f"{_HELP[name].format(', '.join(NAMES[name]))}  [default: {default}]"
+        self.help = f"{Method.help_for(name)}  [default: {default}]"
         return super().get_help_record(ctx)
 
 

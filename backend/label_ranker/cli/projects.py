@@ -4,7 +4,9 @@ import sys
 
 import click
 
+from label_ranker.cli.common import say
 from label_ranker.errors import Problem
+from label_ranker.proposals import Proposal
 from label_ranker.service import Service
 from label_ranker.settings import load_settings, web_address
 
@@ -21,6 +23,14 @@ backend_url_option = click.option(
 
 def open_service() -> Service:
     return Service(load_settings())
+
+
+def say_proposal(proposal: Proposal) -> None:
+    for fact in proposal.facts:
+        say(fact)
+    say("In Label Studio, this will:")
+    for change in proposal.changes:
+        say(f"  - {change}")
 
 
 def confirm(yes: bool, *, default: bool = True) -> None:

@@ -7,8 +7,9 @@ import click
 from label_ranker.cli.common import json_option, say
 from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.errors import Problem
-from label_ranker.status import pause_note
+from label_ranker.notes import pause_note
 from label_ranker.sync import unread_changes
+from label_ranker.upcoming import preview
 
 _LISTED = 20
 _PREVIEW_LENGTH = 70
@@ -47,5 +48,5 @@ def queue(project_id: int, limit: int | None, as_json: bool) -> None:
     shown = service.store.tasks(project_id).shown_values([place.task_id for place in places])
     say(f"{'Rank':>5}  {'Task':>8}  Data")
     for rank, place in enumerate(places, start=1):
-        preview = " | ".join(shown.get(place.task_id, {}).values())[:_PREVIEW_LENGTH]
-        say(f"{rank:>5}  {place.task_id:>8}  {preview}")
+        data = preview(shown.get(place.task_id, {}), _PREVIEW_LENGTH)
+        say(f"{rank:>5}  {place.task_id:>8}  {data}")

@@ -35,7 +35,8 @@ def run_backend(web_module: str, host: str, port: int, should_stop: Callable[[],
     with until_stopped(), running(service, address, web_server, [WORKER]):
         say(f"Serving at {address} for the Label Studio at {service.label_studio.url}.")
         say(f"Data folder: {service.folder}")
-        say("Next: `label-ranker connect PROJECT` in another terminal. Ctrl-C stops.")
+        say(f"Admin page: {address}/admin (`label-ranker credentials` prints its login)")
+        say("Connect a project there, or with `label-ranker connect PROJECT`. Ctrl-C stops.")
         # Only a warning, as Label Studio may be starting too.
         if problem := check_access(service).problem:
             say(f"Warning: {problem}")

@@ -44,7 +44,7 @@ def _show(status: Status) -> None:
     if status.tasks_read < status.tasks:
         tasks = f"{status.tasks_read:,} of {status.tasks:,} read"
     say(f"  Tasks:    {tasks}; {status.tasks_encoded:,} encoded")
-    classes = [f"{name} {count:,}" for name, count in status.classes.items()]
+    classes = [f"{name}: {count:,}" for name, count in status.classes.items()]
     if len(classes) > _CLASSES_NAMED:
         classes[_CLASSES_NAMED:] = [f"{len(classes) - _CLASSES_NAMED} more classes"]
     say(f"  Labelled: {status.labelled_tasks:,}" + (f" ({', '.join(classes)})" if classes else ""))
@@ -54,6 +54,12 @@ def _show(status: Status) -> None:
     say(f"  Order:    {status.ranked_tasks:,} tasks{changed}{pending}")
     if last := status.last_round:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
+    if job := status.job:
+        say(f"  Job:      {job.step}, {job.done:,} of {job.total:,}")
+    if now := status.learning.accuracy:
+        interval = f"{now.low:.0%} to {now.high:.0%}, from {now.tasks:,} random tasks"
+        say(f"  Model:    about {now.rounded:.0%} right on unlabelled tasks ({interval})")
+    say(f"  Advice:   {status.learning.advice}. {status.learning.reason}")
     say(f"  Options:  {status.options.summary}")
     for crowd in (status.crowd, *status.more_crowds):
         if status.more_crowds and crowd.annotators:

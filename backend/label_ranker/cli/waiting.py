@@ -16,7 +16,6 @@ def wait_until(
     service: Service, project_id: int, is_done: Callable[[Status], bool], since: float
 ) -> Status:
     """Show progress until `is_done`. Fail if a job fails after `since`, or if none can run."""
-    most_writes = 0
     with progress_bar() as progress:
         bar = progress.add_task("Starting")
         while True:
@@ -29,15 +28,6 @@ def wait_until(
             if status.state in ("paused", "disconnecting"):
                 raise Problem(status.notes[0])
             serving_address(service)
-            most_writes = max(most_writes, status.pending_writes)
-            step, completed, total = _step(status, most_writes)
-            progress.update(bar, description=step, completed=completed, total=total)
+            if job := status.job:
+                progress.update(bar, description=job.step, completed=job.done, total=job.total)
             time.sleep(_POLL_SECONDS)
-
-
-def _step(status: Status, most_writes: int) -> tuple[str, int, int]:
-    if status.pending_writes:
-        return "Publishing", most_writes - status.pending_writes, most_writes
-    if status.tasks_read < status.tasks:
-        return "Reading tasks", status.tasks_read, status.tasks
-    return "Encoding and ranking", status.tasks_encoded, status.tasks

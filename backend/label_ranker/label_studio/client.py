@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from http import HTTPStatus
+from itertools import count
 from typing import Any
 
 from label_ranker.errors import Problem
@@ -41,10 +42,16 @@ class LabelStudio:
         self.url = session.url
         self._request = session.request
 
-    def project_ids(self) -> list[int]:
-        """The ids of the newest projects."""
-        page = self._request("GET", "/api/projects/", params={"include": "id", "page_size": 20})
-        return [project["id"] for project in page["results"]]
+    def project_titles(self) -> dict[int, str]:
+        """By id, the newest first."""
+        titles: dict[int, str] = {}
+        for page_number in count(1):
+            params = {"include": "id,title", "page_size": 100, "page": page_number}
+            page = self._request("GET", "/api/projects/", params=params)
+            titles |= {project["id"]: project["title"] or "" for project in page["results"]}
+            if not page["next"]:
+                break
+        return titles
 
     def project(self, project_id: int) -> Project:
         include = {"include": ",".join(Project.model_fields)}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from label_ranker.publishing.held import active_annotators, guess_locks
+from label_ranker.publishing.randoms import Placed, mix_in_randoms
 from label_ranker.ranker import Ranker
 from label_ranker.scores import HEAD, assign_scores
 from label_ranker.store.slots import Slots
@@ -15,7 +16,7 @@ _FEWEST_RENEWED = 3
 _LOOK_AHEAD = 3
 
 
-def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> list[int]:
+def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> Placed:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
     `new_labels` came since the last plan. With None, nothing of that plan is trusted.
@@ -31,12 +32,21 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
     current = {place.task_id: place.head for place in leading if place.head is not None}
     not_free = {*held, *abandoned, *work.by_task}
-    present = [task_id for task_id in current if task_id not in not_free]
-    renewed = size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels)
-    order = held + steady_order(ranking, present, size, min(renewed, size))
+    were_random = [
+        place.task_id for place in leading if place.is_random and place.task_id in current
+    ]
+    present = [i for i in current if i not in not_free and i not in were_random]
+    renewed = min(size, size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels))
+    ranked = steady_order(ranking, present, size, renewed)
+    # Only as far as people get before the next round, or each round would have to move it up.
+    soon = max(renewed, annotators)
+    free = mix_in_randoms(slots, ranker, work, ranked[:soon], ahead=held, barred=barred)
+    free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
+    order = held + list(free)
     if current or order != [place.task_id for place in leading[: len(order)]]:
         slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
-    return order[len(held) :]
+    slots.mark_random({task_id: False for task_id in were_random if task_id not in not_free} | free)
+    return free
 
 
 def steady_order(

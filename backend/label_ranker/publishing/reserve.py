@@ -1,8 +1,10 @@
 """The reserve: the deep order that people label from when the head runs out or we are down."""
 
 import random
+from itertools import islice
 
 from label_ranker.publishing.held import active_annotators, guess_locks
+from label_ranker.publishing.randoms import Placed, mix_in_randoms
 from label_ranker.rankers import ProjectRanker
 from label_ranker.scores import (
     RESERVE,
@@ -35,11 +37,16 @@ def plan_stopgap(slots: Slots, size: int) -> None:
         slots.append(random.sample(new, min(wanted, len(new))))
 
 
-def plan_refill(slots: Slots, ranker: ProjectRanker, work: Work, size: int) -> list[int]:
+def plan_refill(slots: Slots, ranker: ProjectRanker, work: Work, size: int) -> Placed:
     """Append the best tasks that have no slot until `size` open tasks have one, and return them."""
-    queued = [place.task_id for place in slots.of_open_tasks()]
-    best = ranker.best(work, max(size - len(queued), 0), chosen=queued)
-    slots.append(best)
+    queued = [p.task_id for p in sorted(slots.of_open_tasks(), key=lambda place: place.wanted)]
+    room = max(size - len(queued), 0)
+    mixed = mix_in_randoms(
+        slots, ranker, work, ranker.best(work, room, chosen=queued), ahead=queued
+    )
+    best = dict(islice(mixed.items(), room))
+    slots.append(list(best))
+    slots.mark_random({task_id: True for task_id in best if best[task_id]})
     if not ranker.is_complete:
         return best
     # Skipped, partly voted and unreadable tasks are not ranked, but must still be served.
@@ -66,14 +73,16 @@ def plan_unreadable(slots: Slots, ranker: ProjectRanker, work: Work) -> None:
         slots.requeue(ranker.best(work, len(healed), chosen=queued, barred=others))
 
 
-def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Project) -> list[int]:
+def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Project) -> Placed:
     """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
     held, abandoned = guess_locks(slots, active_annotators(work.answers))
     # As many labels will follow this retrain as followed the last.
     speed = project.labels_seen - project.labels_at_retrain or None
-    order = held + ranker.best(
-        work, project.options.depth, chosen=held, barred=abandoned, speed=speed
-    )
+    depth = project.options.depth
+    ranked = ranker.best(work, depth, chosen=held, barred=abandoned, speed=speed)
+    mixed = mix_in_randoms(slots, ranker, work, ranked, ahead=held, barred=abandoned)
+    best = dict(islice(mixed.items(), depth))
+    order = held + list(best)
     slots.abandon_reserve_writes()
     homes = {place.task_id: place.home for place in slots.of_open_tasks()}
     moving = set(order)
@@ -81,4 +90,5 @@ def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Proje
     band = reserve_before(min([reserve_score(project.reserve_places_used), *staying]))
     in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
     slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)
-    return order[len(held) :]
+    slots.mark_random(best)
+    return best

@@ -3,6 +3,7 @@
 from sqlalchemy import URL
 
 from label_ranker.store.database import open_database
+from label_ranker.store.journal import Journal
 from label_ranker.store.prelabels import Prelabels
 from label_ranker.store.projects import Projects
 from label_ranker.store.reviews import Reviews
@@ -23,6 +24,9 @@ class Store:
 
     def slots(self, project_id: int) -> Slots:
         return Slots(self._engine, project_id)
+
+    def journal(self, project_id: int) -> Journal:
+        return Journal(self._engine, project_id)
 
     def prelabels(self, project_id: int) -> Prelabels:
         return Prelabels(self._engine, project_id)

@@ -24,9 +24,12 @@ class Reviews:
     def reviewed(self) -> Reviewed:
         return Reviewed(*self._read(*Reviewed._fields))
 
-    def report(self) -> list[dict[str, Any]]:
-        """One for each question."""
-        return list(dict(*self._read("report")).get("crowds", []))
+    def report(self) -> dict[str, Any]:
+        return dict(*self._read("report"))
+
+    def history(self) -> dict[str, Any]:
+        """What the learning curve is made from."""
+        return dict(*self._read("history"))
 
     def opinions(self) -> dict[str, dict[int, dict[str, float]]]:
         """By question and task, the model's probabilities, formed without that task's votes."""

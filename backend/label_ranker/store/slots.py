@@ -41,6 +41,7 @@ class Place(NamedTuple):
     published: float | None
     sent_at: float | None
     has_new_result: bool
+    is_random: bool
 
     @property
     def wanted(self) -> float:
@@ -181,6 +182,16 @@ class Slots:
             moving = and_(Slot.published > HEAD.high, Slot.published != Slot.home)
             is_ranked = Slot.home.between(HEAD.high, UNRANKED_START)
             self._update(db, and_(moving, is_ranked), home=Slot.published)
+
+    def mark_random(self, is_random: Mapping[int, bool]) -> None:
+        with self._engine.begin() as db:
+            self._update_each(
+                db, {task_id: {"is_random": flag} for task_id, flag in is_random.items()}
+            )
+
+    def random_ids(self) -> set[int]:
+        with self._engine.connect() as db:
+            return set(db.scalars(select(Slot.task_id).where(self._ours, Slot.is_random)))
 
     def mark_held(self, task_ids: Sequence[int]) -> None:
         with self._engine.begin() as db:

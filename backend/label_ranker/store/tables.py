@@ -45,6 +45,8 @@ class Project(Base):
     backend_url: Mapped[str]
 
     phase: Mapped[str] = mapped_column(String, default=Phase.CONNECTING)
+    is_paused_by_admin: Mapped[bool] = mapped_column(default=False)
+    removal: Mapped[dict[str, Any] | None]  # How far a disconnect is.
     pause_reason: Mapped[str | None]
     # The model version whose pre-labels the project showed, and our predictions now copy.
     copied_version: Mapped[str | None]
@@ -64,6 +66,7 @@ class Project(Base):
     cursor: Mapped[dict[str, Any]] = mapped_column(default=dict)
     is_loading: Mapped[bool] = mapped_column(default=True)
     task_total: Mapped[int] = mapped_column(default=0)
+    is_encoding: Mapped[bool] = mapped_column(default=False)
     tasks_encoded: Mapped[int] = mapped_column(default=0)
     # Counters that only grow: of changes to task data, of any change, and of new labels.
     data_version: Mapped[int] = mapped_column(default=0)
@@ -189,6 +192,7 @@ class Slot(OfProject):
     # Set from just before a write until its outcome is known.
     sent_at: Mapped[float | None]
     has_new_result: Mapped[bool] = mapped_column(default=False)
+    is_random: Mapped[bool] = mapped_column(default=False)  # It has its place by lot.
     held_since: Mapped[float | None]
 
 
@@ -220,3 +224,23 @@ class Review(OfProject):
     data_version: Mapped[int] = mapped_column(default=-1)
     report: Mapped[dict[str, Any]] = mapped_column(default=dict)
     opinions: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+    history: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+
+
+class Retrain(OfProject):
+    __tablename__ = "retrains"
+
+    number: Mapped[int] = mapped_column(primary_key=True)
+    by_admin: Mapped[bool]
+    labels: Mapped[int]
+    ranked_at: Mapped[float]
+    published_at: Mapped[float | None]
+
+
+class JobTotal(OfProject):
+    __tablename__ = "job_totals"
+
+    job: Mapped[str] = mapped_column(primary_key=True)
+    runs: Mapped[int]
+    errors: Mapped[int]
+    seconds: Mapped[float]

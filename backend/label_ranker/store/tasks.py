@@ -4,7 +4,18 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Delete, Engine, delete, func, insert, select, update
+from sqlalchemy import (
+    Connection,
+    Delete,
+    Engine,
+    String,
+    cast,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from label_ranker.digests import digest
 from label_ranker.labelling.reading import ReadTask
@@ -16,6 +27,19 @@ from label_ranker.votes import GivenAnswer
 class Openness(NamedTuple):
     overlap: int
     is_open: bool
+
+
+class Tally(NamedTuple):
+    """Counts of tasks, of annotations and of people."""
+
+    answered: int
+    labelled: int
+    skips: int
+    blanks: int
+    last_hour: int
+    last_day: int
+    people: int
+    active: int
 
 
 class Tasks:
@@ -171,6 +195,25 @@ class Tasks:
             self._ours, Task.is_open, Task.score.is_not(None)
         )
         return dict(self._all(scored))
+
+    def tally(self, active_seconds: float) -> Tally:
+        is_answer, has_label = ~Answer.is_skip, cast(Answer.labels, String) != "{}"
+        tasks, people = (
+            func.count(Answer.task_id.distinct()),
+            func.count(Answer.annotator.distinct()),
+        )
+        age = time.time() - Answer.given_at
+        counts = select(
+            tasks.filter(is_answer),
+            tasks.filter(has_label),
+            func.count().filter(Answer.is_skip),
+            func.count().filter(is_answer, ~has_label),
+            func.count().filter(is_answer, age < 3_600),
+            func.count().filter(is_answer, age < 24 * 3_600),
+            people,
+            people.filter(age < active_seconds),
+        )
+        return Tally(*self._all(counts.where(Answer.project_id == self._project_id))[0])
 
     def answers(self) -> list[GivenAnswer]:
         """Every annotation, oldest first."""

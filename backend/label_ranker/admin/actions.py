@@ -1,0 +1,101 @@
+"""What the pages and the API both do, where a request cannot simply wait for it."""
+
+import logging
+import re
+import subprocess
+import sys
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import Response, send_file
+from pydantic import BaseModel
+
+from label_ranker.disconnecting import disconnect
+from label_ranker.errors import Problem, explained
+from label_ranker.service import Service
+from label_ranker.status import Status, project_status
+from label_ranker.store.tables import Phase
+
+log = logging.getLogger(__name__)
+PROJECT = "/projects/<int(max=999999999):project_id>"
+DOWNLOADS = {"labels.csv": "export", "labels.json": "export", "model.npz": "model"}
+_FIRST_WAIT_SECONDS = 5.0
+_LATER_WAIT_SECONDS = 0.15
+
+
+class Listed(BaseModel):
+    project_id: int
+    title: str
+    status: Status | None  # None if it is not connected.
+
+
+class Overview(BaseModel):
+    """With an `error`, the projects that are not connected are those last seen."""
+
+    error: str | None
+    projects: list[Listed]
+
+
+class Actions:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._background = ThreadPoolExecutor()
+        self._listing: Future[None] | None = None
+        self._titles: dict[int, str] = {}
+        self._listing_error: str | None = "Label Studio has not answered yet."
+
+    def overview(self) -> Overview:
+        """It is wanted most when Label Studio is slow or down, so it hardly waits for that."""
+        patience = _LATER_WAIT_SECONDS if self._listing else _FIRST_WAIT_SECONDS
+        if self._listing is None or self._listing.done():
+            self._listing = self._background.submit(self._list_projects)
+        wait([self._listing], patience)
+        store = self._service.store
+        statuses = {project.id: project_status(store, project) for project in store.projects.all()}
+        titles = self._titles | {project_id: each.title for project_id, each in statuses.items()}
+        order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))
+        projects = [Listed(project_id=i, title=titles[i], status=statuses.get(i)) for i in order]
+        return Overview(error=self._listing_error, projects=projects)
+
+    def start_disconnecting(self, project_id: int, *, purge: bool) -> None:
+        """It can take minutes. The project's status shows how far it is."""
+        self._service.store.projects.change(
+            project_id, phase=Phase.DISCONNECTING, supply_error=None
+        )
+        self._background.submit(self._disconnect, project_id, purge)
+
+    def download(self, project_id: int, name: str, *, predict: bool) -> Response:
+        """Made by the command, in a process of its own, so that webhooks never wait for it."""
+        with TemporaryDirectory(dir=self._service.folder) as folder:
+            path = Path(folder, name)
+            command = [DOWNLOADS[name], str(project_id), "--output", str(path)]
+            command += ["--predict"] * (predict and DOWNLOADS[name] == "export")
+            run = subprocess.run(
+                [sys.executable, "-m", "label_ranker", *command], capture_output=True, text=True
+            )
+            if run.returncode:
+                log.warning("Project %d: %s", project_id, run.stderr)
+                problem = re.search(r"^Error: (.+)", run.stderr, re.MULTILINE)
+                raise Problem(
+                    problem[1] if problem else "The file could not be made; see the server's log."
+                )
+            # The open file outlives its folder.
+            return send_file(
+                path.open("rb"), download_name=f"project-{project_id}-{name}", as_attachment=True
+            )
+
+    def _list_projects(self) -> None:
+        try:
+            self._titles, self._listing_error = self._service.label_studio.project_titles(), None
+        except Problem as problem:
+            self._listing_error = str(problem)
+
+    def _disconnect(self, project_id: int, purge: bool) -> None:
+        try:
+            disconnect(self._service, project_id, purge=purge)
+        except Exception as error:
+            log.warning(
+                "Project %d: %s", project_id, error, exc_info=not isinstance(error, Problem)
+            )
+            self._service.store.projects.change(project_id, supply_error=explained(error))

@@ -1,0 +1,148 @@
+"""The admin pages."""
+
+import hmac
+from datetime import datetime
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Forbidden, HTTPException
+
+from label_ranker import connecting, pausing
+from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
+from label_ranker.admin.chart import Chart
+from label_ranker.admin.forms import form_fields, typed_options
+from label_ranker.errors import Problem
+from label_ranker.options import Options
+from label_ranker.proposals import propose_connection, propose_disconnection
+from label_ranker.protocol import request_retrain
+from label_ranker.service import Service
+from label_ranker.status import project_status
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
+        "img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
+
+
+def page_routes(service: Service, actions: Actions) -> Blueprint:
+    pages = Blueprint("pages", __name__, "static", template_folder="templates", url_prefix="/admin")
+    _add_conventions(pages, service)
+    store = service.store
+
+    @pages.get("", strict_slashes=False)
+    def projects() -> ResponseReturnValue:
+        return render_template("projects.html", overview=actions.overview())
+
+    @pages.get(PROJECT)
+    def project(project_id: int) -> ResponseReturnValue:
+        if (known := store.projects.find(project_id)) is None:
+            return render_template(
+                "not_connected.html", project_id=project_id
+            ), HTTPStatus.NOT_FOUND
+        status = project_status(store, known)
+        return render_template("project.html", status=status, chart=Chart(status.learning.curve))
+
+    @pages.get(f"{PROJECT}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
+    def download(project_id: int, name: str) -> ResponseReturnValue:
+        return actions.download(project_id, name, predict="predict" in request.args)
+
+    @pages.route(f"{PROJECT}/connect", methods=["GET", "POST"])
+    def connect(project_id: int) -> ResponseReturnValue:
+        typed = request.form if request.method == "POST" else request.args
+        known, revisit = store.projects.find(project_id), "revisit" in typed
+        facts = {"project_id": project_id, "known": known, "revisit": revisit}
+        try:
+            proposal, plan, url = propose_connection(
+                service, project_id, typed_options(typed), revisit=revisit
+            )
+            if request.method == "POST":
+                connecting.connect(service, plan, url, revisit=revisit)
+                return _show(project_id)
+        except Problem as problem:
+            fields = form_fields(known.options if known else Options(), typed)
+            page = render_template("connect.html", fields=fields, problem=problem, **facts)
+            return page, HTTPStatus.BAD_REQUEST
+        return render_template(
+            "connect.html", fields=form_fields(plan.options, {}), proposal=proposal, **facts
+        )
+
+    @pages.route(f"{PROJECT}/disconnect", methods=["GET", "POST"])
+    def disconnect(project_id: int) -> ResponseReturnValue:
+        purge = "purge" in request.form
+        proposal = propose_disconnection(service, project_id, purge=purge)
+        if request.method == "GET":
+            return render_template("disconnect.html", project_id=project_id, proposal=proposal)
+        actions.start_disconnecting(project_id, purge=purge)
+        return redirect(url_for(".projects"), HTTPStatus.SEE_OTHER)
+
+    @pages.post(f"{PROJECT}/pause")
+    def pause(project_id: int) -> ResponseReturnValue:
+        pausing.pause(service, project_id)
+        return _show(project_id)
+
+    @pages.post(f"{PROJECT}/retrain")
+    def retrain(project_id: int) -> ResponseReturnValue:
+        request_retrain(service, project_id)
+        return _show(project_id)
+
+    return pages
+
+
+def _show(project_id: int) -> ResponseReturnValue:
+    return redirect(url_for(".project", project_id=project_id), HTTPStatus.SEE_OTHER)
+
+
+def _add_conventions(pages: Blueprint, service: Service) -> None:
+    """The forms' token, the headers, errors as pages, and the templates' helpers."""
+    credentials, settings = service.credentials, service.settings
+    # A browser sends a remembered password with any site's form, but no other site can read this.
+    token = hmac.new(
+        credentials.admin.header.encode(), credentials.backend.header.encode(), "sha256"
+    ).hexdigest()
+
+    @pages.before_request
+    def check_token() -> None:
+        if request.method == "POST" and not hmac.compare_digest(
+            request.form.get("token", "").encode(), token.encode()
+        ):
+            raise Forbidden(
+                "This form did not come from the admin page. Load that again, and retry."
+            )
+
+    @pages.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @pages.errorhandler(Problem)
+    @pages.errorhandler(HTTPException)
+    def explain(error: Exception) -> ResponseReturnValue:
+        page = render_template("problem.html", problem=getattr(error, "description", error))
+        return page, getattr(error, "code", HTTPStatus.BAD_REQUEST)
+
+    @pages.context_processor
+    def helpers() -> dict[str, Any]:
+        return {
+            "token": token,
+            "label_studio": settings.label_studio_link or settings.label_studio_url,
+        }
+
+    pages.add_app_template_filter(_ago, "ago")
+    pages.add_app_template_filter("{:,}".format, "number")
+    pages.add_app_template_filter("{:.0%}".format, "percent")
+
+
+def _ago(time: str) -> str:
+    seconds = int(datetime.now().timestamp() - datetime.fromisoformat(time).timestamp())
+    for unit, length in _UNITS:
+        if seconds >= 2 * length:
+            return f"{seconds // length} {unit}s ago"
+    return "just now"

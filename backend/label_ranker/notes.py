@@ -1,0 +1,52 @@
+"""What an admin should know of a project, short of an error."""
+
+from collections.abc import Iterator
+
+from label_ranker.labelling.describing import describe_config
+from label_ranker.store import Store
+from label_ranker.store.tables import Project
+from label_ranker.store.tasks import Tally
+
+_TASKS_NAMED = 5
+
+
+def pause_note(project: Project) -> str:
+    return (
+        f"Paused, because {project.pause_reason}. Run `label-ranker connect {project.id}` to serve "
+        f"our order again, or `label-ranker disconnect {project.id}`."
+    )
+
+
+def project_notes(store: Store, project: Project, state: str, tally: Tally) -> list[str]:
+    by_state = {
+        "paused": pause_note(project),
+        "waiting": "The project has no open tasks. Import some, and they will be ranked.",
+        "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
+    }
+    notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
+    notes.append(project.voting_note)
+    if project.voting and 0 < tally.people < project.voting.maximum:
+        notes.append(
+            f"Each task waits for {project.voting.maximum} people, and only {tally.people} have "
+            "taken part. Bring in more, or lower --votes."
+        )
+    if missing := store.tasks(project.id).with_missing_field():
+        named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
+        more = f", and {len(missing) - _TASKS_NAMED:,} more" if len(missing) > _TASKS_NAMED else ""
+        notes.append(
+            f"A shown field is missing or empty: {named}{more}. Such tasks are ranked by their "
+            "other fields, or come last if they have none."
+        )
+    if project.label_config:
+        notes += _config_notes(project, tally)
+    return [note for note in notes if note]
+
+
+def _config_notes(project: Project, tally: Tally) -> Iterator[str]:
+    config = project.config
+    if not config.learnt:
+        yield from describe_config(config, has_scores=bool(project.other_models))
+    if project.options.control not in ("", *(question.name for question in config.questions)):
+        yield f"The question {project.options.control!r} is gone, so all others count."
+    if tally.blanks and config.questions and not config.unlearnt:
+        yield f"{tally.blanks:,} annotations choose no class, so nothing is learnt from them."

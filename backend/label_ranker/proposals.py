@@ -1,0 +1,116 @@
+"""What connecting or disconnecting would change, in words. Making one changes nothing."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from label_ranker import connecting
+from label_ranker.connecting import Plan
+from label_ranker.disconnecting import forms_may_name_our_rows
+from label_ranker.fitness import check_fitness
+from label_ranker.label_studio.client import NoSuchProject
+from label_ranker.labelling.describing import describe_config
+from label_ranker.method import unused_options
+from label_ranker.processes import serving_address
+from label_ranker.service import Service
+from label_ranker.serving import changes_to_serve
+from label_ranker.store.projects import NotConnected
+from label_ranker.voting.setting import Voting
+
+
+class Proposal(NamedTuple):
+    facts: list[str]
+    changes: list[str]
+
+
+class Connection(NamedTuple):
+    proposal: Proposal
+    plan: Plan
+    url: str
+
+
+def propose_connection(
+    service: Service,
+    project_id: int,
+    options: dict[str, Any],
+    url: str | None = None,
+    *,
+    revisit: bool = False,
+) -> Connection:
+    plan = connecting.plan_connection(service, project_id, options)
+    config = check_fitness(service, plan)
+    serving_address(service)
+    voting = connecting.planned_voting(service, plan, revisit=revisit)
+    is_kept = plan.known and not service.settings.backend_url
+    url = (
+        url
+        or (is_kept and plan.backend and plan.backend.url)
+        or connecting.default_backend_url(service)
+    )
+    facts = [
+        f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.",
+        *describe_config(config, has_scores=bool(plan.models.others)),
+        f"Options: {plan.options.summary}.",
+        *unused_options(plan.options.arguments),
+    ]
+    changes = [*_serving_changes(plan, url), *_voting_changes(plan, voting, revisit)]
+    return Connection(Proposal(facts, changes), plan, url)
+
+
+def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> Proposal:
+    try:
+        plan = connecting.plan_connection(service, project_id, {})
+    except NoSuchProject:
+        if service.store.projects.find(project_id) is None:
+            raise
+        return Proposal(
+            [f"Label Studio no longer has project {project_id}."], ["forget it here too"]
+        )
+    if not (plan.known or plan.backend or purge):
+        raise NotConnected(project_id)
+    changes = ["remove our ML backend and webhook", "remove our predictions"]
+    if not purge and forms_may_name_our_rows(service.label_studio, plan):
+        changes[-1] += " from finished tasks; those on open tasks need --purge"
+    if voting := plan.voting_before:
+        changes.append("close the tasks that we reopened for more votes")
+        if voting.original_maximum != voting.maximum == plan.remote.maximum_annotations:
+            changes.append(f"set maximum_annotations back to {voting.original_maximum}")
+    changes += [
+        f"set {name} back to {original!r}"
+        for name, original in plan.original
+        if getattr(plan.remote, name) != original
+    ]
+    return Proposal([f"Project {project_id}, {plan.remote.title!r}."], changes)
+
+
+def _serving_changes(plan: Plan, url: str) -> Iterator[str]:
+    yield f"{'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook"
+    yield "keep one prediction on each ranked task; its score is its place in the order"
+    changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
+    for name, (old, new) in changes.items():
+        yield f"change {name} from {old!r} to {new!r}"
+    if plan.ends_prelabels_of:
+        yield (
+            f"END the pre-labels that the backend {plan.ends_prelabels_of!r} makes on demand. To "
+            "keep them, first store them with Retrieve Predictions, and show that version"
+        )
+    if plan.options.prelabel:
+        instead = "" if plan.copied_version is None else f", instead of {plan.copied_version!r}'s"
+        yield f"show annotators our model's answers as pre-labels{instead}"
+    elif plan.copied_version is not None:
+        yield f"go on showing the pre-labels of {plan.copied_version!r}, copied into ours"
+
+
+def _voting_changes(plan: Plan, voting: Voting | None, revisit: bool) -> Iterator[str]:
+    now = plan.remote.maximum_annotations
+    if voting is None:
+        if plan.voting_before:
+            yield "close the tasks that we reopened, and restore maximum_annotations"
+        return
+    if now != voting.maximum:
+        yield f"change maximum_annotations from {now} to {voting.maximum}"
+    if voting.votes == "adaptive":
+        yield f"reopen a task whose label is unsure, for up to {plan.options.most_votes} votes"
+    if voting.last_old_answer:
+        yield "leave finished tasks finished (--revisit would get them more votes)"
+    elif revisit:
+        yield "reopen finished tasks that need more votes too"

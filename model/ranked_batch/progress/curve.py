@@ -1,0 +1,48 @@
+"""The model's accuracy on the unlabelled pool, from its guesses at the random tasks.
+
+Earlier guesses are those of weaker models, so their plain mean would be too low. Over the latest
+stretch, the log odds of a right guess are taken to rise in a line with the log of the labels.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import log_expit, logit
+from scipy.stats import norm
+
+FEWEST_TRIALS = 5
+STRETCH = 6  # It reaches back to a sixth of the labels.
+ACCURACIES = np.sin(np.linspace(0, np.pi / 2, 202)[1:-1]) ** 2  # Jeffreys's prior is even on these.
+SLOPES = np.linspace(-0.5, 3, 15)
+SLOPE_PRIOR = norm.pdf(SLOPES, 0.7, 0.8)
+QUANTILES = (0.5, 0.025, 0.975)
+
+
+class Estimate(NamedTuple):
+    """With its 95% interval, and the number of random tasks that it rests on."""
+
+    labels: int
+    accuracy: float
+    low: float
+    high: float
+    tasks: int
+
+
+def estimate_accuracy(trained_on: ArrayLike, is_right: ArrayLike, labels: int) -> Estimate | None:
+    """That of a model with `labels` labels, from trials by those with no more than that."""
+    sizes, right = np.asarray(trained_on), np.asarray(is_right, bool)
+    is_used = (sizes * STRETCH >= labels) & (sizes <= labels)
+    if is_used.sum() < FEWEST_TRIALS:
+        return None
+    sizes, groups = np.unique(sizes[is_used], return_inverse=True)
+    hits, misses = (np.bincount(groups, outcome[is_used]) for outcome in (right, ~right))
+    log_odds = logit(ACCURACIES)[:, None, None] + SLOPES[:, None] * np.log(sizes / labels)
+    fit = log_expit(log_odds) @ hits + log_expit(-log_odds) @ misses
+    below = (np.exp(fit - fit.max()) @ SLOPE_PRIOR).cumsum()
+    accuracy, low, high = ACCURACIES[
+        np.searchsorted(below, np.multiply(QUANTILES, below[-1]))
+    ].tolist()
+    # A run without a miss, or without a hit, cannot rule out the very end of the scale.
+    low, high = (low if hits.any() else 0.0), (high if misses.any() else 1.0)
+    return Estimate(labels, accuracy, low, high, int(is_used.sum()))

@@ -1,0 +1,25 @@
+"""How much of the pool a row stands for."""
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows
+from ranked_batch.pool import Pool
+from ranked_batch.process_settings import one_core
+from ranked_batch.spaces.damped import damped_space
+
+SAMPLE = 4_000
+
+
+def reach(pool: Pool, labelled: Rows, rows: Rows) -> Floats:
+    """The share of the unlabelled rows that is nearer to each than to the others or any label."""
+    memory, space = pool.memory, damped_space(pool.memory)
+    shuffled = memory.shuffled(seed=0)
+    sample = shuffled[~np.isin(shuffled, labelled)][:SAMPLE]
+    if not (len(sample) and len(rows)):
+        return np.zeros(len(rows))
+    with one_core():
+        with memory.nearest(space, labelled, role=reach) as nearest:
+            nearest.catch_up(sample)
+        distances = space.distances(rows, sample)
+    is_reached = distances.min(axis=0) < nearest.distances[sample]
+    return np.bincount(distances.argmin(axis=0), is_reached, len(rows)) / len(sample)

@@ -1,0 +1,114 @@
+"""The admin page in Chromium, and the same facts through the API and the CLI."""
+
+import csv
+import re
+from urllib.parse import urlsplit
+
+import requests
+from label_ranker.trained import load_model
+from playwright.sync_api import expect
+
+from tests.support.browser import admin_page
+from tests.support.examples import table, texts
+from tests.support.live import eventually
+
+
+def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
+    project = new_project(texts(150))
+    before = project.settings()
+
+    with admin_page(project.backend) as page:
+        hosts, errors = set(), []
+        page.on("request", lambda request: hosts.add(urlsplit(request.url).netloc))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto("/")
+        card = page.locator(f"#project-{project.id}")
+        card.get_by_role("link", name="Connect").click()
+        page.fill("#options [name=random_share]", "half")
+        page.get_by_role("button", name="Show what will change").click()
+        expect(page.get_by_role("alert")).to_contain_text("random_share = 'half' should be a share")
+        errors.clear()
+        page.fill("#options [name=random_share]", "30%")
+        page.fill("#options [name=target]", "40%")
+        page.get_by_role("button", name="Show what will change").click()
+        expect(page.locator("main")).to_contain_text("change sampling from 'Sequential sampling'")
+        assert project.settings() == before
+        page.get_by_role("button", name="Connect").click()
+
+        # From here on, the page is not loaded again: it refreshes itself.
+        expect(page.locator("h1 .badge")).to_have_text("live")
+        project.settle()
+        for _ in range(65):
+            project.label_next(people[0])
+        project.settle()
+        expect(page.locator("#advice")).to_have_text("Target met")
+        expect(page.locator("svg .band")).to_be_visible()
+        tasks = page.locator("#next-tasks")
+        expect(tasks.get_by_role("link")).to_have_text(list(map(str, project.queue()[:10])))
+        expect(tasks).to_contain_text(
+            re.compile(r"Unsure between \w+ \(\d+%\) and \w+ .*Stands for", re.S)
+        )
+        expect(tasks).to_contain_text("Drawn at random")
+        link = tasks.get_by_role("link").first.get_attribute("href")
+        assert link == f"{project.admin.url}/projects/{project.id}/data?task={project.queue()[0]}"
+        assert 12 <= project.status()["learning"]["accuracy"]["tasks"] <= 20
+
+        page.set_viewport_size({"width": 360, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+        def download(name):
+            with page.expect_download() as started:
+                page.get_by_role("link", name=name, exact=True).click()
+            return started.value.path()
+
+        with download("CSV").open() as file:
+            assert sum(row["source"] == "votes" for row in csv.DictReader(file)) == 65
+        [guess] = load_model(download("Model")).predict([{"item": "garlic butter in the oven"}])
+        assert guess["label"][0] == "food"
+
+        page.get_by_role("button", name="Pause").click()
+        expect(page.locator("h1 .badge")).to_have_text("paused")
+        assert project.settings() == before
+        page.get_by_role("link", name="Resume").click()
+        page.get_by_role("button", name="Go ahead").click()
+        expect(page.locator("h1 .badge")).to_have_text("live")
+        assert project.status()["options"]["target"] == 0.4
+        page.get_by_role("button", name="Retrain now").click()
+        expect(page.locator("#retrains")).to_contain_text(re.compile(r"an admin\s+65\s+in"))
+
+        page.get_by_role("link", name="Disconnect").click()
+        page.get_by_role("button", name="Disconnect").click()
+        expect(card.locator(".badge")).to_have_text("not connected")
+
+    assert (project.settings(), project.predictions()) == (before, [])
+    assert (hosts, errors) == ({urlsplit(project.backend.program.url).netloc}, [])
+
+
+def test_the_api_does_and_tells_the_same(new_project):
+    project = new_project(table(20))
+    login, base = project.backend.service.credentials.admin, project.backend.program.url
+
+    def call(method, path, **arguments):
+        response = requests.request(
+            method, base + path, auth=(login.user, login.password), timeout=60, **arguments
+        )
+        response.raise_for_status()
+        return response
+
+    own = f"/api/projects/{project.id}"
+    changes = call("POST", f"{own}/connect?preview").json()["changes"]
+    assert all(change in project.cli("connect", typed="n\n", succeeds=False) for change in changes)
+    assert project.backends() == []
+    call("POST", f"{own}/connect", json={"retrain": "manual"})
+    project.settle()
+
+    assert call("GET", own).json() == project.status()
+    assert project.status()["unseen_classes"] == sorted(set(project.truth.values()))
+    assert f'label_ranker_order_live{{project="{project.id}"}} 1.0' in call("GET", "/metrics").text
+    assert call("POST", f"{own}/pause").json()["state"] == "paused"
+    project.settle()
+    assert project.settings()["sampling"] == "Sequential sampling"
+    call("POST", f"{own}/disconnect")
+    eventually(lambda: project.record() is None)
+    listed = {each["project_id"]: each for each in call("GET", "/api/projects").json()["projects"]}
+    assert listed[project.id]["status"] is None
