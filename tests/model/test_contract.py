@@ -68,15 +68,59 @@ LABELS = {
 }
 
 
+def marks(*rows):
+    return np.array([*rows, *[[-1] * len(rows[0])] * (ROWS - len(rows))])
+
+
+MARKS = {
+    "nothing marked": marks([0, 0], [0, 0]),
+    "one column": marks([0], [1], [1]),
+    "all or nothing": marks([1, 1], [0, 0]),
+    "constant and rare columns": marks(*[[1, 0, n % 2, n % 3 > 0, n == 5] for n in range(24)]),
+}
+TAKE_MARKS = [method for method in METHODS if not method.get("score", "").startswith("expected")]
+
+
+def assert_whole_and_falling(ranking, is_unlabelled, case):
+    assert sorted(ranking.indices) == np.flatnonzero(is_unlabelled).tolist(), case
+    assert np.isfinite(ranking.scores).all(), case
+    assert np.diff(ranking.scores).max() <= 1.1e-5, case  # The thesis's tie rule allows that much.
+
+
 @pytest.mark.parametrize("X", FEATURES.values(), ids=FEATURES)
 @every_method
 def test_ranks_every_unlabelled_row_once_with_falling_scores(method, X):
     for case, y in LABELS.items():
-        indices, scores = rank(X, y, **method)
+        assert_whole_and_falling(rank(X, y, **method), y < 0, case)
 
-        assert sorted(indices) == np.flatnonzero(y < 0).tolist(), case
-        assert np.isfinite(scores).all(), case
-        assert np.diff(scores).max() <= 1.1e-5, case  # The thesis's tie rule allows that much.
+
+@pytest.mark.parametrize("features", ["table", "sparse with empty rows"])
+@over([method for method in TAKE_MARKS if not method.keys() & SHARES.keys()])
+def test_ranks_multi_label_answers_too(method, features):
+    pool = Pool(FEATURES[features])
+    weights = None if features == "table" else np.linspace(0, 1, ROWS)
+    for case, y in MARKS.items():
+        assert_whole_and_falling(rank(pool, y, **method, weights=weights), y[:, 0] < 0, case)
+
+
+@every_strategy
+def test_one_mark_a_row_ranks_as_class_numbers_do(method):
+    y = marks(*np.eye(6, dtype=int)[SOME_LABELS[:24]])
+
+    by_marks, by_numbers = (rank(BLOBS, each, **method) for each in (y, SOME_LABELS))
+
+    assert by_marks.indices.tolist() == by_numbers.indices.tolist()
+
+
+@every_strategy
+def test_an_uncertainty_function_ranks_as_its_values_do(method):
+    values = np.random.default_rng(2).random(ROWS)
+
+    asked, given = (
+        rank(BLOBS, SOME_LABELS, **method, uncertainty=each) for each in (values.take, values)
+    )
+
+    assert asked.indices.tolist() == given.indices.tolist()
 
 
 @pytest.mark.parametrize("X", [BLOBS, WORDS], ids=["dense", "sparse"])

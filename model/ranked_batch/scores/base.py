@@ -9,13 +9,13 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf, sample_rows
 from ranked_batch.cores import by_blocks
 from ranked_batch.estimators.base import Estimator, Predict, Training, fit_estimator
-from ranked_batch.scores.classes import over_classes
+from ranked_batch.scores.open_choice import open_choice
 from ranked_batch.spaces import SpaceType
 
 POOL_SAMPLE = 1_000
 
 # From row numbers and their probabilities to scores in [0, 1], higher if more useful. Multi-label
-# rows get one for each class.
+# rows may get one for each class, of which the greatest counts.
 Scorer = Callable[[Rows, Floats], Floats]
 Measure = Callable[[Floats], Floats]  # The same from the probabilities alone.
 
@@ -34,13 +34,22 @@ class Evidence:
         rows = unlabelled if len(unlabelled) else training.rows
         return rows[sample_rows(len(rows), POOL_SAMPLE, training.seed)]
 
+    def choice(self, probabilities: Floats) -> Floats:
+        """Probabilities that add up to 1 in each row, as a `Measure` needs them."""
+        training = self.training
+        return (
+            open_choice(probabilities, training.classes)
+            if training.is_multi_label
+            else probabilities
+        )
+
     def scorer(self, score: "Score") -> Scorer:
         """The score's own, but sure to give one number in [0, 1] for each row."""
         scorer = score(self)
 
         def scores(rows: Rows, probabilities: Floats) -> Floats:
             found = np.nan_to_num(scorer(rows, probabilities)).clip(0, 1)
-            return found if found.ndim == 1 else over_classes(found)
+            return found if found.ndim == 1 else found.max(axis=1)
 
         return scores
 
@@ -59,4 +68,4 @@ def gather_evidence(training: Training, estimator: Estimator, similarity: SpaceT
 
 
 def from_probabilities(measure: Measure) -> Score:
-    return lambda evidence: lambda rows, probabilities: measure(probabilities)
+    return lambda evidence: lambda rows, probabilities: measure(evidence.choice(probabilities))

@@ -9,5 +9,6 @@ def information_density(evidence: Evidence) -> Scorer:
     sample = evidence.pool_sample()
     space = evidence.training.memory.space(evidence.similarity)
     return lambda rows, probabilities: (
-        (entropy(probabilities).T * (1 - total_distances(space, rows, sample) / len(sample))).T
+        entropy(evidence.choice(probabilities))
+        * (1 - total_distances(space, rows, sample) / len(sample))
     )

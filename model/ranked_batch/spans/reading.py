@@ -2,18 +2,26 @@
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch.arrays import Floats, Rows, as_shares
+from ranked_batch.scores.confidence import small_margin
 from ranked_batch.spans.examples import CONTINUES, FIRST_LABEL, INSIDE, Span
 from ranked_batch.spans.tokens import Tokens
 
-THRESHOLD = 0.3  # Below a half, as a model with few labels misses far more than it invents.
+THRESHOLD = 0.2  # Below a half, as a model with few labels misses far more than it invents.
 
 
 def text_uncertainties(probabilities: Floats, lengths: Rows) -> Floats:
-    """For texts of these numbers of tokens, whose probabilities follow each other."""
-    owners = np.repeat(np.arange(len(lengths)), lengths)
-    means = np.bincount(owners, _token_doubts(probabilities), len(lengths)) / (lengths + 5)
-    return np.asarray(np.sqrt(means))
+    """The doubt about each text's most doubtful token. The texts' tokens follow each other.
+
+    A sum would favour long texts, which cost more to label.
+    """
+    inside, by_label = probabilities[:, [INSIDE]], probabilities[:, FIRST_LABEL:]
+    # Weighted so that outside and inside are level at the threshold.
+    outside = (1 - inside) * (THRESHOLD / (1 - THRESHOLD))
+    doubts = small_margin(as_shares(np.hstack([outside, inside * as_shares(by_label)])))
+    greatest = np.zeros(len(lengths), doubts.dtype)
+    np.maximum.at(greatest, np.repeat(np.arange(len(lengths)), lengths), doubts)
+    return greatest.clip(max=1)
 
 
 def read_spans(text: Tokens, probabilities: Floats, labels: list[str]) -> tuple[list[Span], float]:
@@ -32,10 +40,3 @@ def read_spans(text: Tokens, probabilities: Floats, labels: list[str]) -> tuple[
         sureness[run] = inside[run] * votes.max() / votes.sum()
         spans.append((int(text.starts[first]), int(text.ends[last]), labels[votes.argmax()]))
     return spans, float(sureness.min(initial=1))
-
-
-def _token_doubts(probabilities: Floats) -> Floats:
-    """One minus the probability of the token's likeliest answer: outside, or one of the labels."""
-    inside, by_label = probabilities[:, INSIDE], probabilities[:, FIRST_LABEL:]
-    best = inside * by_label.max(axis=1) / by_label.sum(axis=1)
-    return np.asarray(np.minimum(inside, 1 - best))

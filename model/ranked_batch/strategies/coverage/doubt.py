@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows, as_shares, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
+from ranked_batch.estimators.base import Predict
 from ranked_batch.request import Request
+from ranked_batch.scores.base import Scorer
+from ranked_batch.scores.open_choice import LEAST_PROBABILITY
 from ranked_batch.strategies.coverage.noise import class_noise
 
 LIKELY_CLASSES = 16
@@ -16,6 +20,9 @@ BOUNDARY_SHIFT = 1.4
 LARGE_SHARES = (0.15, 0.5)
 SHORTFALL_SAMPLE = 4_000
 SHORTFALL_SMOOTHING = 5  # In rows.
+
+# From rows to their uncertainties, likeliest classes and those classes' likelihoods.
+Judge = Callable[[Rows], tuple[Floats, Rows, Floats]]
 
 
 @dataclass(frozen=True)
@@ -39,11 +46,13 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
     to predict it. For such a class, the uncertainty is moved out to the rows that the model misses.
     """
     training = request.training()
-    if training is None or training.is_multi_label or request.uncertainty is not None:
+    if training is None or request.uncertainty is not None:
         uncertainty_of = request.fit_uncertainty(without_model=1)
         return lambda rows: _without_classes(uncertainty_of(rows))
     evidence = request.evidence(training)
     predict, scorer = evidence.predict, evidence.scorer(request.score)
+    if training.is_multi_label:
+        return partial(_doubt, _judge_marks(predict, scorer), training.classes.sum(axis=0), 0)
     labels = np.bincount(training.classes)
     # Without a large class to lose its rows to, a class goes on being predicted.
     dominance = float(np.interp(labels.max() / labels.sum(), LARGE_SHARES, [0, 1]))
@@ -60,17 +69,30 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
 
     def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
         probabilities = predict(rows)
-        odds = as_shares(probabilities * evenly)
-        classes = smallest(-odds, LIKELY_CLASSES)
-        likelihoods = as_shares(np.take_along_axis(odds, classes, axis=1) ** sharpness)
-        return scorer(rows, as_shares(probabilities * shifts)), classes, likelihoods
+        likely = _likeliest(as_shares(probabilities * evenly), sharpness)
+        return scorer(rows, as_shares(probabilities * shifts)), *likely
 
-    def doubt_of(rows: Rows) -> Doubt:
-        parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
-        uncertainty, classes, likelihoods = map(np.concatenate, zip(*parts, strict=True))
-        return Doubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=1 - noise)
+    return partial(_doubt, judge, labels, noise)
 
-    return doubt_of
+
+def _judge_marks(predict: Predict, scorer: Scorer) -> Judge:
+    def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
+        probabilities = predict(rows)
+        return scorer(rows, probabilities), *_likeliest(probabilities[..., 1] + LEAST_PROBABILITY)
+
+    return judge
+
+
+def _likeliest(odds: Floats, sharpness: float = 1) -> tuple[Rows, Floats]:
+    classes = smallest(-odds, LIKELY_CLASSES)
+    return classes, as_shares(np.take_along_axis(odds, classes, axis=1) ** sharpness)
+
+
+def _doubt(judge: Judge, labels: Rows, noise: Floats | float, rows: Rows) -> Doubt:
+    parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
+    uncertainty, classes, likelihoods = map(np.concatenate, zip(*parts, strict=True))
+    clarity = np.ones(len(labels)) - noise
+    return Doubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=clarity)
 
 
 def _shortfall(probabilities: Floats) -> Floats:
