@@ -19,7 +19,7 @@ from benchmarks.timing import print_table
 from label_ranker.demo.data import bundled_examples
 from label_ranker.features.image_decoding import decode_square
 from label_ranker.features.image_descriptor import ImageDescriptor
-from label_ranker.features.image_model import SIDE, ImageModel
+from label_ranker.features.image_model import SIDE, TINY_SIDE, ImageModel
 from label_ranker.label_studio.session import Session
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Fetcher
@@ -37,13 +37,14 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--side", default=SIDE, help="The pixels across that the model sees.")
-def savings(side: int) -> None:
+@click.option("--side", type=int, help="The pixels across that the model sees of every image.")
+def savings(side: int | None) -> None:
     """The strategy auto against a random order."""
     files, truth = digits()
     random = np.random.default_rng(0)
     sets = {"Digits": files, "Moved and tinted": [disguised(file, random) for file in files]}
-    encoders = {"Descriptor": ImageDescriptor(), "DINOv2": ImageModel(Settings().image_model, side)}
+    model = ImageModel(Settings().image_model, (side or SIDE, side or TINY_SIDE))
+    encoders = {"Descriptor": ImageDescriptor(), "DINOv2": model}
 
     def rows() -> Iterator[list[str]]:
         for set_name, images in sets.items():
@@ -99,12 +100,12 @@ def peer() -> None:
         return vectors([Image.open(BytesIO(f)).convert("RGB").resize((side, side)) for f in files])
 
     print_table(
-        ["File", "Ours", f"transformers at {SIDE}", "transformers at 224"],
+        ["File", "Ours", f"transformers at {TINY_SIDE}", f"transformers at {SIDE}"],
         (
             [
                 kind,
                 per_file(partial(ours.encode, [file] * FILES)),
-                *(per_file(partial(encode, [file] * FILES, side)) for side in (SIDE, 224)),
+                *(per_file(partial(encode, [file] * FILES, side)) for side in (TINY_SIDE, SIDE)),
             ]
             for kind, file in samples().items()
         ),

@@ -1,16 +1,32 @@
 """From a caller's labels to the classes that an estimator learns, and back."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ranked_batch.arrays import Floats, Marks, Rows
 
 
+@dataclass(frozen=True)
+class ToLabels:
+    """From an estimator's classes to the caller's own form."""
+
+    examples: Rows  # A label of each class; or with `varies`, any one label.
+    varies: NDArray[np.bool_] | None = None  # The columns that are learnt, each on its own.
+
+    def __call__(self, classes: Rows) -> Rows:
+        if self.varies is None:
+            return self.examples[classes]
+        full = np.tile(self.examples, (len(classes), 1))
+        full[:, self.varies] = classes
+        return full
+
+
 class Answers(NamedTuple):
     classes: Rows  # Numbered from 0 with no gaps; or a 0/1 matrix, with no constant column.
-    to_labels: Callable[[Rows], Rows]  # From such classes to the caller's own form.
+    to_labels: ToLabels
 
     @property
     def vary(self) -> bool:
@@ -21,21 +37,15 @@ def read_answers(labels: Rows) -> Answers:
     """`labels` are those of labelled rows only, and are at least one."""
     if labels.ndim == 1:
         seen, classes = np.unique(labels, return_inverse=True)
-        return Answers(classes, seen.__getitem__)
+        return Answers(classes, ToLabels(seen))
     varies = labels.min(axis=0) < labels.max(axis=0)
     marks = labels[:, varies]
     if marks.sum(axis=1).max() <= 1:
         # Classes that exclude each other are better learnt as such. No mark is one class more.
         numbers = marks @ np.arange(1, marks.shape[1] + 1)
         _, examples, classes = np.unique(numbers, return_index=True, return_inverse=True)
-        return Answers(classes, labels[examples].__getitem__)
-
-    def to_labels(found: Rows) -> Rows:
-        full = np.tile(labels[0], (len(found), 1))
-        full[:, varies] = found
-        return full
-
-    return Answers(marks, to_labels)
+        return Answers(classes, ToLabels(labels[examples]))
+    return Answers(marks, ToLabels(labels[:1], varies))
 
 
 def no_and_yes(probabilities: Floats | Marks) -> Floats:

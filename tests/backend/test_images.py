@@ -12,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from label_ranker.features.image_decoding import decode_square
 from label_ranker.features.image_descriptor import ImageDescriptor
-from label_ranker.features.image_model import SIDE
+from label_ranker.features.image_model import SIDE, TINY_SIDE
 from label_ranker.features.images import ImageEncoders
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Unreadable
@@ -120,8 +120,15 @@ def test_like_digits_are_neighbours(encoder):
 
 
 def test_the_model_agrees_with_transformers(model):
-    ours = model.vector(decode_square(PHOTOS[0], SIDE))[: len(REFERENCE)]
+    ours = model.vector(decode_square(PHOTOS[0], TINY_SIDE))[: len(REFERENCE)]
     assert np.linalg.norm(ours - REFERENCE) < 0.25 * np.linalg.norm(REFERENCE)
+
+
+@pytest.mark.parametrize(("size", "side"), [((64, 64), TINY_SIDE), ((65, 64), SIDE)])
+def test_only_tiny_images_are_seen_at_half_the_side(model, size, side):
+    file = saved(Image.open(BytesIO(PHOTOS[0])).resize(size))
+    expected = model.vector(decode_square(file, side)).astype(np.float16).tobytes()
+    assert model.encode([file])[0].startswith(expected)
 
 
 def test_the_model_knows_a_scene_upside_down_in_grey(model):

@@ -134,7 +134,7 @@ def test_default_features_come_back_from_the_store(service, project, encoders, m
     maker = FeatureMaker(service)
     first = features_of(service, project, maker=maker).matrix
 
-    monkeypatch.delattr(type(encoders.choose(DEFAULT)[0]), "encode")
+    monkeypatch.setattr(type(encoders.choose(DEFAULT)[0]), "encode", None)
 
     np.testing.assert_array_equal(features_of(service, project, maker=maker).matrix, first)
 

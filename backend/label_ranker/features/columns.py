@@ -10,17 +10,44 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from label_ranker.features.numbers import BLANKS, Numbers, read_numbers
+from label_ranker.features.numbers import Numbers, read_numbers
+from label_ranker.features.table_fields import (
+    CategoryField,
+    NumberField,
+    fit_categories,
+    fit_numbers,
+)
 from ranked_batch.arrays import squared_lengths
 
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _COUNT = re.compile(r"[0-9]{1,15}")
 _FEWEST_TO_SEE_COUNTING = 50
-_MOST_CATEGORIES = 100
-_MOST_WORDS_IN_CATEGORY = 3
-# One wild value must not make all others look alike.
-_MOST_DEVIATIONS = 10
 _FIELDS_A_TEXT_IS_WORTH = 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a pool's fields turned out to be, in the order of their columns."""
+
+    table_fields: dict[str, NumberField | CategoryField]
+    text_fields: list[str]
+
+    def columns(self, tasks: Sequence[dict[str, str]]) -> "Columns":
+        """A field that these tasks lack is blank, and one that the pool lacked is left out."""
+        frame = _frame(tasks, [*self.table_fields, *self.text_fields])
+        blocks = [field.block(frame[name]) for name, field in self.table_fields.items()]
+        return self.filled(frame, blocks, {})
+
+    def filled(
+        self, frame: pd.DataFrame, blocks: list[NDArray[Any]], numbers: dict[str, Numbers]
+    ) -> "Columns":
+        rows = frame[self.text_fields].to_numpy().tolist()
+        return Columns(
+            table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
+            texts=["\n".join(filter(None, row)) for row in rows],
+            numbers=numbers,
+            layout=self,
+        )
 
 
 @dataclass(frozen=True)
@@ -29,13 +56,21 @@ class Columns:
 
     table: NDArray[np.float32]
     texts: list[str]
-    numbers: dict[str, Numbers]
-    category_fields: list[str]
-    text_fields: list[str]
+    numbers: dict[str, Numbers]  # As a pool's were read.
+    layout: Layout
+
+    @property
+    def text_fields(self) -> list[str]:
+        return self.layout.text_fields
+
+    @property
+    def category_fields(self) -> list[str]:
+        fields = self.layout.table_fields
+        return [name for name, field in fields.items() if isinstance(field, CategoryField)]
 
     @property
     def table_fields(self) -> int:
-        return len(self.numbers) + len(self.category_fields)
+        return len(self.layout.table_fields)
 
     @property
     def doubt(self) -> str | None:
@@ -63,9 +98,7 @@ class Columns:
 
 
 def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
-    return split_frame(
-        without_identifiers(pd.DataFrame(tasks, range(len(tasks)), dtype=object).fillna(""))
-    )
+    return split_frame(without_identifiers(_frame(tasks)))
 
 
 def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
@@ -76,25 +109,22 @@ def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
 def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> Columns:
     """Split a frame of strings, which has '' for a missing value."""
     numbers = _number_fields(frame, decimal_mark)
-    blocks: list[NDArray[np.generic]] = []
-    category_fields = []
+    fitted: dict[str, tuple[NumberField | CategoryField, NDArray[Any]]] = {}
     text_fields = []
     for name in sorted(frame, key=lambda name: (name.casefold(), name)):
         if name in numbers:
-            blocks.append(_scaled(numbers[name]))
+            fitted[name] = fit_numbers(numbers[name])
         # A field that is shown alone is what people read, however short or repetitive.
-        elif frame.shape[1] > 1 and (one_hot := _one_hot(frame[name])) is not None:
-            blocks.append(one_hot)
-            category_fields.append(name)
+        elif frame.shape[1] > 1 and (categories := fit_categories(frame[name])):
+            fitted[name] = categories
         else:
             text_fields.append(name)
-    return Columns(
-        table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
-        texts=["\n".join(filter(None, row)) for row in frame[text_fields].to_numpy().tolist()],
-        numbers=numbers,
-        category_fields=category_fields,
-        text_fields=text_fields,
-    )
+    layout = Layout({name: field for name, (field, _) in fitted.items()}, text_fields)
+    return layout.filled(frame, [block for _, block in fitted.values()], numbers)
+
+
+def _frame(tasks: Sequence[dict[str, str]], fields: list[str] | None = None) -> pd.DataFrame:
+    return pd.DataFrame(tasks, range(len(tasks)), fields, dtype=object).fillna("")
 
 
 def _is_identifier(name: str, values: pd.Series) -> bool:
@@ -118,23 +148,3 @@ def _number_fields(frame: pd.DataFrame, decimal_mark: str | None) -> dict[str, N
         for name in [name for name, numbers in fields.items() if numbers.doubtful]:
             fields[name] = read_numbers(frame[name], *marks) or fields[name]
     return fields
-
-
-def _scaled(numbers: Numbers) -> NDArray[np.float64]:
-    values = pd.Series(numbers.values)
-    scaled = (values - values.mean()) / (values.std(ddof=0) or 1)
-    column: NDArray[np.float64] = scaled.fillna(0).to_numpy(dtype=np.float64)
-    return column.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)[:, None]
-
-
-def _one_hot(values: pd.Series) -> NDArray[np.bool_] | None:
-    codes, spellings = pd.factorize(values.to_numpy())
-    folded = [spelling.casefold() for spelling in spellings]
-    names = sorted({"" if name in BLANKS else name for name in folded})
-    if len(names) > _MOST_CATEGORIES:
-        return None
-    if np.median([len(name.split()) for name in names]) > _MOST_WORDS_IN_CATEGORY:
-        return None
-    places = np.array([names.index("" if name in BLANKS else name) for name in folded])
-    one_hot: NDArray[np.bool_] = places[codes, None] == np.arange(len(names))
-    return one_hot

@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
+from label_ranker.features.fitting import PoolEncoder
 from label_ranker.features.joined import JoinedEncoder
 from label_ranker.features.sentences import SentenceEncoder
 from label_ranker.features.tfidf import TfidfEncoder
@@ -17,14 +18,9 @@ _RETRY_SECONDS = 600
 _TOPICS_ALONE = 256
 
 
-class Encoder(Protocol):
-    name: str
-
+class Encoder(PoolEncoder, Protocol):
     def encode(self, texts: Sequence[str]) -> list[bytes]:
         """What is kept on disk for each text."""
-
-    def matrix(self, encoded: Sequence[bytes]) -> Any:
-        """Dense or sparse float32 rows of about unit length, or of zeros for an empty text."""
 
 
 class Encoders:

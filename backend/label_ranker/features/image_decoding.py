@@ -9,6 +9,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from label_ranker.media.failures import Unreadable
 
 MOST_PIXELS = 65_000_000
+_TINY_PIXELS = 64 * 64
 # Pillow knows many more, and hands some to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"it has over {MOST_PIXELS // 10**6} million pixels; scale it down"
@@ -25,12 +26,14 @@ _UPRIGHT = {
 Pixels = NDArray[np.uint8]
 
 
-def decode_square(file: bytes, side: int) -> Pixels | Unreadable:
+def decode_square(file: bytes, side: int, side_if_tiny: int | None = None) -> Pixels | Unreadable:
     """RGB of shape (side, side, 3). It is squeezed, as a crop could cut off what is asked about."""
     try:
         with Image.open(BytesIO(file), formats=_FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 return Unreadable(_TOO_MANY_PIXELS)
+            if side_if_tiny and image.width * image.height <= _TINY_PIXELS:
+                side = side_if_tiny
             return np.asarray(_square(image, side))
     except Image.DecompressionBombError:
         return Unreadable(_TOO_MANY_PIXELS)

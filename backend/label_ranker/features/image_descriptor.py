@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.image_centres import ImageCentre, fit_centre
 from label_ranker.features.image_decoding import Pixels, decode_square
 from label_ranker.media.failures import Unreadable
 from ranked_batch.cores import on_all_cores
@@ -20,29 +22,15 @@ _CELL_OF_PIXEL = np.add.outer(
 _CHROMA = np.array([[1, 0.5], [-1, 0.5], [0, -1]], np.float32)
 
 
-class ImageDescriptor:
+class ImageDescriptor(PoolEncoder):
     name = "colours, layout and edges"
 
     def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:
         squares = on_all_cores(lambda file: decode_square(file, _SIDE), files)
         return [each if isinstance(each, Unreadable) else describe(each) for each in squares]
 
-    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        return centred(unpacked(encoded))
-
-
-def unpacked(encoded: Sequence[bytes]) -> NDArray[np.float16]:
-    return np.frombuffer(b"".join(encoded), np.float16).reshape(len(encoded), -1)
-
-
-def centred(vectors: NDArray[np.float16]) -> NDArray[np.float32]:
-    """Unit rows without what all images share, which in one project is most of each vector."""
-    rows = vectors.astype(np.float32)
-    rows -= rows.mean(axis=0, dtype=np.float64).astype(np.float32)
-    # An image that is the mean itself, as in a pool of one, has no direction left.
-    rows[~rows.any(axis=1), 0] = 1
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows
+    def fit(self, encoded: Sequence[bytes]) -> tuple[ImageCentre, NDArray[np.float32]]:
+        return fit_centre(encoded)
 
 
 def describe(square: Pixels) -> bytes:

@@ -1,6 +1,7 @@
 """Builds an ONNX graph from DINOv2's published weights, so that no deep learning library is needed.
 
-The graph takes one image's patches, with values from 0 to 255, and gives its final tokens.
+The graph takes one image's patches, with values from 0 to 255, and their positions. It gives the
+image's final tokens.
 """
 
 from collections.abc import Mapping
@@ -21,12 +22,17 @@ _LARGEST_WEIGHT = 63
 Weights = Mapping[str, NDArray[np.float32]]
 
 
-def build_graph(config: Mapping[str, Any], weights: Weights, patches_across: int) -> bytes:
+def build_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
     graph = _Graph(config, weights)
-    tokens = graph.embed("patches", patches_across)
+    tokens = graph.embed("patches", "positions")
     for layer in range(config["num_hidden_layers"]):
         tokens = graph.layer(tokens, f"encoder.layer.{layer}")
-    return graph.serialized("patches", graph.norm(tokens, "layernorm"))
+    return graph.serialized(["patches", "positions"], graph.norm(tokens, "layernorm"))
+
+
+def patch_positions(weights: Weights, across: int) -> NDArray[np.float32]:
+    """For an image of so many patches across. As an input, they let one graph take any size."""
+    return _resized(weights["embeddings.position_embeddings"][0, 1:], across)
 
 
 class _Graph:
@@ -39,15 +45,15 @@ class _Graph:
             opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)],
         )
 
-    def embed(self, patches: str, across: int) -> str:
+    def embed(self, patches: str, positions: str) -> str:
         kernel, bias = self._pair("embeddings.patch_embeddings.projection")
         matrix = kernel.transpose(2, 3, 1, 0).reshape(-1, len(bias))
         scaled = self._node("Div", self._node("Sub", patches, _MEAN), _DEVIATION)
-        rows = self._node("Reshape", scaled, np.array([1, across**2, -1]))
-        positions = self._weights["embeddings.position_embeddings"][0]
-        offsets = _resized(positions[1:], across) + bias
+        rows = self._node("Reshape", scaled, np.array([1, -1, len(matrix)]))
+        offsets = self._node("Add", positions, bias)
         placed = self._node("Add", self._node("MatMul", rows, matrix), offsets)
-        first = self._weights["embeddings.cls_token"] + positions[0]
+        first_position = self._weights["embeddings.position_embeddings"][0, 0]
+        first = self._weights["embeddings.cls_token"] + first_position
         return self._node("Concat", first, placed, axis=1)
 
     def layer(self, tokens: str, name: str) -> str:
@@ -70,9 +76,10 @@ class _Graph:
         epsilon = self._config["layer_norm_eps"]
         return self._node("LayerNormalization", tokens, *self._pair(name), epsilon=epsilon)
 
-    def serialized(self, source: str, result: str) -> bytes:
+    def serialized(self, sources: list[str], result: str) -> bytes:
         graph = self._model.graph
-        graph.input.append(helper.make_tensor_value_info(source, TensorProto.FLOAT, ["pixels", 3]))
+        for name in sources:
+            graph.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None]))
         graph.output.append(helper.make_tensor_value_info(result, TensorProto.FLOAT, None))
         return bytes(self._model.SerializeToString())
 

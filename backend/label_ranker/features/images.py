@@ -6,9 +6,7 @@ import time
 from collections.abc import Sequence
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
+from label_ranker.features.fitting import PoolEncoder
 from label_ranker.features.image_descriptor import ImageDescriptor
 from label_ranker.media.failures import Unreadable
 
@@ -17,14 +15,9 @@ _RETRY_SECONDS = 600
 _LIGHT = "Images are compared by colour and layout only"
 
 
-class ImageEncoder(Protocol):
-    name: str
-
+class ImageEncoder(PoolEncoder, Protocol):
     def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:
         """What is kept on disk for each image."""
-
-    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        """Rows of unit length, for a whole pool of at least one image."""
 
 
 class ImageEncoders:

@@ -2,14 +2,16 @@
 
 import struct
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
-from label_ranker.features.sentences import SentenceEncoder
-from label_ranker.features.topics import TopicEncoder
+from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.sentences import SentenceEncoder, Sentences
+from label_ranker.features.topics import TopicEncoder, Topics
 
 _TOPICS = 128
 _MOST_TOPICS = 3 * _TOPICS
@@ -20,7 +22,23 @@ _EVEN_LETTERS_PER_TOKEN = 2.7
 _HEADER = struct.Struct("<If")  # The bytes in the sentence vector, and the letters per token.
 
 
-class JoinedEncoder:
+@dataclass(frozen=True)
+class Joined:
+    readability: float
+    topics: Topics
+
+    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+        vectors, _, terms = _parts(encoded)
+        return self.balanced(vectors, self.topics.matrix(terms))
+
+    def balanced(
+        self, vectors: NDArray[np.float32], by_topic: NDArray[np.float32]
+    ) -> NDArray[np.float32]:
+        vectors *= self.readability
+        return np.asarray(normalize(np.hstack([vectors, by_topic]), copy=False))
+
+
+class JoinedEncoder(PoolEncoder):
     """The sentence vector counts for as much as its model can read of the pool's language."""
 
     def __init__(self, sentences: SentenceEncoder) -> None:
@@ -38,21 +56,24 @@ class JoinedEncoder:
             _HEADER.pack(len(vector), letters) + vector + terms for vector, letters, terms in parts
         ]
 
-    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        sizes, letters = zip(*map(_HEADER.unpack_from, encoded), strict=True)
-        end = _HEADER.size + sizes[0]
-        vectors = self._sentences.matrix([row[_HEADER.size : end] for row in encoded])
+    def fit(self, encoded: Sequence[bytes]) -> tuple[Joined, NDArray[np.float32]]:
+        vectors, letters, terms = _parts(encoded)
         # Empty texts say nothing about the language.
         readability = (
             fmean(np.compress(vectors.any(axis=1), letters).tolist() or [0])
             / _EVEN_LETTERS_PER_TOKEN
         )
-        vectors *= readability
-        topics = TopicEncoder(_topic_count(readability, len(encoded))).matrix(
-            [row[end:] for row in encoded]
-        )
-        joined: NDArray[np.float32] = normalize(np.hstack([vectors, topics]), copy=False)
-        return joined
+        topics, by_topic = TopicEncoder(_topic_count(readability, len(encoded))).fit(terms)
+        fitted = Joined(readability, topics)
+        return fitted, fitted.balanced(vectors, by_topic)
+
+
+def _parts(encoded: Sequence[bytes]) -> tuple[NDArray[np.float32], Sequence[float], list[bytes]]:
+    """The sentence vectors, the letters per token and the term counts."""
+    sizes, letters = zip(*map(_HEADER.unpack_from, encoded), strict=True)
+    end = _HEADER.size + sizes[0]
+    vectors = Sentences().matrix([row[_HEADER.size : end] for row in encoded])
+    return vectors, letters, [row[end:] for row in encoded]
 
 
 def _topic_count(readability: float, texts: int) -> int:

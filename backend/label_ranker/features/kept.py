@@ -3,12 +3,25 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from label_ranker.media.fetching import Unreadable
 from label_ranker.store import Store
 
 Item = TypeVar("Item")
+
+
+class Keeper(Protocol):
+    failures: dict[bytes, str]
+
+    def results(
+        self,
+        name: str,
+        items: Mapping[bytes, Item],
+        work: Callable[[list[Item]], Sequence[bytes | Unreadable]],
+        at_once: int,
+    ) -> dict[bytes, bytes]:
+        """What the `work` of this `name` makes of the items, by their keys."""
 
 
 @dataclass

@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from label_ranker.digests import digest
 from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoders
 from label_ranker.features.images import ImageEncoders
 from label_ranker.features.kept import Kept
-from label_ranker.features.task_files import Attachments, Outcomes, Shown, TaskFiles
+from label_ranker.features.recipe import ContentRecipe, Recipe, assembled
+from label_ranker.features.task_files import Attachments, Outcomes, Shown, TaskFiles, image_fields
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import Kind
-from label_ranker.labelling.questions import Spans
 from label_ranker.media.fetching import Fetcher
 from label_ranker.service import Service
 
@@ -35,6 +33,7 @@ class Features:
     note: str | None = None
     faults: dict[int, str] = field(default_factory=dict)  # Why these tasks have no row.
     texts: dict[str, list[str]] = field(default_factory=dict)  # The fields that get spans.
+    recipe: Recipe | None = None
 
 
 class FeatureMaker:
@@ -59,24 +58,23 @@ class FeatureMaker:
         files = TaskFiles({i: dict(shown[i]) for i in order}, kept, self._fetch, attachments)
         read = config.read_fields
         notes: list[str | None] = []
-        span_fields = {q.text_field for q in config.questions if isinstance(q, Spans)}
-        for each in config.fields:
-            if each.is_url and (each in read or each.name in span_fields):
-                files.fetch_texts(each)
+        recipe: Recipe
+        files.fetch_texts(config)
         if read[0].kind == Kind.VECTOR:
-            matrix = files.vectors(read[0])
+            recipe, matrix = files.vectors(read[0])
             task_ids = sorted(files.tasks)
         else:
             # A model of English has nothing to say about file names.
             text_features = "tfidf" if read[0].kind == Kind.OPAQUE else text_features
-            task_ids, matrix, notes = self._from_content(config, text_features, files)
+            task_ids, recipe, matrix, notes = self._from_content(config, text_features, files)
         return Features(
             np.array(task_ids, np.int64),
             matrix,
             is_complete=len(task_ids) + len(files.faults) == len(shown),
             note=" ".join(filter(None, [*notes, _faults_note(files.faults)])) or None,
             faults=files.faults,
-            texts={name: [files.tasks[i].get(name, "") for i in task_ids] for name in span_fields},
+            texts=files.span_texts(config, task_ids),
+            recipe=recipe,
         )
 
     def _fetch(self, files: list[tuple[int, str]]) -> Outcomes:
@@ -85,11 +83,11 @@ class FeatureMaker:
 
     def _from_content(
         self, config: LabellingConfig, text_features: str, files: TaskFiles
-    ) -> tuple[list[int], Any, list[str | None]]:
+    ) -> tuple[list[int], ContentRecipe, Any, list[str | None]]:
         notes, images = [], None
-        if image_fields := [each for each in config.read_fields if each.kind == Kind.IMAGE]:
+        if image_fields(config):
             image_encoder, note = self._images.choose()
-            images = files.images(image_fields, image_encoder)
+            images = files.images(config, image_encoder)
             notes.append(note)
         task_ids = sorted(files.tasks)
         columns = split_columns([files.tasks[task_id] for task_id in task_ids])
@@ -99,6 +97,7 @@ class FeatureMaker:
                 "If that is wrong, import the values as plain numbers."
             )
         rows, blocks = list(range(len(task_ids))), []
+        of_texts = of_images = None
         if any(columns.texts):
             encoder, note = self._texts.choose(text_features)
             notes.append(note)
@@ -108,21 +107,13 @@ class FeatureMaker:
             encoded = files.kept.results(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
             rows = [row for row in rows if keys[task_ids[row]] in encoded]
             task_ids = [task_ids[row] for row in rows]
-            blocks.append(encoder.matrix([encoded[keys[task_id]] for task_id in task_ids]))
+            of_texts, block = encoder.fit([encoded[keys[task_id]] for task_id in task_ids])
+            blocks.append(block)
         if images and task_ids:
-            blocks.append(images(task_ids))
-        if not blocks:
-            # With nothing to tell tasks apart, they still need an order.
-            table = columns.table if columns.table_fields else np.zeros((len(rows), 1), np.float32)
-            return task_ids, table, notes
-        return task_ids, columns.beside_text(_side_by_side(blocks), rows), notes
-
-
-def _side_by_side(blocks: list[Any]) -> Any:
-    if len(blocks) == 1:
-        return blocks[0]
-    is_sparse = any(map(sparse.issparse, blocks))
-    return normalize(sparse.hstack(blocks, format="csr") if is_sparse else np.hstack(blocks))
+            of_images, block = images.fit(task_ids)
+            blocks.append(block)
+        recipe = ContentRecipe(columns.layout, of_texts, of_images)
+        return task_ids, recipe, assembled(columns, blocks, rows), notes
 
 
 def _faults_note(faults: dict[int, str]) -> str | None:

@@ -45,6 +45,20 @@ _FEWEST_TO_DOUBT_A_DOT = 5
 
 
 @dataclass(frozen=True)
+class Notation:
+    """How a column writes its numbers."""
+
+    decimal_mark: str
+    unit: str
+
+    def read(self, cells: pd.Series) -> NDArray[np.float64]:
+        """Each cell on its own, or NaN. One such as 1,5 can only have a decimal comma."""
+        spellings = _without_unit(*_split_units(cells.tolist()), self.unit)
+        marks = ("," if _shown_mark([text]) == "," else self.decimal_mark for text in spellings)
+        return _in_range(np.array(list(map(_number, spellings, marks))))
+
+
+@dataclass(frozen=True)
 class Numbers:
     """A column's numbers, NaN where it has none.
 
@@ -55,12 +69,14 @@ class Numbers:
     values: NDArray[np.float64]
     decimal_mark: str | None
     doubtful: str | None
+    notation: Notation
 
 
 def read_numbers(cells: pd.Series, decimal_mark: str | None = None) -> Numbers | None:
     """None if the column is not one of numbers. `decimal_mark` settles doubtful values."""
     codes, distinct = pd.factorize(cells.to_numpy())
     spellings: list[str] = distinct.tolist()
+    unit = ""
     try:
         numbers = distinct.astype(np.float64)
     except ValueError:
@@ -68,7 +84,10 @@ def read_numbers(cells: pd.Series, decimal_mark: str | None = None) -> Numbers |
         if np.median([len(spelling) for spelling in spellings]) > _LONGEST_NUMBER:
             return None
         numbers = None
-        spellings = _digits_and_marks(spellings)
+        plain, parts = _split_units(spellings)
+        units = {part[2] + part[4] for part in parts if part} - {""}
+        unit = units.pop() if len(units) == 1 else ""
+        spellings = _without_unit(plain, parts, unit)
     shown = _shown_mark(spellings)
     doubtful = None if shown or decimal_mark else _doubtful(spellings)
     mark = shown or decimal_mark or "."
@@ -80,25 +99,33 @@ def read_numbers(cells: pd.Series, decimal_mark: str | None = None) -> Numbers |
     count = (~is_missing)[codes].sum()
     if count < max(1, _NUMERIC_SHARE * (count + is_word[codes].sum())):
         return None
-    return Numbers(
-        np.where(abs(numbers) < _LARGEST_NUMBER, numbers, np.nan)[codes], shown, doubtful
-    )
+    return Numbers(_in_range(numbers)[codes], shown, doubtful, Notation(mark, unit))
+
+
+def _in_range(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.where(abs(numbers) < _LARGEST_NUMBER, numbers, np.nan)
 
 
 def _is_no_value(text: str) -> bool:
     return text.lower() in BLANKS or bool(_NONE_OR_ERROR.fullmatch(text))
 
 
-def _digits_and_marks(spellings: list[str]) -> list[str]:
-    """Without spaces between thousands, and without the unit if all have the same one."""
+def _split_units(spellings: list[str]) -> tuple[list[str], list[re.Match[str] | None]]:
+    """Each without spaces between thousands, and its parts if it is a number with any unit."""
     plain = [
         _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).replace("\u2212", "-"))
         for text in spellings
     ]
-    parts = [_WITH_UNIT.fullmatch(text) for text in plain]
-    if len({part[2] + part[4] for part in parts if part} - {""}) != 1:
+    return plain, [_WITH_UNIT.fullmatch(text) for text in plain]
+
+
+def _without_unit(plain: list[str], parts: list[re.Match[str] | None], unit: str) -> list[str]:
+    if not unit:
         return plain
-    return [part[1] + part[3] if part else text for part, text in zip(parts, plain, strict=True)]
+    return [
+        part[1] + part[3] if part and part[2] + part[4] in ("", unit) else text
+        for part, text in zip(parts, plain, strict=True)
+    ]
 
 
 def _shown_mark(spellings: list[str]) -> str | None:

@@ -1,6 +1,7 @@
 """Sentence vectors from a small ONNX model."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, Truncation
 
+from label_ranker.features.fitting import PoolEncoder
 from ranked_batch.cores import on_all_cores
 
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -20,7 +22,16 @@ _MOST_CHARACTERS = 1_500
 _TOKENS_IN_BATCH = 320
 
 
-class SentenceEncoder:
+@dataclass(frozen=True)
+class Sentences:
+    """Sentence vectors learn nothing from the pool."""
+
+    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+        halves = np.frombuffer(b"".join(encoded), dtype=np.float16)
+        return halves.reshape(len(encoded), -1).astype(np.float32)
+
+
+class SentenceEncoder(PoolEncoder):
     """Mean-pooled, unit-length vectors. `model` is a Hugging Face name or a folder."""
 
     def __init__(self, model: str) -> None:
@@ -45,9 +56,8 @@ class SentenceEncoder:
             vectors[rows] = result
         return [vector.tobytes() for vector in vectors]
 
-    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        halves = np.frombuffer(b"".join(encoded), dtype=np.float16)
-        return halves.reshape(len(encoded), -1).astype(np.float32)
+    def fit(self, encoded: Sequence[bytes]) -> tuple[Sentences, NDArray[np.float32]]:
+        return Sentences(), Sentences().matrix(encoded)
 
     def letters_per_token(self, texts: Sequence[str]) -> list[float]:
         """Low for a text that the model has to spell out, and 0 if it knows none of the signs."""

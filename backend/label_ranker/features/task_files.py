@@ -1,24 +1,26 @@
 """Reads what tasks only name: images, texts behind an address, and attached vectors."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.preprocessing import normalize
 
 from label_ranker.digests import digest
 from label_ranker.features.images import ImageEncoder
-from label_ranker.features.kept import Kept
+from label_ranker.features.kept import Keeper
+from label_ranker.features.recipe import VectorRecipe
+from label_ranker.features.task_images import TaskImages
+from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
+from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.reading import ATTACHED
 from label_ranker.media.fetching import Unreadable
 
 Shown = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]
 Outcomes = Sequence[bytes | Unreadable]
-Block = Callable[[list[int]], NDArray[np.float32]]  # A row for each of these tasks.
 _FILES_AT_ONCE = 32
 
 
@@ -27,14 +29,52 @@ class TaskFiles:
     """Each step takes out of `tasks` those that are not ready, or have a fault, which it notes."""
 
     tasks: Shown
-    kept: Kept
+    kept: Keeper
     fetch: Callable[[list[tuple[int, str]]], Outcomes]
     attachments: Attachments
     faults: dict[int, str] = field(default_factory=dict)
 
-    def fetch_texts(self, of: Field) -> None:
+    def fetch_texts(self, config: LabellingConfig) -> None:
         """Put each text in the place of its address."""
+        for each in config.fields:
+            if each.is_url and (each in config.read_fields or each.name in _span_fields(config)):
+                self._fetch_texts(each)
 
+    def span_texts(self, config: LabellingConfig, task_ids: list[int]) -> dict[str, list[str]]:
+        return {
+            name: [self.tasks[i].get(name, "") for i in task_ids] for name in _span_fields(config)
+        }
+
+    def images(self, config: LabellingConfig, encoder: ImageEncoder) -> TaskImages:
+        """Their addresses leave the tasks' cells."""
+        fields = image_fields(config)
+        found = self._read(encoder.name, fields, encoder.encode)
+        for cells in self.tasks.values():
+            for each in fields:
+                cells.pop(each.name, None)
+        return TaskImages(encoder, found)
+
+    def vectors(
+        self, of: Field, recipe: VectorRecipe | None = None
+    ) -> tuple[VectorRecipe, NDArray[np.float32]]:
+        """A row for each task that is left. A new recipe scales them to about unit length."""
+        names = {task_id: cells.get(of.name, "") for task_id, cells in self.tasks.items()}
+        contents = self.attachments(list(names.values()))
+        lengths = {task_id: len(contents.get(name, b"")) // 4 for task_id, name in names.items()}
+        usual = recipe.length if recipe else _commonest(lengths.values())
+        for task_id, length in lengths.items():
+            if length != usual:
+                fault = f"has {length} numbers, not {usual}" if length else "is no list of numbers"
+                self.faults[task_id] = f"its field {of.name!r} {fault}"
+                del self.tasks[task_id]
+        content = b"".join(contents[names[task_id]] for task_id in sorted(self.tasks))
+        matrix = np.frombuffer(content, np.float32).reshape(-1, usual)
+        if recipe is None:
+            scale = np.median(np.linalg.norm(matrix, axis=1)) if len(matrix) else 0
+            recipe = VectorRecipe(usual, float(scale or 1))
+        return recipe, matrix / np.float32(recipe.scale)
+
+    def _fetch_texts(self, of: Field) -> None:
         def text_of(content: bytes) -> bytes:
             text = content.decode("utf-8-sig", errors="replace")
             whole = (
@@ -46,44 +86,6 @@ class TaskFiles:
         for task_id, cells in self.tasks.items():
             if texts := found[task_id][0]:
                 cells[of.name] = b"\n".join(texts).decode()
-
-    def images(self, fields: list[Field], encoder: ImageEncoder) -> Block:
-        """The fields side by side, each the mean of its images."""
-        found = self._read(encoder.name, fields, encoder.encode)
-        for cells in self.tasks.values():
-            for each in fields:
-                cells.pop(each.name, None)
-
-        def block(task_ids: list[int]) -> NDArray[np.float32]:
-            groups = [group for task_id in task_ids for group in found[task_id]]
-            encoded = [vector for group in groups for vector in group]
-            if not encoded:
-                return np.zeros((len(task_ids), 1), np.float32)
-            vectors = encoder.matrix(encoded)
-            sizes = np.array([len(group) for group in groups])
-            sums = np.zeros((len(groups), vectors.shape[1]), np.float32)
-            sums[sizes > 0] = np.add.reduceat(vectors, (sizes.cumsum() - sizes)[sizes > 0])
-            return np.asarray(normalize(normalize(sums).reshape(len(task_ids), -1)))
-
-        return block
-
-    def vectors(self, of: Field) -> NDArray[np.float32]:
-        """A row for each task that is left, scaled as a whole to about unit length."""
-        names = {task_id: cells.get(of.name, "") for task_id, cells in self.tasks.items()}
-        contents = self.attachments(list(names.values()))
-        lengths = {task_id: len(contents.get(name, b"")) // 4 for task_id, name in names.items()}
-        usual = max(
-            Counter(filter(None, lengths.values())).items(), key=lambda n: n[::-1], default=(1,)
-        )[0]
-        for task_id, length in lengths.items():
-            if length != usual:
-                fault = f"has {length} numbers, not {usual}" if length else "is no list of numbers"
-                self.faults[task_id] = f"its field {of.name!r} {fault}"
-                del self.tasks[task_id]
-        content = b"".join(contents[names[task_id]] for task_id in sorted(self.tasks))
-        matrix = np.frombuffer(content, np.float32).reshape(-1, usual)
-        scale = np.median(np.linalg.norm(matrix, axis=1)) if len(matrix) else 0
-        return np.asarray(matrix / np.float32(scale or 1))
 
     def _read(
         self, name: str, fields: list[Field], convert: Callable[[list[bytes]], Outcomes]
@@ -116,3 +118,15 @@ class TaskFiles:
         )
         converted = iter(convert([each for each in fetched if isinstance(each, bytes)]))
         return [next(converted) if isinstance(each, bytes) else each for each in fetched]
+
+
+def image_fields(config: LabellingConfig) -> list[Field]:
+    return [each for each in config.read_fields if each.kind == Kind.IMAGE]
+
+
+def _span_fields(config: LabellingConfig) -> set[str]:
+    return {question.text_field for question in config.questions if isinstance(question, Spans)}
+
+
+def _commonest(lengths: Iterable[int]) -> int:
+    return max(Counter(filter(None, lengths)).items(), key=lambda n: n[::-1], default=(1,))[0]

@@ -5,14 +5,16 @@ labels go further than with TF-IDF. Dense rows also keep distances fast.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from label_ranker.features.fitting import PoolEncoder
 from label_ranker.features.terms import count_letter_groups, count_words, packed, unpacked
+from label_ranker.features.tfidf import rarities_of, weighted
 from ranked_batch.arrays import blocks, sample_rows
 from ranked_batch.process_settings import one_core
 
@@ -23,7 +25,22 @@ _MOST_TERMS = 15_000
 _TEXTS_AT_ONCE = 10_000
 
 
-class TopicEncoder:
+@dataclass(frozen=True)
+class Topics:
+    terms: NDArray[np.intp]
+    rarities: NDArray[np.float32]
+    loadings: NDArray[np.float32]  # Terms by topics.
+    columns: int  # A pool of few texts has fewer topics than this.
+
+    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+        matrix = np.zeros((len(encoded), self.columns), np.float32)
+        for block in blocks(len(encoded), _TEXTS_AT_ONCE):
+            weights = weighted(unpacked(encoded[block])[:, self.terms], self.rarities)
+            matrix[block, : self.loadings.shape[1]] = normalize(weights @ self.loadings)
+        return matrix
+
+
+class TopicEncoder(PoolEncoder):
     """Term counts are kept; their weights and the topics need the pool."""
 
     name = "words and letter groups"
@@ -36,26 +53,22 @@ class TopicEncoder:
         openings = [text[:_MOST_CHARACTERS_FOR_GROUPS] for text in texts]
         return packed(count_words(texts) + count_letter_groups(openings))
 
-    def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+    def fit(self, encoded: Sequence[bytes]) -> tuple[Topics, NDArray[np.float32]]:
         rows = sample_rows(len(encoded), _MOST_TEXTS_TO_LEARN_FROM, seed=0)
         sample = unpacked([encoded[row] for row in rows])
         texts_with = np.bincount(sample.indices, minlength=1)
         count = np.clip(np.count_nonzero(texts_with), 1, _MOST_TERMS)
         terms = np.argsort(-texts_with, kind="stable")[:count]
-        tfidf = TfidfTransformer(sublinear_tf=True)
+        counts = sample[:, terms]
+        rarities = rarities_of(counts)
         with one_core():  # The other cores are for live rounds.
             _, _, directions = randomized_svd(
-                tfidf.fit_transform(sample[:, terms]),
+                weighted(counts, rarities),
                 self._topics,
                 n_iter=1,
                 power_iteration_normalizer="LU",
                 transpose=True,
                 random_state=0,
             )
-        loadings = np.ascontiguousarray(directions.T)
-        # A pool of few texts has fewer topics.
-        matrix = np.zeros((len(encoded), self._topics), np.float32)
-        for block in blocks(len(encoded), _TEXTS_AT_ONCE):
-            weights = tfidf.transform(unpacked(encoded[block])[:, terms])
-            matrix[block, : len(directions)] = normalize(weights @ loadings)
-        return matrix
+        fitted = Topics(terms, rarities, np.ascontiguousarray(directions.T), self._topics)
+        return fitted, fitted.matrix(encoded)

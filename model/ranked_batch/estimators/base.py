@@ -49,10 +49,10 @@ class Training:
         Sparse columns that no labelled row fills teach nothing, and are left out.
         """
         points = self.memory.space(SquaredEuclidean).points(rows)
-        return points[:, self._filled_columns] if sparse.issparse(points) else points
+        return points[:, self.sparse_columns] if sparse.issparse(points) else points
 
     @cached_property
-    def _filled_columns(self) -> Rows:
+    def sparse_columns(self) -> Rows:
         return filled_columns(self.memory.space(SquaredEuclidean).points(self.rows))
 
     def class_means(self, values: Matrix) -> Matrix:

@@ -1,11 +1,13 @@
 """Logistic regression, lightly regularised because text vectors have unit length."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from sklearn.linear_model import LogisticRegression
 
 from ranked_batch.answers import no_and_yes
-from ranked_batch.arrays import Floats, Matrix, Rows, products
+from ranked_batch.arrays import Floats, Matrix, products
 from ranked_batch.estimators.base import Predict, Training, softmax_of
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.sigmoids import fit_sigmoids, sigmoid
@@ -16,18 +18,29 @@ COLUMNS_PER_ROW_FOR_SPAN = 8
 JITTER = 1e-7  # Of the longest row's square. Copies would make the rows' products singular.
 
 
+@dataclass(frozen=True)
+class Linear:
+    weights: Floats
+    intercepts: Floats
+    is_multi_label: bool
+
+    def probabilities(self, points: Matrix) -> Floats:
+        logits = points @ self.weights + self.intercepts
+        return no_and_yes(sigmoid(logits)) if self.is_multi_label else softmax_of(logits)
+
+
 def logistic(training: Training) -> Predict:
+    linear = fit_linear(training)
+    return lambda rows: linear.probabilities(training.points(rows))
+
+
+def fit_linear(training: Training) -> Linear:
     labelled = training.points(training.rows)
     rows, columns = labelled.shape
     is_wide = rows <= MOST_ROWS_FOR_SPAN and columns >= max(1_000, COLUMNS_PER_ROW_FOR_SPAN * rows)
     weights, intercepts = (_fit_in_span if is_wide else _fit)(labelled, training)
     weights = np.ascontiguousarray(weights, np.float32)
-
-    def predict(rows: Rows) -> Floats:
-        logits = training.points(rows) @ weights + intercepts.astype(np.float32)
-        return no_and_yes(sigmoid(logits)) if training.is_multi_label else softmax_of(logits)
-
-    return predict
+    return Linear(weights, intercepts.astype(np.float32), training.is_multi_label)
 
 
 def _fit(points: Matrix, training: Training) -> tuple[Floats, Floats]:

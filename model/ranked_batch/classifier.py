@@ -1,0 +1,51 @@
+"""The estimator `auto` as plain arrays, which label rows from outside the pool."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from ranked_batch import checks
+from ranked_batch.answers import ToLabels, read_answers
+from ranked_batch.arrays import Floats, Matrix, Rows, dense
+from ranked_batch.estimators import is_text_like
+from ranked_batch.estimators.base import training_from
+from ranked_batch.estimators.forest import Forest, as_arrays
+from ranked_batch.estimators.logistic import Linear, fit_linear
+from ranked_batch.estimators.trees import grow_forest
+from ranked_batch.pool import Pool
+from ranked_batch.process_settings import one_core
+from ranked_batch.spaces.centred import Centred
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`model` was fitted to these `columns` of the features, less their `offsets`."""
+
+    columns: Rows
+    offsets: Floats
+    model: Linear | Forest
+    to_labels: ToLabels
+
+    def predict(self, X: Matrix) -> tuple[Rows, Floats]:
+        """Labels and confidences as from `ranked_batch.predict`. The rows are made dense."""
+        probabilities = self.model.probabilities(dense(X[:, self.columns]) - self.offsets)
+        by_choice = probabilities.max(axis=-1).reshape(len(probabilities), -1)
+        confidences = by_choice.prod(axis=1, dtype=np.float64)
+        return self.to_labels(probabilities.argmax(axis=-1)), confidences
+
+
+def fit_classifier(pool: Pool, y: ArrayLike, weights: ArrayLike | None = None) -> Classifier | None:
+    """The model that `ranked_batch.predict` fits by default. None until two answers differ."""
+    labels = checks.check_answers(y, len(pool))
+    trust = None if weights is None else checks.check_weights(weights, labels)
+    training = training_from(pool.memory, labels, trust, seed=0)
+    if training is None:
+        return None
+    X = pool.memory.X
+    with one_core():
+        model = fit_linear(training) if is_text_like(X) else as_arrays(grow_forest(training))
+    columns = training.sparse_columns if sparse.issparse(X) else np.arange(X.shape[1])
+    offsets = dense(Centred(X)._offsets)[0, columns]
+    return Classifier(columns, offsets, model, read_answers(labels[training.rows]).to_labels)
