@@ -1,0 +1,5 @@
+"""A project's model as a file, and predictions from it. docs/model.md describes both."""
+
+from label_ranker.trained.model import TrainedModel, load_model
+
+__all__ = ["TrainedModel", "load_model"]
