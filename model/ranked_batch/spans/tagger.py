@@ -10,7 +10,7 @@ from ranked_batch.spans.examples import Examples
 from ranked_batch.spans.tokens import HASH_BITS, Tokens, hashed_features
 
 C = 3
-MOST_STEPS = 30
+MOST_STEPS = 20
 
 
 class Tagger:
