@@ -1,0 +1,1 @@
+"""Savings against random order, and the time of a round, for each kind of question."""
