@@ -51,10 +51,10 @@ def label(pool: Pool, truth: Rows, job: Job) -> tuple[list[int], set[int], list[
     accuracy = []
     while len(order) < BUDGET:
         ranked = rank(pool, y, BATCH, estimator=judge, seed=job.seed).indices.tolist()
-        since = next((n for n, row in enumerate(reversed(order)) if row in randoms), len(order))
+        earlier = [row in randoms for row in order]
         free = shuffled[y[shuffled] < 0].tolist()
         for row, is_random in islice(
-            with_random_share(ranked, free, SHARE, since_last=since), BATCH
+            with_random_share(ranked, free, SHARE, earlier=earlier), BATCH
         ):
             order.append(row)
             randoms.update([row] * is_random)
@@ -82,7 +82,7 @@ def follow(job: Job) -> Outcome:
 
     history, progress = History(list(range(STOP_SET))), []
     for size in SIZES.tolist():
-        while history.is_behind(size):
+        while history.is_behind(order[:size]):
             history.advance(order[:size], randoms, guess)
         labels = {row: int(truth[row]) for row in order[:size]}
         progress.append(assess(history, labels, LOW_TARGET if job.is_shuffled else None))

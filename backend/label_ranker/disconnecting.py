@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from label_ranker import links
 from label_ranker.connecting import Plan, plan_connection
+from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import is_finished
 from label_ranker.label_studio.payloads import VERSION, Prediction
+from label_ranker.locks import if_free
 from label_ranker.service import Service
 from label_ranker.serving import apply_settings, shows_our_rows
 from label_ranker.store.database import batches
@@ -50,6 +52,15 @@ def disconnect(
     # Our own changes fired webhooks, whose job found the lock taken and left its mark.
     service.rounds.revive(project_id)
     return removed
+
+
+def refuse_while_disconnecting(service: Service, project_id: int) -> None:
+    """One that was cut short is no obstacle."""
+    project = service.store.projects.find(project_id)
+    if project and project.phase == Phase.DISCONNECTING:
+        with if_free(service.rounds.lock(project_id), wait_seconds=2) as is_free:
+            if not is_free:
+                raise Problem(f"Project {project_id} is being disconnected. Wait until that ends.")
 
 
 def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Removed:

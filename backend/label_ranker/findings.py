@@ -24,7 +24,7 @@ class CurvePoint(BaseModel):
 
 class Learning(BaseModel):
     question: str | None = None
-    advice: Literal["keep going", "gains are small", "target met"] = "keep going"
+    advice: Literal["keep going", "gains are small", "target met", "none"] = "keep going"
     reason: str = "There is no model yet."
     has_learnt: bool = False
     accuracy: CurvePoint | None = None

@@ -99,19 +99,19 @@ class SpanLearner:
         self._task_ids, self._texts = task_ids, ranked_batch.Texts(texts)
 
     def uncertainty(self, training: Training, method: Mapping[str, Any]) -> Uncertainty | None:
-        model = self._fit(training)
+        model = self.fit(training)
         return model.uncertainty if model else None
 
     def guesses(
         self, training: Training, method: Mapping[str, Any], rows: Rows
     ) -> list[Guess] | None:
-        if (model := self._fit(training)) is None:
+        if (model := self.fit(training)) is None:
             return None
         return [
             Guess(sorted(map(list, spans)), confidence) for spans, confidence in model.predict(rows)
         ]
 
-    def _fit(self, training: Training) -> Any:
+    def fit(self, training: Training) -> Any:
         rows, trust = _labelled_rows(self._task_ids, training), training.weights
         spans = {row: list(map(tuple, training.labels[task_id])) for row, task_id in rows.items()}
         weights = {row: trust[task_id] for row, task_id in rows.items()} if trust else None

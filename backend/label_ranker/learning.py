@@ -3,54 +3,66 @@
 import json
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from label_ranker.findings import CurvePoint, Learning
-from label_ranker.labelling.questions import Question
 from label_ranker.options import Options
 from label_ranker.ranker import Ranker
+from label_ranker.store.tables import Project
 from label_ranker.votes import Training
+from label_ranker.work import Work
 from ranked_batch.progress.advice import Progress, assess
 from ranked_batch.progress.history import STOP_SET, History, Snapshot, Stability, Trial
 
 _SLICE_SECONDS = 2
+# Beyond these shares, the history is of other labels or of another pool.
+_MOST_LOST = 0.1
+_MOST_POOL_CHANGE = 0.25
 _TRIALS_THAT_SHOW_SKILL = 200
 
 
 class Follower:
     """Labels are compared as JSON text, so a set or spans count as right only if all are."""
 
-    def __init__(
-        self, saved: dict[str, Any], ranker: Ranker, question: Question, training: Training
-    ) -> None:
-        self._ranker, self._question, self._training = ranker, question, training
-        if saved.get("question") == question.name:
-            kinds = {"trials": Trial, "snapshots": Snapshot, "stability": Stability}
-            rows: dict[str, Any] = {
-                name: [kind(*row) for row in saved[name]] for name, kind in kinds.items()
-            }
-            self._history = History(saved["stop_set"], saved["replayed"], **rows)
+    def __init__(self, saved: dict[str, Any], project: Project, ranker: Ranker, work: Work) -> None:
+        self._ranker, self._options = ranker, project.options
+        self._question = project.config.learnt[0]
+        self._training = work.training(self._question)
+        options, fields = self._options, project.config.read_fields
+        self._model = repr((self._question.name, fields, options.estimator, options.text_features))
+        # From the far end, as the random share is drawn from the near one.
+        stop_set, self._pool_size = ranker.shuffled_ids[-STOP_SET:], len(ranker.task_ids)
+        self._history = History(stop_set)
+        if saved.get("model") != self._model:
+            return
+        lost = sum(task_id not in self._training.labels for task_id in saved["learnt"])
+        if lost > _MOST_LOST * len(saved["learnt"]):
+            return
+        kinds = {"trials": Trial, "snapshots": Snapshot, "stability": Stability}
+        rows: dict[str, Any] = {
+            name: [kind(*row) for row in saved[name]] for name, kind in kinds.items()
+        }
+        self._history = History(saved["stop_set"], saved["learnt"], **rows)
+        if abs(self._pool_size / saved["pool_size"] - 1) > _MOST_POOL_CHANGE:
+            self._history.renew(stop_set)
         else:
-            self._history = History([])
-        if len(self._history.stop_set) < min(STOP_SET, len(ranker.shuffled_ids)) / 2 or not saved:
-            # From the far end, as the random share is drawn from the near one.
-            self._history.stop_set, self._history.snapshots = ranker.shuffled_ids[-STOP_SET:], []
+            self._pool_size = saved["pool_size"]
 
     @property
     def is_behind(self) -> bool:
-        return self._history.is_behind(len(self._training.labels))
+        return self._history.is_behind(self._training.labels.keys())
 
     @property
     def saved(self) -> dict[str, Any]:
-        return {"question": self._question.name, **asdict(self._history)}
+        return {"model": self._model, "pool_size": max(self._pool_size, 1), **vars(self._history)}
 
     def catch_up(self, randoms: Collection[int]) -> None:
         deadline, order = time.monotonic() + _SLICE_SECONDS, list(self._training.labels)
         while self.is_behind and time.monotonic() < deadline:
             self._history.advance(order, randoms, self._guess)
 
-    def learning(self, options: Options) -> Learning:
+    def learning(self) -> Learning:
+        options = self._options
         labels = {task_id: json.dumps(label) for task_id, label in self._training.labels.items()}
         progress = assess(self._history, labels, options.target)
         curve = [CurvePoint(**point._asdict()) for point in progress.curve]

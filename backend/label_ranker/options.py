@@ -33,12 +33,12 @@ class Options(Method):
         5, ge=2, le=_MOST_VOTES, description="The cap on adaptive votes for a task."
     )
     target: float | None = Field(
-        None, gt=0, le=1, description="The accuracy that is enough, such as 90%. It only advises."
+        None, gt=0, lt=1, description="The accuracy that is enough, such as 90%. It only advises."
     )
     random_share: float = Field(
         0.1,
         ge=0,
-        le=1,
+        le=0.5,
         description="The share of tasks that is served at random, to test the model.",
     )
     prelabel: bool = Field(False, description="Show annotators our model's answer.")

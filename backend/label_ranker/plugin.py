@@ -65,6 +65,8 @@ def hosted_app(service: Service) -> Flask:
     app.before_request_funcs.clear()
     protect(app, service.credentials)
     add_admin(app, service)
+    # The host has an earlier route for this path.
+    app.view_functions["metrics"] = app.view_functions["api.metrics"]
     return app
 
 

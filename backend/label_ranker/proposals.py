@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from label_ranker import connecting
 from label_ranker.connecting import Plan
-from label_ranker.disconnecting import forms_may_name_our_rows
+from label_ranker.disconnecting import forms_may_name_our_rows, refuse_while_disconnecting
 from label_ranker.fitness import check_fitness
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.labelling.describing import describe_config
@@ -36,6 +36,7 @@ def propose_connection(
     *,
     revisit: bool = False,
 ) -> Connection:
+    refuse_while_disconnecting(service, project_id)
     plan = connecting.plan_connection(service, project_id, options)
     config = check_fitness(service, plan)
     serving_address(service)

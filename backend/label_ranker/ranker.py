@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.stats import rankdata
 
-from label_ranker.digests import digest
 from label_ranker.features.matrix import Features
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.questions import Question
@@ -45,11 +44,13 @@ class Ranker:
 
     @cached_property
     def shuffled_ids(self) -> list[int]:
-        """In an order that stays the same as tasks come and go."""
-        return sorted(self.task_ids.tolist(), key=lambda task_id: digest(b"%d" % task_id))
+        """Anew for each pool: in an old order, new tasks would get every draw for a while."""
+        seed = len(self.task_ids), self.task_ids.max(initial=0)
+        shuffled: list[int] = np.random.default_rng(seed).permutation(self.task_ids).tolist()
+        return shuffled
 
     def prepare(self) -> None:
-        if self._pool is not None and self.shuffled_ids:
+        if self._pool is not None:
             self._pool.prepare(self._options.strategy, similarity=self._options.similarity)
 
     def best(

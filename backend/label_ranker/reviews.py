@@ -56,15 +56,14 @@ class Reviewer:
             findings.reasons = reasons_for(ranker, work, [place.task_id for place in leading])
         if not project.config.learnt:
             findings.learning = Learning(
-                reason="No question is learnt, so there is no model to judge."
+                advice="none", reason="No question is learnt, so there is no model to judge."
             )
         elif ranker and ranker.is_complete:
-            question = project.config.learnt[0]
-            follower = Follower(reviews.history(), ranker, question, work.training(question))
+            follower = Follower(reviews.history(), project, ranker, work)
             if follower.is_behind:
                 follower.catch_up(self._store.slots(project_id).random_ids())
                 reviews.save(history=follower.saved)
-            findings.learning, is_behind = follower.learning(project.options), follower.is_behind
+            findings.learning, is_behind = follower.learning(), follower.is_behind
         reviews.save(report=findings.model_dump(), work_version=project.work_version)
         return is_behind
 

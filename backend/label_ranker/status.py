@@ -114,7 +114,7 @@ def project_status(store: Store, project: Project) -> Status:
         ],
         skips=tally.skips,
         active_annotators=tally.active,
-        learning=findings.learning,
+        learning=_finished(findings.learning) if state == "waiting" else findings.learning,
         next_tasks=[] if state == "paused" else next_tasks(store, project.id, findings),
         crowd=crowd,
         more_crowds=more_crowds,
@@ -132,6 +132,10 @@ def _state(project: Project, open_tasks: int) -> State:
     if not project.is_loading and not open_tasks:
         return "waiting"
     return "live" if project.phase == Phase.LIVE else "loading"
+
+
+def _finished(learning: Learning) -> Learning:
+    return learning.model_copy(update={"advice": "none", "reason": "No task is left to label."})
 
 
 def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:

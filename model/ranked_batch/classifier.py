@@ -47,5 +47,5 @@ def fit_classifier(pool: Pool, y: ArrayLike, weights: ArrayLike | None = None) -
     with one_core():
         model = fit_linear(training) if is_text_like(X) else as_arrays(grow_forest(training))
     columns = training.sparse_columns if sparse.issparse(X) else np.arange(X.shape[1])
-    offsets = dense(Centred(X)._offsets)[0, columns]
+    offsets = dense(Centred(X).offsets)[0, columns]
     return Classifier(columns, offsets, model, read_answers(labels[training.rows]).to_labels)

@@ -30,8 +30,8 @@ class SpanWeights:
 
 
 def weights_of(model: SpanModel) -> SpanWeights:
-    tagger = model._tagger
+    tagger = model.tagger
     # The tagger's last column stands for all features that it has not seen.
-    coefficients = tagger._coefficients[:-1]
-    seen = np.flatnonzero(tagger._columns < len(coefficients))
-    return SpanWeights(model._labels, seen, coefficients, tagger._intercepts)
+    coefficients = tagger.coefficients[:-1]
+    seen = np.flatnonzero(tagger.columns < len(coefficients))
+    return SpanWeights(model.labels, seen, coefficients, tagger.intercepts)

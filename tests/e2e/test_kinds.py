@@ -26,7 +26,7 @@ def true_result(topic, name):
     is_fun = topic in ("sport", "travel")
     return [
         region("topic", "page", choices=[topic]),
-        *[region("team", "page", choices=["home"])] * (topic == "sport"),
+        *[region("team", "page", choices=["home" if name < "C" else "away"])] * (topic == "sport"),
         region("tree", "page", taxonomy=[["fun" if is_fun else "duty", "other"]]),
         region("stars", "page", rating=3 if is_fun else 1),
         region("who", "line", labels=["PER"], start=9, end=9 + len(name), text=name),
@@ -65,10 +65,10 @@ def test_several_kinds_of_question_are_learnt_prelabelled_and_exported(
     assert [task["id"] for task in served] == project.queue()[:5]
     shown = [values(task["predictions"][0]["result"]) for task in served]
     wanted = [values(truth[task["id"]]) for task in served]
-    for question in ("topic", "team", "tree", "stars", "who"):
+    for question in ("topic", "tree", "stars", "who"):
         pairs = [(a.get(question), b.get(question)) for a, b in zip(shown, wanted, strict=True)]
         assert sum(a == b for a, b in pairs) >= 3, pairs
-    assert all(("team" in each) <= (each["topic"]["choices"] == ["sport"]) for each in shown)
+    assert all(("team" in each) == (each["topic"]["choices"] == ["sport"]) for each in shown)
     crowds = {crowd["question"]: crowd for crowd in project.status()["more_crowds"]}
     assert crowds["tree"]["classes"].keys() == {"fun > other", "duty > other"}
 

@@ -15,8 +15,8 @@ from tests.support.examples import table
 from tests.support.live import eventually
 
 ROOT = Path(__file__).parents[2]
-OUR_ROUTES = ["POST /setup", "POST /predict", "POST /webhook", "GET /"]
-HOST_ONLY_ROUTES = ["GET /metrics", "POST /train", "GET /is_training", "POST /versions"]
+OUR_ROUTES = ["POST /setup", "POST /predict", "POST /webhook", "GET /", "GET /metrics"]
+HOST_ONLY_ROUTES = ["POST /train", "GET /is_training", "POST /versions"]
 
 
 def test_the_plugin_runs_the_live_loop(label_studio, people, new_project, tmp_path):
@@ -89,6 +89,9 @@ def check_the_routes_are_guarded(project):
     for route in OUR_ROUTES + HOST_ONLY_ROUTES:
         assert call(project, route).status_code == 401, route
     assert call(project, f"GET /api/projects/{project.id}", credentials.backend).status_code == 401
+    for route in ("GET /", "GET /admin", "GET /metrics"):
+        assert call(project, route, credentials.backend).status_code == 401, route
+        assert call(project, route, credentials.admin).status_code == 200, route
 
     for route in HOST_ONLY_ROUTES:
         assert call(project, route, credentials.backend).status_code == 404, route

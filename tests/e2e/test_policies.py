@@ -34,7 +34,9 @@ def test_a_manual_project_is_reordered_only_when_an_admin_asks(new_project, peop
         ask()
         project.settle()
 
-        assert project.status()["retrains"] == {"requested": number, "published": number}
+        retrains = project.status()["retrains"]
+        assert retrains["requested"] == retrains["published"] == number
+        assert retrains["past"][0]["number"] == number
         assert project.queue()[20:] != before[28:], "deep, and not only the head"
 
 

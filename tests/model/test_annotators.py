@@ -25,10 +25,10 @@ def test_intervals_hold_the_true_accuracy_and_only_guessers_are_flagged():
 
 
 def test_someone_who_always_picks_the_usual_class_is_flagged_despite_their_accuracy():
-    (tasks, workers, labels), _ = simulated_votes([0.95] * 5, shares=(0.85, 0.15))
+    (tasks, workers, labels), truth = simulated_votes([0.95] * 5, shares=(0.85, 0.15))
     found = consensus(tasks, workers, np.where(workers == 0, 0, labels)).annotators
     assert [worker for worker in found if found[worker].is_spammer] == [0]
-    assert found[0].accuracy == pytest.approx(0.85, abs=0.06)
+    assert found[0].accuracy == pytest.approx(np.mean(truth[tasks[workers == 0]] == 0), abs=0.06)
 
 
 def test_nobody_is_flagged_on_a_hard_question_or_on_two_mistakes():

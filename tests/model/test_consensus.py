@@ -86,9 +86,12 @@ def test_features_settle_what_the_votes_cannot(as_matrix):
 
 
 def test_features_of_noise_do_no_harm():
-    cast, truth = simulated_votes(MIXED)
-    found = consensus(*cast, features=features_of(truth, apart=0))
-    assert accuracy(found, truth) == pytest.approx(accuracy(consensus(*cast), truth), abs=0.01)
+    changes = []
+    for seed in range(5):
+        cast, truth = simulated_votes(MIXED, seed=seed)
+        found = consensus(*cast, features=features_of(truth, apart=0))
+        changes.append(accuracy(found, truth) - accuracy(consensus(*cast), truth))
+    assert np.mean(changes) == pytest.approx(0, abs=0.004)
 
 
 def test_kept_opinions_stand_in_for_features_and_tasks_may_lack_both():

@@ -15,21 +15,17 @@ from ranked_batch.progress.reach import reach
 from tests.support.crowds import features_of
 
 
-@pytest.mark.parametrize(
-    ("share", "since_last", "places"),
-    [
-        (0.1, 0, [9, 19, 29]),
-        (0.1, 7, [2, 12, 22]),
-        (0.1, 50, [0, 10, 20]),
-        (0, 9, []),
-        (1, 0, range(30)),
-    ],
-)
-def test_random_tasks_come_at_even_steps_and_no_task_twice(share, since_last, places):
-    mixed = list(with_random_share(range(40), reversed(range(40)), share, since_last=since_last))
+@pytest.mark.parametrize("share", [0, 0.02, 0.1, 0.15, 0.4])
+def test_the_share_is_the_same_in_one_long_order_and_one_task_at_a_time(share):
+    tasks = range(1000)
+    at_once = list(with_random_share(tasks, reversed(tasks), share))
+    one_by_one = []
+    for _ in tasks:
+        one_by_one.append(next(with_random_share([1], [2], share, earlier=one_by_one))[1])
 
-    assert sorted(task for task, _ in mixed) == list(range(40))
-    assert [n for n, (_, is_random) in enumerate(mixed[:30]) if is_random] == list(places)
+    assert sorted(task for task, _ in at_once) == list(tasks)
+    assert [is_random for _, is_random in at_once] == one_by_one
+    assert np.mean(one_by_one) == pytest.approx(share, abs=0.002)
 
 
 def test_a_random_task_is_the_first_that_has_not_gone_out():
@@ -56,7 +52,7 @@ def assessments(X, truth, labels, target=None):
     history = History(list(range(len(X) - 500, len(X))))
 
     def guess(known, asked):
-        assert not set(known) & set(asked[:-500]), "a task is guessed before it is learnt from"
+        assert not set(known) & set(asked), "a task is guessed before it is learnt from"
         if len(set(truth[known])) < 2:
             return {}
         given = np.where(np.isin(np.arange(len(X)), known), truth, -1)
@@ -70,7 +66,7 @@ def assessments(X, truth, labels, target=None):
             order.append(row)
             randoms.update([row] * is_random)
         y[order] = truth[order]
-        while history.is_behind(len(order)):
+        while history.is_behind(order):
             history.advance(order, randoms, guess)
         yield assess(history, {row: truth[row] for row in order}, target)
 

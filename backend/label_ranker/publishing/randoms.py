@@ -1,7 +1,6 @@
 """The random share of an order: tasks that test the model fairly, between the ranked ones."""
 
 from collections.abc import Collection, Sequence
-from itertools import takewhile
 
 from label_ranker.ranker import Ranker
 from label_ranker.store.slots import Slots
@@ -9,7 +8,7 @@ from label_ranker.work import Work
 from ranked_batch.progress.random_share import with_random_share
 
 Placed = dict[int, bool]  # Task ids in order, and whether each was drawn at random.
-_LOOK_BACK = 200
+_LOOK_BACK = 400
 
 
 def mix_in_randoms(
@@ -26,8 +25,7 @@ def mix_in_randoms(
         return dict.fromkeys(ranked, False)
     earlier = [*list(work.by_task)[-_LOOK_BACK:], *ahead][-_LOOK_BACK:]
     is_random = {place.task_id: place.is_random for place in slots.of_tasks(earlier)}
-    ours = [is_random[task_id] for task_id in reversed(earlier) if task_id in is_random]
-    since_last = len(list(takewhile(lambda was_random: not was_random, ours)))
+    ours = [is_random[task_id] for task_id in earlier if task_id in is_random]
     not_free = {*ahead, *barred, *work.closed, *work.by_task}
     free = (task_id for task_id in ranker.shuffled_ids if task_id not in not_free)
-    return dict(with_random_share(ranked, free, ranker.random_share, since_last=since_last))
+    return dict(with_random_share(ranked, free, ranker.random_share, earlier=ours))

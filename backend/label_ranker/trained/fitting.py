@@ -65,7 +65,7 @@ def _answerer(
     question: Question, training: Training, features: Features, pool: Pool
 ) -> ClassAnswerer | SpanAnswerer | None:
     if isinstance(question, Spans):
-        model = SpanLearner(features.task_ids, features.texts[question.text_field])._fit(training)
+        model = SpanLearner(features.task_ids, features.texts[question.text_field]).fit(training)
         return SpanAnswerer(question.text_field, weights_of(model)) if model else None
     learner = ClassLearner(features.task_ids, pool, is_multiple=question.is_multiple)
     y, weights, names = learner.arrays(training)

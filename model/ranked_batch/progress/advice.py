@@ -10,7 +10,10 @@ from scipy.special import logsumexp
 from ranked_batch.progress.curve import Estimate, estimate_accuracy
 from ranked_batch.progress.history import History, Stability, Trial
 
-STABLE_KAPPA = 0.95
+# Accuracy cannot have risen by more than the share of answers that changed. Kappa keeps a rare
+# class from hiding in that share.
+MOST_CHANGED = 0.015
+LEAST_KAPPA = 0.9
 STABLE_CHECKS = 3
 # The odds against guessing that count as having learnt. Checking often does not wear them down.
 LEARNT_ODDS = 1_000
@@ -41,7 +44,8 @@ def assess(
     evidence = max(_evidence(fair, labels), _evidence(ranked, labels))
     has_learnt = bool(evidence > np.log(LEARNT_ODDS))
     latest = history.stability[-STABLE_CHECKS:]
-    is_stable = len(latest) == STABLE_CHECKS and min(each.kappa for each in latest) >= STABLE_KAPPA
+    settled = [each.changed <= MOST_CHANGED and each.kappa >= LEAST_KAPPA for each in latest]
+    is_stable = sum(settled) == STABLE_CHECKS
 
     verdict: Verdict = "keep going"
     if has_learnt and now and target is not None and now.low >= target:

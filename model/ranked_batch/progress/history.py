@@ -1,16 +1,18 @@
 """Replays the labels in the order that they came, and has each model guess the next ones."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 SMALLEST_STEP = 10
+LONGEST_WAIT = 30
 STEP = 0.05
 # A model's predictions are compared with those of one that had this share of its labels.
 EARLIER = 2 / 3
 MOST_RANKED_TRIALS = 1_000
 STOP_SET = 1_000
+FEWEST_COMPARED = 50
 
 # From the tasks to learn from and those to guess, to the guesses that can be made.
 Guess = Callable[[Sequence[Any], Sequence[Any]], Mapping[Any, Hashable]]
@@ -38,51 +40,55 @@ class Stability(NamedTuple):
 
 @dataclass
 class History:
-    """`stop_set` is a fixed random sample of the pool, on which models are compared."""
+    """`stop_set` is a random sample of the pool. Models are compared on its unlabelled part."""
 
     stop_set: list[Any]
-    replayed: int = 0
+    learnt: list[Any] = field(default_factory=list)  # The tasks whose labels were replayed.
     trials: list[Trial] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     stability: list[Stability] = field(default_factory=list)
 
-    def is_behind(self, labels: int) -> bool:
-        return labels >= self._next_stop()
+    def is_behind(self, labelled: Collection[Any]) -> bool:
+        step = min(max(int(STEP * len(self.learnt)), SMALLEST_STEP), LONGEST_WAIT)
+        return len(set(labelled).difference(self.learnt)) >= step
 
     def advance(self, order: Sequence[Any], randoms: Container[Any], guess: Guess) -> None:
         """Fit one model. `order` has the labelled tasks, the oldest first."""
-        if not self.replayed:
-            # Of labels that were there before, the last third shows whether predictions settle.
+        if not self.learnt:
+            # Of labels that were there before, the last half shows whether predictions settle.
             first_random = next((n for n, task in enumerate(order) if task in randoms), len(order))
-            self.replayed = min(first_random, int(EARLIER * len(order) * (1 - 4 * STEP)))
-        labels, stop = self.replayed, self._next_stop()
-        tried = {trial.task for trial in self.trials}
-        coming = [task for task in order[labels:stop] if task not in tried]
-        guesses = guess(order[:labels], [*coming, *self.stop_set])
-        self.replayed = stop
+            self.learnt = list(order[: min(first_random, len(order) // 2)])
+        learnt = set(self.learnt)
+        known = [task for task in order if task in learnt]
+        step = max(SMALLEST_STEP, int(STEP * len(known)))
+        coming = [task for task in order if task not in learnt][:step]
+        guesses = guess(known, [*coming, *(task for task in self.stop_set if task not in learnt)])
+        self.learnt += coming
         if not guesses:
             return
-        self.trials += [Trial(t, labels, t in randoms, guesses[t]) for t in coming if t in guesses]
-        forgotten = set(
-            [trial for trial in self.trials if not trial.is_random][:-MOST_RANKED_TRIALS]
-        )
-        self.trials = [trial for trial in self.trials if trial not in forgotten]
-        self._compare(Snapshot(labels, [guesses.get(task) for task in self.stop_set]))
+        self.trials += [
+            Trial(t, len(known), t in randoms, guesses[t]) for t in coming if t in guesses
+        ]
+        ranked = [trial for trial in self.trials if not trial.is_random]
+        self.trials = [trial for trial in self.trials if trial.is_random] + ranked[
+            -MOST_RANKED_TRIALS:
+        ]
+        if not self.snapshots or len(known) >= int((1 + STEP) * self.snapshots[-1].labels):
+            self._compare(Snapshot(len(known), [guesses.get(task) for task in self.stop_set]))
 
-    def _next_stop(self) -> int:
-        return self.replayed + max(SMALLEST_STEP, int(STEP * self.replayed))
+    def renew(self, stop_set: list[Any]) -> None:
+        """For a pool that is no longer the one that was sampled."""
+        self.stop_set, self.snapshots, self.stability = stop_set, [], []
+        self.trials = [trial._replace(is_random=False) for trial in self.trials]
 
     def _compare(self, now: Snapshot) -> None:
         old_enough = [each for each in self.snapshots if each.labels <= EARLIER * now.labels]
         self.snapshots = [*old_enough[-1:], *self.snapshots[len(old_enough) :], now]
         if not old_enough:
             return
-        pairs = [
-            pair
-            for pair in zip(old_enough[-1].guesses, now.guesses, strict=True)
-            if None not in pair
-        ]
-        if pairs:
+        both = zip(old_enough[-1].guesses, now.guesses, strict=True)
+        pairs = [pair for pair in both if None not in pair]
+        if len(pairs) >= FEWEST_COMPARED:
             self.stability.append(Stability(now.labels, *_kappa_and_change(pairs)))
 
 

@@ -1,33 +1,33 @@
 """Mixes tasks that are drawn at random into an order. They are the fair test of the model."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from math import ceil
 from typing import TypeVar
 
 Task = TypeVar("Task")
+SHORTEST_STRETCH = 20
 
 
 def with_random_share(
-    ranked: Iterable[Task], shuffled: Iterable[Task], share: float, *, since_last: int = 0
+    ranked: Iterable[Task], shuffled: Iterable[Task], share: float, *, earlier: Iterable[bool] = ()
 ) -> Iterator[tuple[Task, bool]]:
     """Each task of `ranked`, and whether it is one of the random ones in between.
 
     A random one is the first of `shuffled` that has no earlier place, even if it was ranked for a
     later one. So it is a fair draw from the tasks that are still unlabelled when its turn comes.
-    `since_last` ranked tasks have gone out since the last random one.
+    `earlier` tells, of the tasks that went out before, whether each was random.
     """
     placed: set[Task] = set()
     unplaced = (task for task in shuffled if task not in placed)
-    owed = min(1.0, share * (since_last + 1))
+    # The share is kept over a short stretch, so that an old shortfall causes no long run.
+    recent = deque(earlier, maxlen=max(SHORTEST_STRETCH, ceil(2 / share) if share else 0) - 1)
     for task in ranked:
-        while owed > 1 - 1e-9 and task not in placed:
-            for drawn in unplaced:
-                placed.add(drawn)
-                yield drawn, True
-                break
-            else:
-                share = 0
-            owed += share - 1
-        if task not in placed:
-            placed.add(task)
-            yield task, False
-            owed += share
+        while task not in placed:
+            is_due = sum(recent) + 1 <= share * (len(recent) + 1) + 1e-9
+            drawn = list(islice(unplaced, int(is_due)))
+            chosen = drawn[0] if drawn else task
+            placed.add(chosen)
+            recent.append(bool(drawn))
+            yield chosen, bool(drawn)

@@ -23,12 +23,12 @@ class Centred:
         self.has_offsets = bool(is_far.any())
         offsets = np.zeros((1, X.shape[1]), X.dtype)
         offsets[0, columns[is_far]] = medians[is_far]
-        self._offsets = sparse.csr_array(offsets) if sparse.issparse(X) else offsets
+        self.offsets = sparse.csr_array(offsets) if sparse.issparse(X) else offsets
 
     def take(self, rows: Rows, dtype: type) -> Matrix:
         """A copy of these rows."""
         points = self._X[rows]
         if self.has_offsets:
             is_sparse = sparse.issparse(points)
-            points -= self._offsets[np.zeros(len(rows), np.intp)] if is_sparse else self._offsets
+            points -= self.offsets[np.zeros(len(rows), np.intp)] if is_sparse else self.offsets
         return points.astype(dtype, copy=False)

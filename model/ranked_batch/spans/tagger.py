@@ -17,10 +17,10 @@ class Tagger:
     def __init__(self, examples: Examples) -> None:
         seen = union(2**HASH_BITS, examples.features.astype(np.intp))
         # Features that no example has share the last column, whose coefficients stay at zero.
-        self._columns = np.full(2**HASH_BITS, len(seen), np.int32)
-        self._columns[seen] = np.arange(len(seen))
+        self.columns = np.full(2**HASH_BITS, len(seen), np.int32)
+        self.columns[seen] = np.arange(len(seen))
         self._width = len(seen) + 1
-        self._coefficients, self._intercepts = fit_sigmoids(
+        self.coefficients, self.intercepts = fit_sigmoids(
             self._matrix(examples.features),
             examples.targets,
             examples.weights,
@@ -30,9 +30,9 @@ class Tagger:
 
     def probabilities(self, texts: list[Tokens]) -> Floats:
         """A row for each token of the texts, and a column for each target."""
-        return sigmoid(self._matrix(hashed_features(texts)) @ self._coefficients + self._intercepts)
+        return sigmoid(self._matrix(hashed_features(texts)) @ self.coefficients + self.intercepts)
 
     def _matrix(self, features: NDArray[np.uint32]) -> Matrix:
         starts = np.arange(len(features) + 1, dtype=np.int32) * features.shape[1]
-        entries = (np.ones(features.size, np.float32), self._columns.take(features).ravel(), starts)
+        entries = (np.ones(features.size, np.float32), self.columns.take(features).ravel(), starts)
         return sparse.csr_array(entries, shape=(len(features), self._width))

@@ -67,9 +67,9 @@ class SpanModel:
     """What `Texts.fit` learnt. Threads may share it."""
 
     def __init__(self, texts: Texts, examples: Examples) -> None:
-        self._texts, self._labels = texts, examples.labels
+        self._texts, self.labels = texts, examples.labels
         with one_core():
-            self._tagger = Tagger(examples)
+            self.tagger = Tagger(examples)
 
     def uncertainty(self, rows: ArrayLike) -> Floats:
         """A score in [0, 1] for each row, for `rank`. A long text is judged by an excerpt."""
@@ -82,7 +82,7 @@ class SpanModel:
     def predict(self, rows: ArrayLike) -> list[tuple[list[Span], float]]:
         """Each row's spans from left to right, and one confidence in [0, 1] for them all."""
         return [
-            read_spans(text, own, self._labels)
+            read_spans(text, own, self.labels)
             for texts, probabilities, lengths in self._tag(rows, self._texts.whole, TEXTS_AT_ONCE)
             for text, own in zip(texts, np.split(probabilities, lengths.cumsum()[:-1]), strict=True)
         ]
@@ -94,7 +94,7 @@ class SpanModel:
         for block in blocks(len(numbers), at_once):
             texts = [tokens_of(row) for row in numbers[block]]
             lengths = np.array([len(text.starts) for text in texts])
-            yield texts, self._tagger.probabilities(texts), lengths
+            yield texts, self.tagger.probabilities(texts), lengths
 
 
 def _excerpt(text: str) -> Tokens:
