@@ -107,6 +107,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content, op
     [
         ("a.csv", CLEAN.encode("cp1252"), {}, "line 2, is not UTF-8.*--encoding cp1252"),
         ("a.csv", CLEAN, {"encoding": "latin-99"}, "'latin-99' is unknown.*cp1252"),
+        ("a.csv", CLEAN, {"encoding": "undefined"}, "'undefined' is unknown"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-20], {}, "cannot be read"),
         ("a.csv", b"text\n\x81\n", {"encoding": "cp1252"}, "not CP1252 text. Name another"),
         ("a.zip", zipped("a.csv", "b.csv"), {}, "Multiple files"),

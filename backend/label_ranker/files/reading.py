@@ -53,11 +53,6 @@ def _decoded(name: str, content: bytes, encoding: str | None) -> str:
     # change letters in the output.
     try:
         text = content.decode(encoding or json.detect_encoding(content))
-    except LookupError:
-        raise Problem(
-            f"The encoding {encoding!r} is unknown. Common ones are utf-8, utf-16, cp1252, "
-            "cp1251, mac-roman, shift-jis and gb18030."
-        ) from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         advice = (
@@ -68,6 +63,11 @@ def _decoded(name: str, content: bytes, encoding: str | None) -> str:
         raise Problem(
             f"{name}, line {line}, is not {(encoding or error.encoding).upper()} text. {advice}, "
             f"or save it as 'CSV UTF-8'. The file must be {_FORMATS}."
+        ) from None
+    except (LookupError, UnicodeError):
+        raise Problem(
+            f"The encoding {encoding!r} is unknown. Common ones are utf-8, utf-16, cp1252, "
+            "cp1251, mac-roman, shift-jis and gb18030."
         ) from None
     if text.count("\0", 0, 100) > 5 or _MARKUP_START.match(text):
         raise Problem(f"{name} is not {_FORMATS}. Save it in one of these formats.")
