@@ -1,8 +1,10 @@
 """Votes as arrays of numbers."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -44,7 +46,7 @@ class Ballots:
 
 def numbered(values: Sequence[Hashable]) -> tuple[Rows, list[Any]]:
     """A number for each value, and the distinct values in order of first appearance."""
-    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    numbers: dict[Any, int] = defaultdict(count().__next__)
     return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
 
 

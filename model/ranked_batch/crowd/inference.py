@@ -114,7 +114,8 @@ class _People:
     def __init__(self, ballots: Ballots, weights: Floats) -> None:
         self._ballots, self.weights = ballots, weights
         codes = ballots.workers * ballots.class_count + ballots.classes
-        codes, self.answers = np.unique(codes, return_inverse=True)
+        is_given = np.bincount(codes) > 0
+        codes, self.answers = np.flatnonzero(is_given), (is_given.cumsum() - 1)[codes]
         self._workers, self.answer_classes = np.divmod(codes, ballots.class_count)
         self._each = np.arange(len(codes))
         self._by_answer = tally(

@@ -49,9 +49,8 @@ def _chances(ballots: Ballots, inference: Inference, tasks: Rows, correlation: f
 
 def _correlation(ballots: Ballots, inference: Inference, known: Rows) -> float:
     """Votes cannot show how often they are all wrong together, but the truth can."""
-    known = np.intersect1d(
-        known[ballots.task_copies[known] == 1], ballots.tasks[ballots.is_checked]
-    )
+    checks = np.bincount(ballots.tasks, ballots.is_checked, len(ballots.truth))
+    known = known[(ballots.task_copies[known] == 1) & (checks[known] > 0)]
 
     def fit(correlation: float) -> float:
         chances = _chances(ballots, inference, known, correlation)

@@ -143,7 +143,7 @@ def read_votes(
 def _as_list(name: str, values: Any) -> list[Any]:
     if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a sequence with one value a vote; got {values!r:.60}")
-    return list(values.tolist() if hasattr(values, "tolist") else values)
+    return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
 def _as_labels(labels: Any) -> list[Any]:
