@@ -5,9 +5,9 @@ import re
 from urllib.parse import urlsplit
 
 import requests
-from label_ranker.trained import load_model
 from playwright.sync_api import expect
 
+from label_ranker.trained import load_model
 from tests.support.browser import admin_page
 from tests.support.examples import table, texts
 from tests.support.live import eventually
