@@ -267,3 +267,31 @@ def test_accepted_labels_flatter_neither_confidence_nor_workers():
     assert found.annotators[1][:3] == (60, 0, None)
     assert found.disputed == [(0, 2, pytest.approx(0.5), 0, pytest.approx(0.5))]
     assert worth_another_vote(found) == [0]
+
+
+@pytest.mark.parametrize(
+    "as_ids",
+    [
+        lambda ids: ids.astype(np.uint8),
+        lambda ids: (ids - 100).astype(np.int8),
+        lambda ids: ids * 10**15,
+        lambda ids: ids.astype(np.uint64) + np.uint64(2**63),
+        lambda ids: pd.Series(ids, index=ids[::-1]),
+    ],
+)
+@pytest.mark.parametrize("with_blanks", [False, True])
+def test_arrays_of_ids_give_what_lists_give(as_ids, with_blanks):
+    cast, _ = simulated_votes(MIXED, tasks=200)
+    order = np.random.default_rng(0).permutation(len(cast[0]))
+    columns = [as_ids(column[order]) for column in cast]
+    lists = [column.tolist() for column in columns]
+    truth = {lists[0][7]: lists[2][0], "no votes": lists[2][1]}
+    if with_blanks:
+        columns[2] = np.ma.masked_array(np.asarray(columns[2]), order % 5 == 0)
+        lists[2] = columns[2].tolist()
+
+    found, expected = consensus(*columns, truth=truth), consensus(*lists, truth=truth)
+
+    assert repr(found.labels) == repr(expected.labels)
+    assert found.confidences == expected.confidences
+    assert repr(found.annotators) == repr(expected.annotators)

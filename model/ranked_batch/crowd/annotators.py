@@ -75,7 +75,7 @@ def describe_annotators(
 def _likelihoods(ballots: Ballots, inference: Inference, luck: Floats) -> Floats:
     """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
     counted = np.flatnonzero(inference.weights)
-    others, habits = inference.others_opinion[counted], inference.habits[counted]
+    others, habits = inference.others_opinion(ballots)[counted], inference.habits[counted]
     by_worker = tally(
         ballots.workers[counted],
         np.arange(len(counted)),

@@ -1,10 +1,7 @@
 """Votes as arrays of numbers."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -42,12 +39,6 @@ class Ballots:
         known = np.flatnonzero(self.truth != UNKNOWN)
         chances[known] = self.truth[known, np.newaxis] == np.arange(self.class_count)
         return chances
-
-
-def numbered(values: Sequence[Hashable]) -> tuple[Rows, list[Any]]:
-    """A number for each value, and the distinct values in order of first appearance."""
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, values), np.intp, len(values)), list(numbers)
 
 
 def tally(rows: Rows, columns: Rows, shape: tuple[int, int], weights: Any = 1) -> Matrix:

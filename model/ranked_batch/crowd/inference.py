@@ -33,10 +33,17 @@ class Inference:
     votes_log_odds: Floats  # The part of that which is owed to the votes.
     class_shares: Floats
     skills: Floats  # For each worker.
+    chances: Floats  # Tasks by classes, with the truth.
+    likelihoods: Floats  # Answers by true classes; see `_People`.
     # For each vote:
+    answers: Rows  # its row of `likelihoods`,
     habits: Floats  # the chance that its worker would guess its class,
-    others_opinion: Floats  # the chance that its class is right, by all else on its task,
     weights: Floats  # and how far it counts in judging its worker.
+
+    def others_opinion(self, ballots: Ballots) -> Floats:
+        """For each vote, the chance that its class is right, by all else on its task."""
+        without_own = self.chances[ballots.tasks] / self.likelihoods[self.answers]
+        return without_own[np.arange(len(without_own)), ballots.classes] / _row_sums(without_own)
 
 
 def infer(ballots: Ballots) -> Inference:
@@ -77,14 +84,19 @@ def _infer(
         votes_log_odds = by_task @ np.log(likelihoods)
         log_odds = votes_log_odds + np.log(shares) + unvoted
         before, chances = chances, ballots.with_truth(probabilities(log_odds))
-        is_settled = np.abs(chances - before).sum() < TOLERANCE * length
-        if is_settled and step >= STEPS_THAT_CHOOSE_THE_PRIOR[-1]:
+        may_stop = step >= STEPS_THAT_CHOOSE_THE_PRIOR[-1]
+        if may_stop and np.abs(chances - before).sum() < TOLERANCE * length:
             break
-    without_own = chances[ballots.tasks] / likelihoods[people.answers]
-    others = without_own[np.arange(len(without_own)), ballots.classes] / _row_sums(without_own)
-    habits = people.habits[people.answers]
     return Inference(
-        log_odds, votes_log_odds, shares, people.skills, habits, others, people.weights
+        log_odds=log_odds,
+        votes_log_odds=votes_log_odds,
+        class_shares=shares,
+        skills=people.skills,
+        chances=chances,
+        likelihoods=likelihoods,
+        answers=people.answers,
+        habits=people.habits[people.answers],
+        weights=people.weights,
     )
 
 

@@ -83,9 +83,9 @@ class SingleChoice:
         return np.asarray(np.maximum(scores, best - _most_against(examples)))
 
     def named(self, verdicts: Verdicts) -> Verdicts:
+        names = np.fromiter(self._names, object, len(self._names))
         return verdicts._replace(
-            labels=[self._names[number] for number in verdicts.labels.tolist()],
-            rivals=[self._names[number] for number in verdicts.rivals.tolist()],
+            labels=names[verdicts.labels].tolist(), rivals=names[verdicts.rivals].tolist()
         )
 
 

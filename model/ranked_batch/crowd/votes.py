@@ -1,6 +1,6 @@
 """Checks the votes that a caller passes, and numbers their tasks, workers and classes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ranked_batch.arrays import Matrix, Rows
-from ranked_batch.crowd.ballots import UNKNOWN, numbered, tally
+from ranked_batch.crowd.ballots import UNKNOWN, tally
+from ranked_batch.crowd.numbering import Column, numbered
 
 _SEVERAL = (set, frozenset, list, tuple, np.ndarray)
 MOST_CORRECTED = 2 / 3
@@ -89,7 +90,7 @@ class Votes:
 def read_votes(
     tasks: Iterable[Any], workers: Iterable[Any], labels: Iterable[Any], truth: Mapping[Any, Any]
 ) -> Votes:
-    columns = [_as_list("tasks", tasks), _as_list("workers", workers), _as_labels(labels)]
+    columns = [_as_column("tasks", tasks), _as_column("workers", workers), _as_labels(labels)]
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(str(len(column)) for column in columns)
         raise ValueError(f"tasks, workers and labels must be equally long; got {lengths}")
@@ -98,11 +99,11 @@ def read_votes(
         for task, label in zip(truth.keys(), _as_labels([v for _, v in truth.items()]), strict=True)
         if not _is_missing(label)
     }
-    answers, answer_names = _numbered("labels", [*columns[2], *known.values()])
+    answers, answer_names = _numbered("labels", columns[2], known.values())
     is_blank = np.array([_is_missing(name) for name in answer_names], bool)
     if is_blank.any():
         is_vote = (~is_blank[answers]).tolist()
-        tasks, workers, labels = (list(compress(column, is_vote)) for column in columns)
+        tasks, workers, labels = (_kept(column, is_vote) for column in columns)
         votes = read_votes(tasks, workers, labels, known)
         return replace(votes, origins=np.flatnonzero(is_vote)[votes.origins])
     are_sets = {isinstance(name, frozenset) for name in answer_names}
@@ -115,13 +116,11 @@ def read_votes(
         order = sorted(range(len(answer_names)), key=lambda number: repr(answer_names[number]))
         answers, answer_names = np.argsort(order)[answers], [answer_names[n] for n in order]
 
-    task_numbers, task_names = _numbered("tasks", [*columns[0], *known])
+    task_numbers, task_names = _numbered("tasks", columns[0], known)
     worker_numbers, worker_names = _numbered("workers", columns[1])
-    for what, names in (("tasks", task_names), ("workers", worker_names)):
-        if missing := [
-            name for name in names if type(name) not in (int, str) and _is_missing(name)
-        ]:
-            raise ValueError(f"{what} must name one for every vote; got {missing[0]!r}")
+    _check_named("tasks", task_names)
+    _check_named("workers", worker_names)
+
     count = len(worker_numbers)
     certain = np.full(len(task_names), UNKNOWN)
     certain[task_numbers[count:]] = answers[count:]
@@ -140,13 +139,19 @@ def read_votes(
     )
 
 
-def _as_list(name: str, values: Any) -> list[Any]:
+def _as_column(name: str, values: Any) -> Column:
     if isinstance(values, str | bytes | Mapping | set) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a sequence with one value a vote; got {values!r:.60}")
+    dtype = getattr(values, "dtype", None)
+    # A masked array's blanks would be read as the numbers under them.
+    if isinstance(dtype, np.dtype) and dtype.kind in "iu" and not np.ma.isMA(values):
+        array = np.asarray(values)
+        if array.ndim == 1:
+            return array
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
-def _as_labels(labels: Any) -> list[Any]:
+def _as_labels(labels: Any) -> Column:
     if getattr(labels, "ndim", 1) == 2:
         matrix = np.asarray(labels)
         if matrix.shape[1] == 1:
@@ -154,17 +159,30 @@ def _as_labels(labels: Any) -> list[Any]:
         if not np.isin(matrix, (0, 1)).all():
             raise ValueError("labels as a matrix must hold 0 or 1 for each vote and class")
         labels = [np.flatnonzero(row).tolist() for row in matrix]
-    values = _as_list("labels", labels)
-    if not any(issubclass(kind, _SEVERAL) for kind in set(map(type, values))):
+    values = _as_column("labels", labels)
+    kinds = set(map(type, values)) if isinstance(values, list) else ()
+    if not any(issubclass(kind, _SEVERAL) for kind in kinds):
         return values
     return [frozenset(value) if isinstance(value, _SEVERAL) else value for value in values]
 
 
-def _numbered(name: str, values: list[Any]) -> tuple[Rows, list[Any]]:
+def _kept(column: Column, is_kept: list[bool]) -> Column:
+    if isinstance(column, list):
+        return list(compress(column, is_kept))
+    return column[is_kept[: len(column)]]
+
+
+def _numbered(name: str, column: Column, more: Collection[Any] = ()) -> tuple[Rows, list[Any]]:
     try:
-        return numbered(values)
+        return numbered(column, more)
     except TypeError as error:
         raise ValueError(f"{name} must hold names or numbers; got an {error}") from None
+
+
+def _check_named(what: str, names: list[Any]) -> None:
+    may_be_missing = not set(map(type, names)) <= {int, str}
+    if may_be_missing and (missing := list(filter(_is_missing, names))):
+        raise ValueError(f"{what} must name one for every vote; got {missing[0]!r}")
 
 
 def _is_missing(value: Any) -> bool:
