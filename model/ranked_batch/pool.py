@@ -27,3 +27,7 @@ class Pool:
         if len(self):
             with one_core():
                 method.strategy.prepare(self.memory, method.similarity, seed)
+
+
+def as_pool(X: Pool | Matrix) -> Pool:
+    return X if isinstance(X, Pool) else Pool(X)

@@ -172,6 +172,8 @@ def test_multi_label_keeps_empty_answers_and_obeys_the_truth():
         (([1], [1], np.array([[2, 0]])), {}, "0 or 1"),
         (([5], [1], [1]), {"features": np.eye(2)}, "row numbers from 0 to 1; got 5"),
         (([0], [1], [1]), {"features": np.eye(2), "opinions": {}}, "not both"),
+        (([1, 2], [1, 1], [1, 2]), {"accepted": [True] * 3}, r"each of the 2 votes.*\(3,\)"),
+        (([1, 2], [1, 1], [1, None]), {"accepted": [False]}, r"each of the 2 votes.*\(1,\)"),
         (([0, 1], [1, 1], [1, 2]), {"opinions": {0: {1: 7}}}, "probabilities; got 7"),
     ],
 )

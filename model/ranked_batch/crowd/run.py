@@ -16,7 +16,7 @@ from ranked_batch.crowd.questions import MultipleChoice, Question, SingleChoice,
 from ranked_batch.crowd.result import Consensus, ModelView
 from ranked_batch.crowd.verdicts import decide
 from ranked_batch.crowd.votes import Votes, read_votes
-from ranked_batch.pool import Pool
+from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 
 MOST_VOTES_BY_CLASSES = 100_000_000
@@ -56,11 +56,14 @@ def consensus(
     votes = read_votes(tasks, workers, labels, {} if truth is None else truth)
     if features is not None and opinions is not None:
         raise ValueError("pass features or opinions, not both")
-    pool = features if features is None or isinstance(features, Pool) else Pool(features)
+    pool = None if features is None else as_pool(features)
+    if accepted is not None and np.shape(accepted) != (votes.passed,):
+        raise ValueError(
+            f"accepted must have one entry for each of the {votes.passed} votes; "
+            f"got shape {np.shape(accepted)}"
+        )
     if accepted is None or not np.any(accepted):
         return _consensus(votes, pool, rows, opinions)
-    if np.ndim(accepted) != 1 or np.size(accepted) <= votes.origins.max(initial=0):
-        raise ValueError(f"accepted must have one entry for each vote; got {np.size(accepted)}")
     is_accepted = np.asarray(accepted, bool)[votes.origins]
     own = _consensus(votes.only(~is_accepted), pool, rows, opinions)
     return ConsensusWithAccepted(votes, is_accepted, own) if is_accepted.any() else own

@@ -25,6 +25,7 @@ class Votes:
     workers: Rows
     answers: Rows
     origins: Rows  # Each vote's place among those that were passed.
+    passed: int  # How many those were, with blanks and votes that a later one replaced.
     truth: Rows  # For each task, its answer if that is certain, or UNKNOWN.
     task_names: list[Any]
     worker_names: list[Any]
@@ -105,7 +106,9 @@ def read_votes(
         is_vote = (~is_blank[answers]).tolist()
         tasks, workers, labels = (_kept(column, is_vote) for column in columns)
         votes = read_votes(tasks, workers, labels, known)
-        return replace(votes, origins=np.flatnonzero(is_vote)[votes.origins])
+        return replace(
+            votes, origins=np.flatnonzero(is_vote)[votes.origins], passed=len(columns[0])
+        )
     are_sets = {isinstance(name, frozenset) for name in answer_names}
     if len(are_sets) > 1:
         single = next(name for name in answer_names if not isinstance(name, frozenset))
@@ -131,6 +134,7 @@ def read_votes(
         workers=worker_numbers[latest],
         answers=answers[latest],
         origins=latest,
+        passed=count,
         truth=certain,
         task_names=task_names,
         worker_names=worker_names,
