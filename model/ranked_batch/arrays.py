@@ -28,6 +28,10 @@ def dense(values: Matrix) -> Floats:
     return np.asarray(values.toarray() if sparse.issparse(values) else values)
 
 
+def stacked(top: Matrix, bottom: Matrix) -> Matrix:
+    return (sparse.vstack if sparse.issparse(top) else np.vstack)([top, bottom])
+
+
 def row_dots(left: Matrix, right: Matrix) -> Floats:
     """The dot product of each left row with the right row in the same place."""
     if isinstance(left, np.ndarray):

@@ -41,6 +41,12 @@ def check_count(name: str, value: Any) -> int:
     return int(value)
 
 
+def check_at_least(name: str, value: Any, least: int) -> int:
+    if check_count(name, value) < least:
+        raise ValueError(f"{name} must be {least} or more; got {value}")
+    return int(value)
+
+
 def check_seed(seed: Any) -> int:
     if check_count("seed", seed) > LARGEST_SEED:
         raise ValueError(f"seed must be from 0 to {LARGEST_SEED}; got {seed}")

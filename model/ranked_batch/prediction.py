@@ -11,7 +11,7 @@ from ranked_batch.arrays import Floats, Matrix, Rows
 from ranked_batch.cores import on_all_cores, row_blocks
 from ranked_batch.estimators import find_estimator, suited_to_features
 from ranked_batch.estimators.base import fit_estimator, training_from
-from ranked_batch.pool import Pool
+from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 
 
@@ -41,7 +41,7 @@ def predict(
 
     The other arguments are as for `rank`.
     """
-    pool = X if isinstance(X, Pool) else Pool(X)
+    pool = as_pool(X)
     labels = checks.check_answers(y, len(pool))
     wanted = np.arange(len(pool)) if rows is None else checks.check_rows("rows", rows, len(pool))
     trust = None if weights is None else checks.check_weights(weights, labels)

@@ -12,7 +12,7 @@ from ranked_batch.alpha import Progress
 from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 from ranked_batch.greedy import Picks
 from ranked_batch.method import Method, find_method
-from ranked_batch.pool import Pool
+from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
@@ -82,7 +82,7 @@ def rank(
         alpha=alpha,
         cold_start=cold_start,
     )
-    pool = X if isinstance(X, Pool) else Pool(X)
+    pool = as_pool(X)
     length = len(pool)
     labels = checks.check_answers(y, length)
     is_open = ~checks.has_label(labels)

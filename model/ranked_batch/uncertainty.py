@@ -8,7 +8,7 @@ from ranked_batch import checks
 from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 from ranked_batch.estimators.base import training_from
 from ranked_batch.method import find_method
-from ranked_batch.pool import Pool
+from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 from ranked_batch.scores.base import gather_evidence
 from ranked_batch.spaces import SpaceType
@@ -30,7 +30,7 @@ def fit_uncertainty(
     "auto". Threads may share the function.
     """
     method = find_method(estimator=estimator, score=score, similarity=similarity)
-    pool = X if isinstance(X, Pool) else Pool(X)
+    pool = as_pool(X)
     labels = checks.check_answers(y, len(pool))
     trust = None if weights is None else checks.check_weights(weights, labels)
     training = training_from(pool.memory, labels, trust, checks.check_seed(seed))

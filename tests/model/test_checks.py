@@ -24,6 +24,7 @@ from ranked_batch import Pool, rank
         ({"y": [[0, 1], [1, -1], [-1, -1]]}, r"only -1 where unlabelled.*\[ 1 -1\] at position 1"),
         ({"y": [[0, 2], [1, 0], [-1, -1]]}, r"0s and 1s.*\[0 2\] at position 0"),
         ({"y": [[1, 1], [0, 0], [-1, -1]], "score": "expected-error"}, "multi-label.*'margin'"),
+        ({"y": [[1, 1], [0, 0], [-1, -1]], "score": "expected-log-loss"}, "multi-label.*'margin'"),
         ({"uncertainty": lambda rows: rows + 2}, r"uncertainty.*\[0, 1\]"),
         ({"uncertainty": lambda rows: 0.5}, r"one score for each of the 3 rows.*\(\)"),
         ({"y": [0, 0.5, -1]}, "class numbers.*0.5 at position 1"),

@@ -21,8 +21,8 @@ def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
     training, sample = evidence.training, evidence.pool_sample()
     if training.is_multi_label:
         raise ValueError(
-            "scores 'expected-error' and 'expected-log-loss' refit the model for each answer that "
-            "a row may get, and multi-label answers are too many; choose another, such as 'margin'"
+            "the scores 'expected-error' and 'expected-log-loss' cannot rank multi-label answers, "
+            "as they refit the model for each possible answer; choose another, such as 'margin'"
         )
 
     def loss_with(row: int, label: int) -> float:

@@ -5,10 +5,9 @@ from functools import partial
 from typing import Any, cast
 
 import numpy as np
-from scipy import sparse
 
 from ranked_batch.answers import read_answers
-from ranked_batch.arrays import Matrix, Rows
+from ranked_batch.arrays import Matrix, Rows, stacked
 from ranked_batch.estimators import find_estimator, suited_to_features
 from ranked_batch.estimators.base import Estimator, Training
 from ranked_batch.pool import Pool
@@ -34,8 +33,7 @@ def estimator_judge(estimator: Any = "auto") -> Judge:
 def _likeliest_classes(
     estimator: Estimator, X_ordered: Matrix, y_ordered: Rows, X_test: Matrix, sizes: Rows, seed: int
 ) -> Rows:
-    stack = sparse.vstack if sparse.issparse(X_ordered) else np.vstack
-    memory = Pool(stack([X_ordered, X_test])).memory
+    memory = Pool(stacked(X_ordered, X_test)).memory
     test_rows = np.arange(len(y_ordered), len(memory))
     predictions = np.empty((len(sizes), len(test_rows), *y_ordered.shape[1:]), y_ordered.dtype)
     for point, size in enumerate(sizes):

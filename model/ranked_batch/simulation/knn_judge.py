@@ -5,10 +5,9 @@ one gets in among them, which soon becomes rare.
 """
 
 import numpy as np
-from scipy import sparse
 from sklearn.metrics.pairwise import euclidean_distances
 
-from ranked_batch.arrays import Floats, Matrix, Rows, blocks
+from ranked_batch.arrays import Floats, Matrix, Rows, blocks, stacked
 
 LARGEST_K = 10
 FOLDS = 10
@@ -30,8 +29,7 @@ def knn_judge(X_ordered: Matrix, y_ordered: Rows, X_test: Matrix, sizes: Rows, s
         raise ValueError("the thesis's judge takes one class a row, not a multi-label y")
     length = int(np.max(sizes))
     seen, classes = np.unique(y_ordered[:length], return_inverse=True)
-    stack = sparse.vstack if sparse.issparse(X_ordered) else np.vstack
-    X = stack([X_ordered[:length], X_test]).astype(float)
+    X = stacked(X_ordered[:length], X_test).astype(float)
     folds = deal_folds(length, seed)
     neighbours = _Neighbours(X.shape[0], len(seen))
     predictions = dict.fromkeys(np.asarray(sizes).tolist(), classes)

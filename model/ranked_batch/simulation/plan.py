@@ -6,8 +6,7 @@ from math import ceil
 import numpy as np
 
 from ranked_batch.arrays import Rows
-from ranked_batch.checks import check_count, check_seed, has_label
-from ranked_batch.simulation.replay import check_at_least
+from ranked_batch.checks import check_at_least, check_count, check_seed, has_label
 
 FEWEST_ROWS = 30
 SMALLEST_BUDGET = 8  # Two points for each quarter of the run.
