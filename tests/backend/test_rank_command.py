@@ -140,6 +140,14 @@ def test_an_export_stays_importable_with_its_annotations(folder):
     ]
 
 
+def test_a_number_too_large_for_a_float_keeps_its_digits(folder):
+    (folder / "a.json").write_text('[{"x": 1.5, "note": {"a": 1e999, "b": [-2E+400, 0.5]}}]')
+    run("a.json", "--ignore", "note", "-o", "b.json")
+    assert json.loads((folder / "b.json").read_text()) == [
+        {"rank": 1, "x": 1.5, "note": {"a": "1e999", "b": ["-2E+400", 0.5]}}
+    ]
+
+
 def test_a_skipped_task_comes_after_the_other_open_ones(folder):
     tasks = [{"id": at, "data": {"size": at**2 + 0.5}} for at in range(9)]
     (folder / "a.json").write_text(json.dumps(tasks))

@@ -15,7 +15,8 @@ from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, check_size, counted, find_name, name_key, quoted
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, flatten
 
-_NESTED = re.compile(r'\{\s*"|\[\s*[-\d]|$')
+# A list may open with a number that is not finite, which the JSON reader keeps as text.
+_NESTED = re.compile(r'\{\s*"|\[\s*([-\d]|"?(NaN|-?Infinity|-?[\d.]+[eE]\+?\d{3,})\b)|$')
 _SAVED_INDEX = re.compile(r"column 1|Unnamed: \d+")
 _PARTS = {"", "train", "training", "test", "dev", "val", "valid", "validation"}
 _MEANT_AS_NUMBER = re.compile(r"\d|∞|^[-+]?(inf(inity)?|nan)$", re.IGNORECASE)

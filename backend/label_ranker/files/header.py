@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -38,9 +39,7 @@ def header_number(grid: Grid, options: ReadOptions) -> int:
     """The first row that is as wide as the table, unless a later one names the label column."""
     if options.header_row is not None:
         return options.header_row
-    sample = {
-        number: row for (number, row), _ in zip(grid.items(), range(SAMPLE_ROWS), strict=False)
-    }
+    sample = dict(islice(grid.items(), SAMPLE_ROWS))
     filled = {number: sum(map(is_filled, row)) for number, row in sample.items()}
     usual_length = Counter(map(len, reversed(sample.values()))).most_common(1)[0][0]
     leading = list(sample)[: _MOST_TITLE_ROWS + 1]

@@ -1,6 +1,7 @@
 """Reads JSON and JSON Lines."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -48,7 +49,7 @@ def read_json(name: str, text: str) -> Table:
 
 def _documents(name: str, text: str) -> list[Any]:
     # NaN and Infinity are not JSON. As text they can be named in a message, and written again.
-    decoder = json.JSONDecoder(parse_constant=str, strict=False)
+    decoder = json.JSONDecoder(parse_constant=str, parse_float=_float_or_text, strict=False)
     documents = []
     end = 0
     try:
@@ -59,6 +60,12 @@ def _documents(name: str, text: str) -> list[Any]:
     except (ValueError, RecursionError) as error:
         raise Problem(f"{name} is not valid JSON: {error}.") from None
     return documents
+
+
+def _float_or_text(text: str) -> float | str:
+    """A number such as 1e999 would become infinity, and be written back as that."""
+    number = float(text)
+    return number if math.isfinite(number) else text
 
 
 def _items(document: Any) -> list[Any]:
