@@ -41,7 +41,11 @@ _COUNT = click.IntRange(min=1)
 @click.option("--batch", type=_COUNT, help="Labels a round.  [default: 25 for 600 labels]")
 @click.option("--start", type=click.IntRange(min=0), default=0, help="Random labels to begin with.")
 @click.option("--splits", type=click.IntRange(min=2), help="Runs of each strategy.  [default: 10]")
-@click.option("--pool-rows", type=_COUNT, help="The most rows to choose from.  [default: 5,000]")
+@click.option(
+    "--pool-rows",
+    type=_COUNT,
+    help="The most rows to choose from.  [default: 5,000, or twice the budget]",
+)
 @click.option("--test-rows", type=_COUNT, help="Rows held out.  [default: a third, up to 2,000]")
 @click.option(
     "--metric",
