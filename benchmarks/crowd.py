@@ -6,10 +6,10 @@ Run it as `python -m benchmarks.crowd DATA_FOLDER`. docs/consensus.md describes 
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import click
 import numpy as np
 import pandas as pd
 from cleanlab.multiannotator import get_label_quality_multiannotator
@@ -18,7 +18,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.preprocessing import scale
 
-from benchmarks.timing import print_table, seconds
+from benchmarks.command import benchmark, data_folder_argument, print_table, tables_option
+from benchmarks.timing import seconds
 from ranked_batch import consensus, worth_another_vote
 from ranked_batch.crowd.asking import UNSURE
 from ranked_batch.crowd.result import Consensus
@@ -173,42 +174,31 @@ def speed_row(votes: int, classes: int) -> list[str]:
     return [f"{votes:,}", str(classes), f"{own:.3f} s", f"{peer:.3f} s", f"{peer / own:.1f}x"]
 
 
-@click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--part", type=click.Choice(["accuracy", "calibration", "adaptive", "speed"]))
-def main(folder: Path, part: str | None) -> None:
-    """Print every table, or one."""
+@benchmark
+@data_folder_argument
+@tables_option("--part", ["accuracy", "calibration", "adaptive", "speed"])
+def main(folder: Path, wanted: tuple[str, ...]) -> None:
+    """Print the consensus's accuracy, calibration and speed, and what adaptive voting buys."""
     warnings.simplefilter("ignore")  # The peers warn of changes in pandas.
     crowds = {name: read_crowd(folder / "crowd" / name) for name in SETS}
     every = [sample for name, crowd in crowds.items() for sample in samples(name, crowd)]
-    if part in (None, "accuracy"):
-        print_table(["Set", *WITHOUT_FEATURES, *WITH_FEATURES], (accuracy_row(*s) for s in every))
-    if part in (None, "calibration"):
+    if "accuracy" in wanted:
+        print_table(["Set", *WITHOUT_FEATURES, *WITH_FEATURES], starmap(accuracy_row, every))
+    if "calibration" in wanted:
         header = ["Set", "Mean confidence", "Accuracy", "Calibration error"]
-        print_table(header, (calibration_row(*sample) for sample in every))
-    if part in (None, "adaptive"):
+        print_table(header, starmap(calibration_row, every))
+    if "adaptive" in wanted:
+        header = ["Set", "Unsure from", "Majority of five", "Adaptive", "Share of votes"]
         rows = (
             adaptive_row(name, crowd, unsure_from, with_features=with_features)
             for name, crowd in crowds.items()
             for unsure_from, with_features in ADAPTIVE_SETTINGS
             if crowd.features is not None or not with_features
         )
-        print_table(
-            [
-                "Set",
-                "Unsure from",
-                "Majority of five",
-                "Adaptive",
-                "Share of votes",
-                "Votes a task",
-            ],
-            rows,
-        )
-    if part in (None, "speed"):
+        print_table([*header, "Votes a task"], rows)
+    if "speed" in wanted:
         sizes = [(1_000, 5), (100_000, 2), (100_000, 5), (100_000, 50), (1_000_000, 5)]
-        print_table(
-            ["Votes", "Classes", "Ours", "Dawid-Skene", "Ratio"], (speed_row(*s) for s in sizes)
-        )
+        print_table(["Votes", "Classes", "Ours", "Dawid-Skene", "Ratio"], starmap(speed_row, sizes))
 
 
 if __name__ == "__main__":

@@ -3,18 +3,17 @@
 Run it as `python -m benchmarks.encoding DATA_FOLDER`.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import click
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.savings.sets import CACHE, read_rows
-from benchmarks.timing import print_table, seconds
+from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.features.encoders import Encoder, Encoders
 from label_ranker.features.sentences import MODEL_FILE, MOST_TOKENS
 from label_ranker.files.vectors import TEXTS_AT_ONCE
@@ -47,8 +46,7 @@ def ours(encoder: Encoder, texts: list[str]) -> object:
 def timed(encode: Encode, texts: list[str]) -> tuple[float, float]:
     """Wall and processor seconds, after a call that loads and warms up."""
     encode(texts[:20])
-    start = time.process_time()
-    return seconds(partial(encode, texts)), time.process_time() - start
+    return wall_and_processor_seconds(partial(encode, texts))
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
@@ -70,8 +68,8 @@ def rows(folder: Path) -> Iterator[list[str]]:
                 ]
 
 
-@click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@benchmark
+@data_folder_argument
 def main(folder: Path) -> None:
     """Print the seconds from texts to a matrix, and how many times faster than the peer that is."""
     header = ["Texts", "Features", "Seconds", "Peer", "Its seconds", "Faster", "By CPU time"]

@@ -6,13 +6,12 @@ Run it as `python -m benchmarks.estimator_choice DATA_FOLDER`.
 from collections.abc import Iterator
 from pathlib import Path
 
-import click
 import numpy as np
 import pandas as pd
 
+from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.raw_sets import RawSet, read_set
 from benchmarks.savings.protocol import split
-from benchmarks.timing import print_table
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.simulation.judges import estimator_judge
@@ -53,8 +52,8 @@ def cells(raw: RawSet) -> Iterator[str]:
         yield f"{np.mean([score(estimator, X, raw.truth, seed) for seed in SEEDS]):.1f}"
 
 
-@click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@benchmark
+@data_folder_argument
 def main(folder: Path) -> None:
     """Print the mean macro-F1 at 100, 250 and 600 random labels."""
     rows = ([name, *cells(raw)] for name, raw in cases(folder))

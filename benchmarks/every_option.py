@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.timing import clustered, first_labels, print_table, seconds
+from benchmarks.command import print_table
+from benchmarks.timing import clustered, first_labels, seconds
 from ranked_batch import rank
 from ranked_batch.arrays import Rows
 from ranked_batch.method import NAMES

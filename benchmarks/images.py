@@ -15,7 +15,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
-from benchmarks.timing import print_table
+from benchmarks.command import print_table
+from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.demo.data import bundled_examples
 from label_ranker.features.image_decoding import decode_square
 from label_ranker.features.image_descriptor import ImageDescriptor
@@ -171,10 +172,8 @@ def time_fetching(file: bytes) -> str:
 
 
 def per_file(work: Callable[[], object]) -> str:
-    processor, wall = time.process_time(), time.perf_counter()
-    work()
-    spent = time.process_time() - processor, time.perf_counter() - wall
-    return " / ".join(f"{1000 * each / FILES:.1f}" for each in spent)
+    wall, processor = wall_and_processor_seconds(work)
+    return " / ".join(f"{1000 * each / FILES:.1f}" for each in (processor, wall))
 
 
 if __name__ == "__main__":

@@ -47,9 +47,8 @@ def read_simulated(folder: Path, name: str) -> tuple[pd.DataFrame, Rows]:
     frame, classes = read_rows(folder, english)
     rows = sample_rows(len(frame), MOST_ROWS, seed=0)
     substitution = str.maketrans(dict(zip(ascii_lowercase, letters, strict=True)) | {" ": space})
-    return frame["text"].iloc[rows].str.lower().str.translate(substitution).to_frame(), classes[
-        rows
-    ]
+    texts = frame["text"].iloc[rows].str.lower().str.translate(substitution)
+    return texts.to_frame(), classes[rows]
 
 
 @cache

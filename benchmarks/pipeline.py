@@ -10,9 +10,9 @@ import click
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.raw_sets import NAMES, RawSet, read_set
 from benchmarks.savings.protocol import BATCH, BUDGET, judged, split
-from benchmarks.timing import print_table
 from ranked_batch import Pool
 from ranked_batch.arrays import Floats, Matrix, Rows
 from ranked_batch.simulation.replay import replay
@@ -59,8 +59,8 @@ def cell(curves: list[Floats]) -> str:
     return f"{mean.mean():.1f} ({mean[-1]:.1f})"
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@benchmark
+@data_folder_argument
 @click.option("--set", "names", multiple=True, type=click.Choice(NAMES), default=NAMES)
 @click.option("--seeds", default=3, type=click.IntRange(min=1))
 def main(folder: Path, names: tuple[str, ...], seeds: int) -> None:

@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import click
 import numpy as np
 
-from benchmarks.timing import clustered, first_labels, print_table, seconds, structureless
+from benchmarks.command import print_table
+from benchmarks.timing import clustered, first_labels, seconds, structureless
 from ranked_batch import Pool, rank
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.greedy import TIE, first_best

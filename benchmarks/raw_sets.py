@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.languages import LANGUAGES, SIMULATED, read_descriptions, read_simulated
-from benchmarks.savings.sets import PROTOCOL, kept, read_rows, sentence_vectors
+from benchmarks.savings.sets import PROTOCOL, kept_vectors, read_rows
 from label_ranker.features.columns import split_frame
 from label_ranker.features.encoders import Encoder
 from label_ranker.features.joined import JoinedEncoder
@@ -17,7 +17,7 @@ from label_ranker.features.tfidf import TfidfEncoder
 from label_ranker.files.vectors import feature_matrix
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from label_ranker.settings import Settings
-from ranked_batch.arrays import Floats, Matrix, Rows
+from ranked_batch.arrays import Matrix, Rows
 
 NAMES = [*PROTOCOL, *LANGUAGES, *SIMULATED]
 
@@ -25,9 +25,9 @@ NAMES = [*PROTOCOL, *LANGUAGES, *SIMULATED]
 class KeptSentences(SentenceEncoder):
     """The product's sentence vectors from an earlier run, as they take minutes."""
 
-    def __init__(self, texts: list[str], vectors: Floats) -> None:
+    def __init__(self, name: str, texts: list[str]) -> None:
         super().__init__(Settings().text_model)
-        self._vectors = dict(zip(texts, vectors.astype(np.float16), strict=True))
+        self._vectors = dict(zip(texts, kept_vectors(name, texts).astype(np.float16), strict=True))
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
         return [self._vectors[text].tobytes() for text in texts]
@@ -60,5 +60,4 @@ def read_set(folder: Path, name: str) -> RawSet:
     if "text" not in frame:
         return RawSet(frame.astype(str).reset_index(drop=True), truth, None)
     texts = [text[:MAX_TEXT_LENGTH] for text in frame["text"]]
-    vectors = kept(f"vectors/{key}-{len(texts)}", lambda: sentence_vectors(texts))
-    return RawSet(pd.DataFrame({"text": texts}), truth, KeptSentences(texts, vectors))
+    return RawSet(pd.DataFrame({"text": texts}), truth, KeptSentences(key, texts))

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
 
+from benchmarks.command import FOLDER, benchmark, data_folder_argument, markdown
 from label_ranker.cli.common import progress_of
 from label_ranker.reports.curves import draw_curves
 from label_ranker.reports.plots import picture
@@ -94,9 +95,11 @@ def p_over_rounds(first: Floats, second: Floats, start: float, stop: float) -> f
 
 def table(title: str, dataset: str, sizes: Rows, scores: Scores) -> Iterator[str]:
     """Table 1 in Markdown: the published p-values, ours by two tests, and who is ahead."""
+    return markdown([title, "", *PARTS], _table_rows(dataset, sizes, scores))
+
+
+def _table_rows(dataset: str, sizes: Rows, scores: Scores) -> Iterator[list[str]]:
     parts = compare(sizes, scores).parts
-    yield f"| {title} | | {' | '.join(PARTS)} |"
-    yield "|---" * (2 + len(PARTS)) + "|"
     for (first, second), published in PUBLISHED[dataset].items():
         differences = [parts[part].differences[first, second] for part in PARTS]
         rows = {
@@ -110,7 +113,7 @@ def table(title: str, dataset: str, sizes: Rows, scores: Scores) -> Iterator[str
         }
         for name, cells in rows.items():
             pair = f"{first} vs. {second}" if name == "published" else ""
-            yield f"| {pair} | {name} | {' | '.join(cells)} |"
+            yield [pair, name, *cells]
 
 
 def draw(path: Path, sizes: Rows, panels: dict[str, Scores]) -> None:
@@ -122,18 +125,18 @@ def draw(path: Path, sizes: Rows, panels: dict[str, Scores]) -> None:
         axes.legend(loc="lower right")
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@benchmark
+@data_folder_argument
 @click.option(
     "--output",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=FOLDER,
     default=".",
     help="The folder for the two figures.",
 )
 @click.option("--seed", default=0, type=click.IntRange(min=0), help="The first sample's seed.")
-def main(data_folder: Path, output: Path, seed: int) -> None:
+def main(folder: Path, output: Path, seed: int) -> None:
     """Print table 1 and draw both figures, from DATA_FOLDER/text/20newsgroups.csv.gz."""
-    file = data_folder / "text" / "20newsgroups.csv.gz"
+    file = folder / "text" / "20newsgroups.csv.gz"
     if not file.is_file():
         raise click.ClickException(f"{file} is missing; it needs the columns text and label.")
     posts = pd.read_csv(file, keep_default_na=False)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import click
 import numpy as np
 
+from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.savings.protocol import BATCH, BUDGET, SIZES, Run, curve, judged, split
 from benchmarks.savings.report import table_lines
 from benchmarks.savings.sets import PROTOCOL, SETS, load
-from benchmarks.timing import print_table
 from ranked_batch import Pool, predict, rank
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.progress.advice import Progress, assess
@@ -111,8 +111,8 @@ def row_for(name: str, outcomes: list[Outcome]) -> list[str]:
     return [name, f"{coverage:.1%}", f"{100 * width:.0f}", f"{mean[-1]:.1%}", str(plateau), advice]
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@benchmark
+@data_folder_argument
 @click.option("--seeds", default=10, type=click.IntRange(min=2))
 @click.option("--shuffled-seeds", default=2, type=click.IntRange(min=1))
 def main(folder: Path, seeds: int, shuffled_seeds: int) -> None:

@@ -1,9 +1,8 @@
 """Made-up pools and a stopwatch, for the speed benchmarks."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-import click
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, blocks
@@ -51,10 +50,6 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return float(np.median(times))
 
 
-def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    """As Markdown, each row as soon as it is measured."""
-    names = list(header)
-    click.echo(f"| {' | '.join(names)} |\n{'|---' * len(names)}|")
-    for row in rows:
-        click.echo(f"| {' | '.join(row)} |")
-    click.echo()
+def wall_and_processor_seconds(work: Callable[[], object]) -> tuple[float, float]:
+    start = time.process_time()
+    return seconds(work), time.process_time() - start

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.raw_sets import KeptSentences, RawSet, read_set
-from benchmarks.savings.sets import MOST_ROWS, kept, sentence_vectors
+from benchmarks.savings.sets import MOST_ROWS
 from ranked_batch.arrays import Floats, Rows, sample_rows
 from ranked_batch.spans.examples import Span
 
@@ -52,6 +52,5 @@ def _spans(tokens: list[str], tags: list[str]) -> list[Span]:
 
 
 def _text_features(file: str, texts: list[str]) -> Floats:
-    vectors = kept(f"vectors/{file}-{len(texts)}", lambda: sentence_vectors(texts))
-    raw = RawSet(pd.DataFrame({"text": texts}), np.empty(0, np.intp), KeptSentences(texts, vectors))
+    raw = RawSet(pd.DataFrame({"text": texts}), np.empty(0, np.intp), KeptSentences(file, texts))
     return np.asarray(raw.features())

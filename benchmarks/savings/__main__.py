@@ -8,11 +8,12 @@ from typing import NamedTuple
 import click
 import numpy as np
 
+from benchmarks.command import benchmark, data_folder_argument, tables_option
 from benchmarks.savings.peers import PEERS
 from benchmarks.savings.protocol import Run, curve
 from benchmarks.savings.report import draw, table_lines
 from benchmarks.savings.sets import PROTOCOL, SKEWED, WHOLE, DataSet, load
-from label_ranker.cli.common import progress_of
+from label_ranker.cli.common import progress_of, workers_option
 from ranked_batch.simulation.parallel import parallel_map
 
 
@@ -31,23 +32,17 @@ PARTS = {
 }
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--part",
-    "wanted",
-    multiple=True,
-    type=click.Choice(list(PARTS)),
-    help="A table to compute; repeat it for more.  [default: all]",
-)
+@benchmark
+@data_folder_argument
+@tables_option("--part", PARTS)
 @click.option("--only-auto", is_flag=True, help="Leave the other methods out, for more seeds.")
 @click.option("--seeds", default=10, type=click.IntRange(min=2))
 @click.option(
     "--plot", type=click.Path(path_type=Path), help="Where to draw the protocol's curves."
 )
-@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+@workers_option
 def main(
-    data_folder: Path,
+    folder: Path,
     wanted: tuple[str, ...],
     only_auto: bool,
     seeds: int,
@@ -58,13 +53,13 @@ def main(
 
     DATA_FOLDER holds text/banking77.csv.gz and the other files that sets.py names.
     """
-    for title in wanted or PARTS:
+    for title in wanted:
         sets, methods, one_shot_from = PARTS[title]
         for name in sets:
-            load(data_folder, name)  # Encoded here once, and not by every worker at the same time.
+            load(folder, name)  # Encoded here once, and not by every worker at the same time.
         cells = list(product(sets, ("random", *(["auto"] if only_auto else methods))))
         runs = [
-            Run(data_folder, name, method, seed, one_shot_from)
+            Run(folder, name, method, seed, one_shot_from)
             for (name, method), seed in product(cells, range(seeds))
         ]
         with progress_of(title) as progress:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import gmean
 
+from benchmarks.command import markdown
 from benchmarks.savings.protocol import SIZES
 from label_ranker.reports.curves import draw_curves
 from label_ranker.reports.plots import picture
@@ -31,8 +32,7 @@ def table_lines(curves: Curves, known: int) -> Iterator[str]:
         cells = [*map(_cell, gains, savings), _cell(gains.mean(axis=0), gmean(savings), digits=2)]
         columns.append([method, *cells, *(f"{lead:+.1f}" for lead in leads)])
     header, *rows = zip(*columns, strict=True)
-    for row in (header, ["---"] * len(header), *rows):
-        yield f"| {' | '.join(row)} |"
+    return markdown(header, rows)
 
 
 def _cell(gains: Floats, saving: float, digits: int = 1) -> str:

@@ -72,16 +72,18 @@ def load(folder: Path, name: str) -> tuple[Floats, Rows]:
     frame, classes = read_rows(folder, name)
     data_set = SETS[name]
     if data_set.is_text:
-        key = f"vectors/{data_set.file}-{len(frame)}"
-        return kept(key, lambda: sentence_vectors(frame["text"].tolist())), classes
+        return kept_vectors(data_set.file, frame["text"].tolist()), classes
     numbers = frame.select_dtypes("number")
     frame[numbers.columns] = (numbers - numbers.mean()) / numbers.std()
     return pd.get_dummies(frame).to_numpy(np.float32), classes
 
 
-def sentence_vectors(texts: list[str]) -> Floats:
-    encoder = SentenceEncoder(Settings().text_model)
-    return encoder.matrix(encoder.encode(texts))
+def kept_vectors(name: str, texts: list[str]) -> Floats:
+    def encoded() -> Floats:
+        encoder = SentenceEncoder(Settings().text_model)
+        return encoder.matrix(encoder.encode(texts))
+
+    return kept(f"vectors/{name}-{len(texts)}", encoded)
 
 
 def kept(key: str, compute: Callable[[], Floats]) -> Floats:

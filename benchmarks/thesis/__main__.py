@@ -7,10 +7,11 @@ import click
 import numpy as np
 from numpy.typing import ArrayLike
 
+from benchmarks.command import benchmark, data_folder_argument, tables_option
 from benchmarks.thesis.printing import table_lines
 from benchmarks.thesis.tables import TABLES
 from benchmarks.thesis.trial import Trial, load
-from label_ranker.cli.common import progress_of
+from label_ranker.cli.common import progress_of, workers_option
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.simulation.parallel import parallel_map
 
@@ -23,26 +24,20 @@ def measure(numbers: list[str], job: tuple[Floats, Rows, int]) -> dict[str, Arra
     return {number: TABLES[number].measure(trial) for number in numbers}
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--table",
-    "wanted",
-    multiple=True,
-    type=click.Choice(list(TABLES)),
-    help="A table to compute; repeat it for more.  [default: all]",
-)
+@benchmark
+@data_folder_argument
+@tables_option("--table", TABLES)
 @click.option("--splits", default=40, type=click.IntRange(min=2), help="Half splits of each set.")
-@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
-def main(data_folder: Path, wanted: tuple[str, ...], splits: int, workers: int | None) -> None:
+@workers_option
+def main(folder: Path, wanted: tuple[str, ...], splits: int, workers: int | None) -> None:
     """Print the thesis's tables beside its published figures.
 
     DATA_FOLDER holds uci/ecoli.csv, and likewise glass, iris, wdbc, wine and yeast.
     """
-    paths = [data_folder / "uci" / f"{name}.csv" for name in SETS]
+    paths = [folder / "uci" / f"{name}.csv" for name in SETS]
     if missing := [str(path) for path in paths if not path.is_file()]:
         raise click.ClickException(f"Missing data: {', '.join(missing)}")
-    numbers = [number for number in TABLES if number in wanted or not wanted]
+    numbers = [number for number in TABLES if number in wanted]
     sets = [load(path) for path in paths]
     jobs = [(X, y, split) for split in range(splits) for X, y in sets]
     with progress_of("Splits") as progress:
