@@ -6,6 +6,7 @@ from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.service import Service
 
 _TASKS_SAMPLED = 100
+_MOST_LISTED = 30
 
 
 def check_fitness(service: Service, plan: Plan) -> LabellingConfig:
@@ -14,7 +15,7 @@ def check_fitness(service: Service, plan: Plan) -> LabellingConfig:
     if options.control and options.control not in names:
         raise Problem(
             f"--control {options.control!r} is no question that can be learnt. This config has "
-            f"{', '.join(map(repr, names)) or 'none'}. Give --control '' for all."
+            f"{_listed(names) or 'none'}. Give --control '' for all."
         )
     config = options.config(plan.remote.label_config)
     if options.votes == "adaptive" and not config.questions:
@@ -31,6 +32,11 @@ def check_fitness(service: Service, plan: Plan) -> LabellingConfig:
         if tasks and all(config.read_fields[0].look_up(task.data) is None for task in tasks):
             raise Problem(
                 f"None of the first {len(tasks)} tasks has the field {options.embedding_field!r}. "
-                f"The first has {', '.join(map(repr, tasks[0].data))}."
+                f"The first has {_listed(list(tasks[0].data))}."
             )
     return config
+
+
+def _listed(names: list[str]) -> str:
+    more = ", ..." if len(names) > _MOST_LISTED else ""
+    return ", ".join(repr(name[:100]) for name in names[:_MOST_LISTED]) + more

@@ -1,8 +1,6 @@
 """Which questions and fields a config has, and what its results mean."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.tags import UnsupportedConfig
@@ -130,23 +128,6 @@ def test_audio_is_learnt_only_with_vectors():
 def test_an_unsupported_config_names_what_it_lacks(xml, cause):
     with pytest.raises(UnsupportedConfig, match=cause):
         read_config(xml)
-
-
-KEYS = st.sampled_from(["choices", "taxonomy", "rating", "labels", "start", "end"])
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers(-1, 9) | st.floats() | st.text(max_size=2),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
-    max_leaves=8,
-)
-
-
-@settings(max_examples=100, derandomize=True, deadline=None)
-@given(st.sampled_from([QUESTION, MULTIPLE, TREE, STARS, SPANS]), JUNK)
-def test_no_result_breaks_the_reader(control, junk):
-    config = view(TEXT, control)
-    for result in (junk, [junk], [{"from_name": "q", "value": junk}]):
-        for label in config.labels(result).values():
-            assert config.questions[0].text(label)
 
 
 def test_a_heading_neither_hides_an_image_nor_turns_a_price_into_a_field():

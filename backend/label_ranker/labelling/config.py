@@ -1,15 +1,18 @@
 """Reads a labelling config: which questions are asked, and which task data is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from label_ranker.labelling.controls import question_in
-from label_ranker.labelling.fields import Field, Kind, fields_in
+from label_ranker.labelling.controls import question_in, spelt_out_length
+from label_ranker.labelling.fields import Field, Kind, fields_in, whole_variable
 from label_ranker.labelling.questions import NOT_ASKED, Condition, Label, Question, Region
-from label_ranker.labelling.tags import UnsupportedConfig, read_tags
+from label_ranker.labelling.tags import Tag, UnsupportedConfig, check_limit, read_tags
 
+MOST_CONTROLS = 5_000
+MOST_FIELDS = 5_000
+LONGEST_SPELT_OUT = 20_000_000
 # These have a toName, but only arrange or comment on another control's answer.
 _NOT_CONTROLS = {"filter", "shortcut", "relations"}
 
@@ -80,26 +83,38 @@ def _holds(condition: Condition, given: Mapping[Question, list[str]]) -> bool:
 
 @lru_cache(maxsize=64)
 def read_config(xml: str) -> LabellingConfig:
-    paths = list(read_tags(xml).walk())
-    tags = [path[-1] for path in paths]
+    root = read_tags(xml)
+    check_limit(
+        spelt_out_length(root), LONGEST_SPELT_OUT, "characters in its options' paths and conditions"
+    )
+    paths = list(root.walk())
+    fields = _fields(path[-1] for path in paths)
+    objects = {path[-1]["name"]: path[-1] for path in paths if not path[-1]["toname"]}
+    controls = [path for path in paths if path[-1]["toname"] and path[-1].kind not in _NOT_CONTROLS]
+    check_limit(len(controls), MOST_CONTROLS, "controls")
+    # Options that come from the task differ from one to the next.
+    per_task = {id(tag) for path in paths if whole_variable(path[-1]["value"]) for tag in path}
+    asked = [
+        (path[-1], None if id(path[-1]) in per_task else question_in(path, objects))
+        for path in controls
+    ]
+    return LabellingConfig(
+        questions=tuple(question for _, question in asked if question),
+        unlearnt=tuple((tag["name"], tag.spelling) for tag, question in asked if not question),
+        fields=fields,
+    )
+
+
+def _fields(tags: Iterable[Tag]) -> tuple[Field, ...]:
     fields: dict[str, Field] = {}
     for field in (field for tag in tags for field in fields_in(tag)):
         # A heading may show the address of the file that another tag shows.
         earlier = fields.get(field.name)
         if earlier is None or (earlier.kind == Kind.TEXT and not earlier.is_url):
             fields[field.name] = field
+            check_limit(len(fields), MOST_FIELDS, "fields")
     if not fields:
         raise UnsupportedConfig(
             "The labelling config shows no task data. Set one under Settings > Labeling Interface."
         )
-    objects = {tag["name"]: tag for tag in tags if not tag["toname"]}
-    controls = [
-        (path[-1], question_in(path, objects))
-        for path in paths
-        if path[-1]["toname"] and path[-1].kind not in _NOT_CONTROLS
-    ]
-    return LabellingConfig(
-        questions=tuple(question for _, question in controls if question),
-        unlearnt=tuple((tag["name"], tag.spelling) for tag, question in controls if not question),
-        fields=tuple(fields.values()),
-    )
+    return tuple(fields.values())

@@ -5,6 +5,7 @@ from typing import Any
 
 from label_ranker.labelling.fields import whole_variable
 from label_ranker.labelling.questions import (
+    PATH_MARK,
     Choices,
     Condition,
     Question,
@@ -16,16 +17,16 @@ from label_ranker.labelling.questions import (
 from label_ranker.labelling.tags import Tag
 
 _MOST_STARS = 100
+_OPTIONS = ("choice", "label")
 Objects = Mapping[str, Tag]  # By name.
 
 
 def question_in(tags: Sequence[Tag], objects: Objects) -> Question | None:
     """`tags` is a control, after the tags around it. None if it is not one that we learn from."""
     control = tags[-1]
-    is_per_task = any(whole_variable(inner[-1]["value"]) for inner in control.walk())
     is_per_part = any(map(control.has, ("perregion", "peritem", "labeling")))
     is_repeated = any(tag.kind == "repeater" for tag in tags)
-    if control.kind not in _READERS or is_per_task or is_per_part or is_repeated:
+    if control.kind not in _READERS or is_per_part or is_repeated:
         return None
     common = {
         "name": control["name"],
@@ -33,6 +34,16 @@ def question_in(tags: Sequence[Tag], objects: Objects) -> Question | None:
         "conditions": tuple(filter(None, map(_condition, tags))),
     }
     return _READERS[control.kind](control, objects, common)
+
+
+def spelt_out_length(tag: Tag, path: int = 0, conditions: int = 0) -> int:
+    """An option repeats its parents' names, and a control the conditions around it."""
+    conditions += len(tag["visiblewhen"]) + len(tag["whentagname"]) + len(tag["whenchoicevalue"])
+    own = conditions if tag["toname"] else 0
+    if tag.kind in _OPTIONS:
+        path += len(tag["value"]) + len(tag["alias"]) + len(PATH_MARK)
+        own += path
+    return own + sum(spelt_out_length(child, path, conditions) for child in tag.children)
 
 
 def _choices(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
@@ -72,14 +83,15 @@ def _options(control: Tag, *, as_paths: bool = False) -> dict[str, Any]:
     for path in _option_paths(control, ()):
         path = path if as_paths else path[-1:]
         stored = [option["alias"] or option["value"] for option in path]
-        options[class_name(stored)] = stored if as_paths else stored[0]
-        renamed[class_name([option["value"] for option in path])] = class_name(stored)
+        name, values = class_name(stored), [option["value"] for option in path]
+        options[name] = stored if as_paths else stored[0]
+        renamed[name if values == stored else class_name(values)] = name
     return {"options": options, "renamed": {a: b for a, b in renamed.items() if a not in options}}
 
 
 def _option_paths(tag: Tag, above: tuple[Tag, ...]) -> Iterator[tuple[Tag, ...]]:
     for child in tag.children:
-        if child.kind in ("choice", "label"):
+        if child.kind in _OPTIONS:
             yield *above, child
             yield from _option_paths(child, (*above, child))
         elif not child["toname"]:  # Another control has options of its own.

@@ -7,19 +7,30 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
 from label_ranker.labelling.tags import Tag
+from label_ranker.storable import storable
 
 MAX_TEXT_LENGTH = 10_000
 _MOST_HTML = 500_000
+# The HTML parser's time grows with the square of the nesting.
+_MOST_HTML_TAGS = 10_000
 _MOST_IMAGES = 8
-_MOST_CELLS = 2_000
+_MOST_ITEMS = 2_000
+_MOST_CELLS = 10_000
+_DEEPEST_CELL = 32
+_LONGEST_COLUMN = 1_000
 # "$5" is a price.
 _VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
 _NOT_SHOWN = {"id", "style"}
+# HTML copies each of these that is left open into every later paragraph. It copies no span.
+_FORMATTING = re.compile(
+    r"(</?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE
+)
 
 
 class Kind(StrEnum):
@@ -57,7 +68,7 @@ class Field:
             return data[self.name]
         value: Any = data
         for step in re.findall(r"\w+", self.name):
-            if isinstance(value, list) and step.isdecimal():
+            if isinstance(value, list) and step.isdecimal() and len(step) < 10:
                 value = next(iter(value[int(step) :]), None)
             else:
                 value = value.get(step) if isinstance(value, dict) else None
@@ -65,7 +76,7 @@ class Field:
 
     def addresses(self, value: Any) -> list[str]:
         """Of the files that this value names."""
-        texts = (text.strip() for text in _strings(_parsed(value)))
+        texts = (storable(text).strip() for text in _strings(_parsed(value)))
         # Objects that a Repeater shows hold their captions too.
         is_object = isinstance(value, list) and any(isinstance(item, dict) for item in value)
         return [text for text in texts if text and ("/" in text or not is_object)][:_MOST_IMAGES]
@@ -104,20 +115,18 @@ def whole_variable(value: str) -> str | None:
 
 
 def flatten(name: str, value: Any) -> dict[str, str]:
+    return dict(islice(_cells(name, value, depth=0), _MOST_CELLS))
+
+
+def _cells(name: str, value: Any, depth: int) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list):
-        cells = list(value.items() if isinstance(value, dict) else enumerate(value))[:_MOST_CELLS]
-        return {
-            column: text
-            for key, cell in cells
-            for column, text in flatten(f"{name}.{key}", cell).items()
-        }
-    text = "" if value is None else str(value).strip()[:MAX_TEXT_LENGTH]
-    return {storable(name): unicodedata.normalize("NFC", storable(text))} if text else {}
-
-
-def storable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no encoder or database accepts."""
-    return text.encode(errors="replace").decode()
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        for key, cell in islice(items, _MOST_ITEMS if depth < _DEEPEST_CELL else 0):
+            yield from _cells(f"{name}.{key}"[:_LONGEST_COLUMN], cell, depth + 1)
+    elif value is not None:
+        text = storable(str(value).strip()[:MAX_TEXT_LENGTH])
+        if text.strip():
+            yield storable(name), unicodedata.normalize("NFC", text)
 
 
 def _parsed(value: Any) -> Any:
@@ -128,17 +137,18 @@ def _parsed(value: Any) -> Any:
     return value
 
 
-def _strings(value: Any) -> Iterator[str]:
+def _strings(value: Any, depth: int = 0) -> Iterator[str]:
     if isinstance(value, dict):
         value = [item for key, item in value.items() if key not in _NOT_SHOWN]
     if isinstance(value, list):
-        for item in value[:_MOST_CELLS]:
-            yield from _strings(item)
+        for item in value[: _MOST_ITEMS if depth < _DEEPEST_CELL else 0]:
+            yield from _strings(item, depth + 1)
     elif value is not None:
         yield str(value)
 
 
 def _without_markup(html: str) -> str:
-    page = LexborHTMLParser(storable(html[:_MOST_HTML]))
+    start = "<".join(html[:_MOST_HTML].split("<")[: _MOST_HTML_TAGS + 1])
+    page = LexborHTMLParser(_FORMATTING.sub(r"\1span", storable(start)))
     page.strip_tags(["script", "style", "template"])
     return " ".join(page.text(separator=" ").split())

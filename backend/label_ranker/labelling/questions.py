@@ -7,11 +7,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from label_ranker.storable import storable
+
 Label = Any
 Region = dict[str, Any]
 # The label of a sub-question that was not answered, because its condition hid it.
 NOT_ASKED = ""
 PATH_MARK = " > "
+_PLAIN = (str, int, float)
+_LONGEST_CLASS = 10_000
+# Offsets go into arrays of integers.
+_LAST_OFFSET = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -107,8 +113,9 @@ class Rating(Question):
         return [self._region({"rating": int(label)})] if label in self.options else []
 
     def _classes(self, value: dict[str, Any]) -> list[str]:
-        stars = str(value.get("rating")).removesuffix(".0")
-        return [stars] if stars.isdecimal() and len(stars) < 4 and int(stars) else []
+        given = value.get("rating")
+        stars = str(given).removesuffix(".0") if isinstance(given, _PLAIN) else ""
+        return [str(int(stars))] if stars.isdecimal() and len(stars) < 4 and int(stars) else []
 
 
 @dataclass(frozen=True)
@@ -127,7 +134,7 @@ class Spans(Question):
             (value["start"], value["end"], name)
             for value in self._values(result)
             if type(value.get("start")) is type(value.get("end")) is int
-            and 0 <= value["start"] < value["end"]
+            and 0 <= value["start"] < value["end"] <= _LAST_OFFSET
             for name in self._classes(value)
         }
         return [list(span) for span in sorted(spans)]
@@ -154,5 +161,5 @@ class Spans(Question):
 def class_name(stored: Any) -> str:
     """A nested option is named by its whole path, as two parents may have a leaf of one name."""
     steps = stored if isinstance(stored, list) else [stored]
-    name = PATH_MARK.join(str(step) for step in steps if isinstance(step, str | int | float))
-    return name.encode(errors="replace").decode()
+    name = PATH_MARK.join(str(step) for step in steps if isinstance(step, _PLAIN))
+    return storable(name[:_LONGEST_CLASS])

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from xml.parsers import expat
 
 from label_ranker.errors import Problem
 
-_DEEPEST = 100
+LONGEST_CONFIG = 10_000_000
+MOST_TAGS = 200_000
+DEEPEST_TAG = 100
 
 
 class UnsupportedConfig(Problem):
     """The project has nothing that we can rank."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Tag:
     kind: str  # In lower case, as are the attributes' names.
     spelling: str
@@ -29,28 +28,65 @@ class Tag:
     def has(self, name: str, value: str = "true") -> bool:
         return self[name].lower() == value
 
-    def walk(self, *above: "Tag") -> Iterator[tuple["Tag", ...]]:
+    def walk(self) -> Iterator[tuple["Tag", ...]]:
         """Each tag from here down, after the tags around it."""
-        yield *above, self
-        for child in self.children:
-            yield from child.walk(*above, self)
+        waiting: list[tuple[Tag, ...]] = [(self,)]
+        while waiting:
+            path = waiting.pop()
+            yield path
+            waiting += [(*path, child) for child in reversed(path[-1].children)]
+
+
+def check_limit(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise UnsupportedConfig(f"The labelling config has more than {most:,} {things}.")
 
 
 def read_tags(xml: str) -> Tag:
+    check_limit(len(xml), LONGEST_CONFIG, "characters")
+    check_limit(xml.count("<") - xml.count("</"), MOST_TAGS, "tags")
+    # Not ElementTree, which copies a namespace's address into the name of every tag in it.
+    parser, builder = expat.ParserCreate(), _Builder()
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler, parser.buffer_text = builder.text, True
     try:
-        return _tag(fromstring(xml.strip()), depth=0)
-    except (ParseError, DefusedXmlException):
+        parser.Parse(xml.strip(), True)
+    except (expat.ExpatError, UnicodeEncodeError):
         raise UnsupportedConfig(
             "The labelling config is not plain, well-formed XML. "
             "Set one under Settings > Labeling Interface."
         ) from None
+    return builder.top.children[0]
 
 
-def _tag(element: Element, depth: int) -> Tag:
-    if depth > _DEEPEST:
-        raise UnsupportedConfig(f"The labelling config nests tags more than {_DEEPEST} deep.")
-    attributes = {name.lower(): value for name, value in element.items()}
-    # A Header or Text may hold its value between its tags.
-    attributes.setdefault("value", (element.text or "").strip())
-    children = [_tag(child, depth + 1) for child in element]
-    return Tag(element.tag.lower(), element.tag, attributes, children)
+def _refuse_doctype(*_declaration: object) -> None:
+    """Only a DOCTYPE can declare entities or default attributes, or name a file to read."""
+    raise UnsupportedConfig(
+        "The labelling config must be plain, well-formed XML, with no DOCTYPE or entities."
+    )
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.top = Tag("", "", {}, [])
+        self._open: list[tuple[Tag, list[str]]] = [(self.top, [])]
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._open) > DEEPEST_TAG:
+            raise UnsupportedConfig(
+                f"The labelling config nests tags more than {DEEPEST_TAG} deep."
+            )
+        tag = Tag(name.lower(), name, {key.lower(): text for key, text in attributes.items()}, [])
+        self._open[-1][0].children.append(tag)
+        self._open.append((tag, []))
+
+    def text(self, text: str) -> None:
+        tag, texts = self._open[-1]
+        if not tag.children:
+            texts.append(text)
+
+    def end(self, _name: str) -> None:
+        tag, texts = self._open.pop()
+        # A Header or Text may hold its value between its tags.
+        tag.attributes.setdefault("value", "".join(texts).strip())
