@@ -10,6 +10,13 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import VERSION, Backend, Models, ServingSettings, Webhook
 from label_ranker.label_studio.session import Refused, Unreachable
+from label_ranker.limits import (
+    LONGEST_EXTRA_PARAMS,
+    NotJson,
+    OverLimit,
+    checked_options,
+    parse_json,
+)
 from label_ranker.options import Options, parse_options
 from label_ranker.voting.setting import Voting
 
@@ -43,21 +50,28 @@ class Kept:
 
 def read_kept(extra_params: Any) -> Kept:
     try:
-        is_text = isinstance(extra_params, str)
-        values = dict(json.loads(extra_params.strip() or "{}") if is_text else extra_params or {})
+        values = _as_object(extra_params)
         original, voting = values.pop(_ORIGINAL, None), values.pop(_VOTING, None)
         return Kept(
-            parse_options(values),
-            ServingSettings(**original) if original else None,
+            parse_options(checked_options(values)),
+            ServingSettings(**checked_options(dict(original))) if original else None,
             Voting(**voting) if voting else None,
         )
-    except Problem as error:
-        raise BadExtraParams(f"In the model's extra params: {error}") from None
-    except (ValueError, TypeError) as error:
+    except (NotJson, ValueError, TypeError, RecursionError) as error:
         raise BadExtraParams(
             "The model's extra params must be empty, or a JSON object with options such as "
             '{"retrain": "every:100"}.'
         ) from error
+    except Problem as error:
+        raise BadExtraParams(f"In the model's extra params: {error}") from None
+
+
+def _as_object(extra_params: Any) -> dict[str, Any]:
+    """Label Studio holds them as text or as an object, according to who saved them."""
+    text = extra_params if isinstance(extra_params, str) else json.dumps(extra_params or {})
+    if len(text) > LONGEST_EXTRA_PARAMS:
+        raise OverLimit(f"They are over {LONGEST_EXTRA_PARAMS:,} characters.")
+    return dict(parse_json(text.strip().encode() or b"{}"))
 
 
 def our_backend(models: Models) -> Backend | None:

@@ -24,7 +24,8 @@ class Protocol:
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
         """Called when the backend is added, and whenever Label Studio checks on it."""
         project_id = project_id_of(body.get("project"))
-        read_config(str(body.get("schema")))
+        schema = body.get("schema")
+        read_config(schema if isinstance(schema, str) else "")
         links.read_kept(body.get("extra_params"))
         self._background.submit(self._service.rounds.revive, project_id)
         return {"model_version": VERSION}
@@ -45,7 +46,7 @@ def predict(tasks: Any) -> list[list[Any]]:
     """No prediction for any task: Label Studio would store each as one more row in the order."""
     if not isinstance(tasks, list):
         raise Problem("The request needs a list of tasks.")
-    return [[] for _ in tasks]
+    return [[]] * len(tasks)
 
 
 def request_retrain(service: Service, project_id: int) -> int:

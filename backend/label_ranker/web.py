@@ -6,9 +6,9 @@ from typing import Any
 
 from flask import Flask, Response, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import BadRequest, Forbidden, HTTPException
+from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
-from label_ranker import protocol
+from label_ranker import limits, protocol
 from label_ranker.admin import add_admin
 from label_ranker.credentials import Credentials
 from label_ranker.errors import Problem
@@ -17,8 +17,13 @@ from label_ranker.links import PROJECT_HEADER, BadExtraParams
 from label_ranker.service import Service
 from label_ranker.store.projects import NotConnected
 
-# Above Label Studio's own limit on an import, whose tasks it may send on.
-_MOST_BYTES = 256 * 2**20
+_MOST_BYTES = {
+    "/webhook": limits.MOST_BYTES_WITH_TASKS,
+    "/predict": limits.MOST_BYTES_WITH_TASKS,
+    "/setup": limits.MOST_SETUP_BYTES,
+}
+# All that we read of a body with tasks.
+_ENVELOPE = ("action", "project", "id", "tasks")
 _NOT_PLAIN = re.compile(r"[^ -~]|[<&]")
 _ADMIN_PATHS = ("/admin", "/api/", "/metrics")
 
@@ -54,8 +59,9 @@ def create_app(service: Service) -> Flask:
 
 
 def protect(app: Flask, credentials: Credentials) -> None:
-    """Require a secret on every path but /health, and answer errors as JSON."""
-    app.config["MAX_CONTENT_LENGTH"] = _MOST_BYTES
+    """Require a secret on every path but /health, limit bodies, and answer errors as JSON."""
+    # Even with FLASK_DEBUG set, an error's text goes only to the log.
+    app.config["PROPAGATE_EXCEPTIONS"] = False
 
     def guard() -> ResponseReturnValue | None:
         if request.path == "/health":
@@ -74,6 +80,7 @@ def protect(app: Flask, credentials: Credentials) -> None:
             and request.blueprint != "pages"
         ):
             raise Forbidden("Web pages may not call this API.")
+        _limit_body()
         return None
 
     # First, so that it also runs before the hooks of an app that hosts us.
@@ -83,7 +90,8 @@ def protect(app: Flask, credentials: Credentials) -> None:
 
 
 def json_body() -> dict[str, Any]:
-    body = request.get_json(force=True)
+    only = None if request.path == "/setup" else _ENVELOPE
+    body = limits.parse_json(request.get_data(), only=only)
     if not isinstance(body, dict):
         raise BadRequest("The body must be a JSON object.")
     return body
@@ -91,8 +99,23 @@ def json_body() -> dict[str, Any]:
 
 def webhook_event() -> tuple[Any, Any]:
     """The action and the project. Our webhook names the project in a header and has no payload."""
+    project = request.headers.get(PROJECT_HEADER)
+    if project and (request.content_length or 0) > limits.MOST_OTHER_BYTES:
+        # Someone switched the payload on. Left unread, it would fail the sender's write.
+        while request.stream.read(limits.MB):
+            pass
+        return None, project
     body = json_body()
-    return body.get("action"), request.headers.get(PROJECT_HEADER) or body.get("project")
+    return body.get("action"), project or body.get("project")
+
+
+def _limit_body() -> None:
+    most = _MOST_BYTES.get(request.path, limits.MOST_OTHER_BYTES)
+    # Werkzeug cuts a chunked body off at its maximum, so one more byte shows that it was too long.
+    request.max_content_length = most + 1
+    if (request.content_length or len(request.get_data())) > most:
+        size = f"{most // limits.MB} MB" if most >= limits.MB else f"{most // limits.KB} KB"
+        raise RequestEntityTooLarge(f"The request's body is over the limit of {size}.")
 
 
 def _explain_problem(error: Problem) -> Response:

@@ -11,6 +11,7 @@ from werkzeug.exceptions import BadRequest
 from label_ranker import connecting, pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.metrics import Metrics
+from label_ranker.limits import checked_options, parse_json
 from label_ranker.proposals import propose_connection, propose_disconnection
 from label_ranker.protocol import request_retrain
 from label_ranker.service import Service
@@ -73,7 +74,7 @@ def _flag(name: str) -> bool:
 
 
 def _options() -> dict[str, Any]:
-    options = request.get_json(force=True) if request.get_data() else {}
+    options = parse_json(request.get_data() or b"{}")
     if not isinstance(options, dict):
         raise BadRequest("The body must be empty, or a JSON object of options.")
-    return options
+    return checked_options(options)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, get_args
 
+from label_ranker.limits import checked_options
 from label_ranker.method import Method
 from label_ranker.options import Options
 
@@ -31,8 +32,9 @@ def form_fields(options: Options, typed: Mapping[str, str]) -> list[FormField]:
 
 def typed_options(form: Mapping[str, str]) -> dict[str, Any]:
     """An emptied field goes back to its default."""
-    return {
+    typed = {
         name: form[name].strip() or field.default
         for name, field in Options.model_fields.items()
         if name in form
     }
+    return checked_options(typed)
