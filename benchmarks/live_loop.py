@@ -20,14 +20,14 @@ import numpy as np
 import requests
 
 from label_ranker.demo.backend import LocalBackend, local_backend
-from label_ranker.demo.crowd import Crowd, Submit
+from label_ranker.demo.crowd import Crowd, Submit, simulated_annotators
 from label_ranker.demo.data import Examples, read_examples
 from label_ranker.demo.people import Admin
 from label_ranker.demo.server import local_label_studio
 from label_ranker.links import webhook_headers
 from label_ranker.ports import free_port
 from label_ranker.store.tables import Run
-from tests.support.postgres import local_postgres
+from tests.support.servers import local_postgres
 
 WEBHOOKS_A_SECOND = 20
 REFRESH_SECONDS = 4
@@ -50,7 +50,7 @@ def main(
         database = {} if sqlite else stack.enter_context(local_postgres())
         server = stack.enter_context(local_label_studio(folder / "ls", free_port(), database))
         project_id, truth = server.admin.create_filled_project(examples)
-        crowd = Crowd(server.url, project_id, truth, annotators)
+        crowd = Crowd(project_id, truth, simulated_annotators(server.url, annotators))
         backend = stack.enter_context(local_backend(server, folder / "backend", free_port()))
         projects = backend.service.store.projects
         report("tasks", f"{len(truth):,}")
@@ -119,15 +119,17 @@ def paired(examples: Examples, count: int) -> Examples:
     return Examples(examples.title, texts, labels)
 
 
-def page_times(backend: LocalBackend, project_id: int, seconds: int) -> dict[str, list[float]]:
-    """Loads the two admin pages in turn, as often as one open page refreshes itself."""
+def page_times(
+    backend: LocalBackend, project_id: int, seconds: int, pause: float = REFRESH_SECONDS
+) -> dict[str, list[float]]:
+    """Loads the two admin pages in turn, by default as often as one open page refreshes itself."""
     times: dict[str, list[float]] = {"/admin": [], f"/admin/projects/{project_id}": []}
     headers = {"Authorization": backend.service.credentials.admin.header}
-    for path in islice(cycle(times), seconds // REFRESH_SECONDS):
+    for path in islice(cycle(times), int(seconds / pause)):
         started = time.perf_counter()
         requests.get(backend.program.url + path, headers=headers, timeout=60).raise_for_status()
         times[path].append(time.perf_counter() - started)
-        time.sleep(REFRESH_SECONDS)
+        time.sleep(pause)
     return times
 
 

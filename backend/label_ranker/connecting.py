@@ -10,7 +10,6 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options import Options, parse_options
 from label_ranker.prelabelling import live_backend, stored_version
-from label_ranker.processes import serving_address
 from label_ranker.service import Service
 from label_ranker.serving import ours, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
@@ -52,7 +51,7 @@ def known_project(service: Service, remote: payloads.Project) -> Project | None:
 
 def default_backend_url(service: Service) -> str:
     """Where Label Studio is told to find us, unless a command says otherwise."""
-    return service.settings.backend_url or serving_address(service)
+    return service.settings.backend_url or service.shared.serving_address()
 
 
 def plan_connection(service: Service, project_id: int, changed_options: dict[str, Any]) -> Plan:
@@ -101,7 +100,7 @@ def connect(service: Service, plan: Plan, backend_url: str, *, revisit: bool = F
 
     If new options change the order, return the number of the retrain that applies them.
     """
-    with service.rounds.lock(plan.remote.id).acquire(poll_interval=0.001):
+    with service.rounds.lock(plan.remote.id)():
         retrain = _link(service, plan, backend_url, revisit=revisit)
     service.rounds.revive(plan.remote.id)
     return retrain

@@ -1,12 +1,10 @@
 """The two secrets that guard the backend."""
 
 import hmac
-import secrets
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from filelock import FileLock
 from pydantic import SecretStr
 
 from label_ranker.settings import Settings
@@ -38,19 +36,13 @@ class Credentials:
     admin: Login
 
 
-def load_credentials(settings: Settings, folder: Path) -> Credentials:
-    """Take each secret from the settings, or else from `folder`, generating it on first use."""
+def load_credentials(settings: Settings, generated: Callable[[str], str]) -> Credentials:
+    """Take each secret from the settings, or else the `generated` one of its name."""
+
+    def secret(given: SecretStr | None, name: str) -> str:
+        return given.get_secret_value() if given else generated(name)
+
     return Credentials(
-        backend=Login(BACKEND_USER, _given_or_kept(settings.secret, folder / "secret")),
-        admin=Login(ADMIN_USER, _given_or_kept(settings.admin_password, folder / "admin-password")),
+        backend=Login(BACKEND_USER, secret(settings.secret, "secret")),
+        admin=Login(ADMIN_USER, secret(settings.admin_password, "admin-password")),
     )
-
-
-def _given_or_kept(given: SecretStr | None, path: Path) -> str:
-    if given:
-        return given.get_secret_value()
-    with FileLock(path.with_suffix(".lock")):
-        path.touch(mode=0o600)
-        if not path.read_text().strip():
-            path.write_text(secrets.token_hex(24))
-        return path.read_text().strip()

@@ -1,7 +1,9 @@
 """Puts a project back as it was, removing only what is ours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from label_ranker import links
 from label_ranker.connecting import Plan, plan_connection
@@ -9,7 +11,7 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import is_finished
 from label_ranker.label_studio.payloads import VERSION, Prediction
-from label_ranker.locks import if_free
+from label_ranker.locks import Lock, if_free
 from label_ranker.service import Service
 from label_ranker.serving import apply_settings, shows_our_rows
 from label_ranker.store.database import batches
@@ -27,40 +29,73 @@ class Removed:
     left_on_open_tasks: int = 0
 
 
-def disconnect(
-    service: Service, project_id: int, *, purge: bool, show: Progress = lambda *_: None
-) -> Removed:
-    """Safe to run again after a failure: the saved settings go last."""
+def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress) -> Removed:
+    """If it is cut short, the worker finishes it."""
+    with _removal_lock(service, project_id)():
+        _mark(service, project_id, purge=purge)
+        with service.supplies.lock(project_id)(), _other_jobs_stopped(service, project_id):
+            return _remove(service, project_id, purge, show)
 
-    def progress(done: int, total: int) -> None:
-        service.store.projects.change(project_id, removal={"done": done, "total": total})
-        show(done, total)
 
-    service.store.projects.change(project_id, phase=Phase.DISCONNECTING)
-    with (
-        service.rounds.lock(project_id),
-        service.supplies.lock(project_id),
-        service.reviews.lock(project_id),
-    ):
-        try:
-            plan = plan_connection(service, project_id, {})
-        except NoSuchProject:
-            removed = Removed()
-        else:
-            removed = _undo(service, plan, purge, progress)
-        service.store.projects.forget(project_id)
-    # Our own changes fired webhooks, whose job found the lock taken and left its mark.
-    service.rounds.revive(project_id)
-    return removed
+def start_disconnecting(service: Service, project_id: int, *, purge: bool) -> None:
+    """Leave it to the worker, as it can take minutes. The project's status shows how far it is."""
+    _mark(service, project_id, purge=purge)
+    service.supplies.revive(project_id)
+
+
+def finish_disconnecting(service: Service, project_id: int) -> None:
+    """A supply job: do what no command is at work on."""
+    with if_free(_removal_lock(service, project_id)) as is_free:
+        if not is_free:
+            return
+        with _other_jobs_stopped(service, project_id):
+            project = service.store.projects.find(project_id)
+            if project and project.phase == Phase.DISCONNECTING:
+                purge = bool((project.removal or {}).get("purge"))
+                _remove(service, project_id, purge, show=lambda *_: None)
 
 
 def refuse_while_disconnecting(service: Service, project_id: int) -> None:
-    """One that was cut short is no obstacle."""
-    project = service.store.projects.find(project_id)
-    if project and project.phase == Phase.DISCONNECTING:
-        with if_free(service.rounds.lock(project_id), wait_seconds=2) as is_free:
-            if not is_free:
-                raise Problem(f"Project {project_id} is being disconnected. Wait until that ends.")
+    """One that keeps failing is no obstacle."""
+    with if_free(_removal_lock(service, project_id), wait_seconds=2) as is_free:
+        if not is_free:
+            raise Problem(f"Project {project_id} is being disconnected. Wait until that ends.")
+
+
+def _removal_lock(service: Service, project_id: int) -> Lock:
+    return partial(service.shared.lock, f"removal-{project_id}")
+
+
+def _mark(service: Service, project_id: int, *, purge: bool, done: int = 0, total: int = 0) -> None:
+    removal = {"purge": purge, "done": done, "total": total}
+    service.store.projects.change(
+        project_id, phase=Phase.DISCONNECTING, removal=removal, supply_error=None
+    )
+
+
+@contextmanager
+def _other_jobs_stopped(service: Service, project_id: int) -> Iterator[None]:
+    with service.rounds.lock(project_id)(), service.reviews.lock(project_id)():
+        yield
+    # Our own changes fired webhooks, whose job found the lock taken and left its mark.
+    service.rounds.revive(project_id)
+
+
+def _remove(service: Service, project_id: int, purge: bool, show: Progress) -> Removed:
+    """Safe to run again after a failure: the saved settings go last."""
+
+    def progress(done: int, total: int) -> None:
+        _mark(service, project_id, purge=purge, done=done, total=total)
+        show(done, total)
+
+    try:
+        plan = plan_connection(service, project_id, {})
+    except NoSuchProject:
+        removed = Removed()
+    else:
+        removed = _undo(service, plan, purge, progress)
+    service.store.projects.forget(project_id)
+    return removed
 
 
 def _undo(service: Service, plan: Plan, purge: bool, progress: Progress) -> Removed:

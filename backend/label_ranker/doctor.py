@@ -10,7 +10,6 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.labelling.config import read_config
 from label_ranker.options import Options
-from label_ranker.processes import serving_address
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
 from label_ranker.store.tables import Phase, Project
@@ -26,7 +25,7 @@ class Finding:
 
 def examine(service: Service, backend_url: str | None = None) -> Iterator[Finding]:
     access = check_access(service)
-    running = _check("The backend is running", serving_address, service)
+    running = _check("The backend is running", service.shared.serving_address)
     yield from (access, running)
     if access.problem:
         return

@@ -1,8 +1,21 @@
-"""The error type whose text is meant for the user."""
+"""The errors whose text is meant for the user."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+log = logging.getLogger("label_ranker")
+_QUIET_SECONDS = 60
+_reported_at: dict[str, float] = {}
 
 
 class Problem(Exception):
     """Something the user can put right. The message names the cause and, if known, the fix."""
+
+
+class StorageProblem(Problem):
+    """Our own database or queue failed, so not even the failure can be stored."""
 
 
 def explained(error: Exception) -> str:
@@ -12,3 +25,15 @@ def explained(error: Exception) -> str:
         if isinstance(error, Problem)
         else f"{type(error).__name__}; see the server's log."
     )
+
+
+@contextmanager
+def reported_once() -> Iterator[None]:
+    """Log a failure and go on. One that lasts is logged once a minute, however often it is met."""
+    try:
+        yield
+    except Exception as error:
+        message = explained(error)
+        if time.time() - _reported_at.get(message, 0) > _QUIET_SECONDS:
+            _reported_at[message] = time.time()
+            log.warning("%s", message, exc_info=not isinstance(error, Problem))

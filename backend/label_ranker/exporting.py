@@ -74,11 +74,13 @@ def _guesses(
     tasks: list[ReadTask],
     agreed: Mapping[Question, Agreed],
 ) -> Guesses:
-    shown = {task.id: task.shown for task in tasks if task.shown}
+    shown = {task.id: dict(task.shown) for task in tasks if task.shown}
     attached = {name: content for task in tasks for name, content in task.attachments.items()}
-    kept = Kept(service.store, project_id, saves=False)
-    features = FeatureMaker(service).build(
-        config, options.text_features, shown, lambda _: attached, kept
+    kept = Kept(service.store, project_id)
+    features = (
+        FeatureMaker(service)
+        .encode(config, options.text_features, shown, lambda _: attached, kept)
+        .features()
     )
     guesses = Ranker(features, config, options).guesses(lambda q: agreed[q].training, shown)
     if not guesses:

@@ -1,63 +1,101 @@
 """A Huey queue that runs one job a project at a time, and merges bursts into one run."""
 
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
-from filelock import BaseFileLock
-from huey import SqliteHuey
-
-from label_ranker.locks import if_free
+from label_ranker.digests import digest
+from label_ranker.errors import reported_once
+from label_ranker.locks import Lock, if_free
+from label_ranker.sharing import Shared
 
 # Does one slice of a project's work, and returns whether more is left.
 Job = Callable[[int], bool]
 _LONGEST_REST_SECONDS = 5
 
 
-class JobQueue:
-    def __init__(self, name: str, path: Path, make_lock: Callable[[str], BaseFileLock]) -> None:
-        self.name = name
-        self._make_lock = make_lock
-        self._huey = SqliteHuey(name, filename=str(path), results=False, fsync=False, timeout=30)
-        self._enqueue = self._huey.task(name=name)(self._run)
-        self._job: Job
-        self._rest = 0.0
+def worker_for(project_id: int, workers: Sequence[int]) -> int:
+    """A project stays with one worker, which has its features in memory.
 
-    def lock(self, project_id: int) -> BaseFileLock:
+    By rendezvous hashing, so a worker that comes or goes moves only the projects that it must.
+    """
+    return max(workers, key=lambda worker: digest([project_id, worker]))
+
+
+class JobQueue:
+    """Each worker has a Huey of its own. The first one's also holds all marks of what is due."""
+
+    def __init__(self, name: str, shared: Shared) -> None:
+        self.name = name
+        self._shared = shared
+        self._tasks: dict[int, Any] = {}
+        self._job: Job
+        self._worker, self._rest = 0, 0.0
+
+    def lock(self, project_id: int) -> Lock:
         """While this is held, no job of this queue runs for the project."""
-        return self._make_lock(f"{self.name}-{project_id}")
+        return partial(self._shared.lock, f"{self.name}-{project_id}")
 
     def mark_due(self, project_id: int) -> None:
-        if self._huey.put_if_empty(_due(project_id), True):
-            self._enqueue(project_id)
+        with self._marks() as marks:
+            if marks.put_if_empty(_due(project_id), True):
+                self._enqueue(project_id)
 
     def revive(self, project_id: int) -> None:
         """Like `mark_due`, but also works if a crash left the mark without its job."""
-        self._huey.put(_due(project_id), True)
-        self._enqueue(project_id)
+        with self._marks() as marks:
+            marks.put(_due(project_id), True)
+            self._enqueue(project_id)
 
     def is_due(self, project_id: int) -> bool:
-        return bool(self._huey.get(_due(project_id), peek=True))
+        with self._marks() as marks:
+            return bool(marks.get(_due(project_id), peek=True))
 
-    def start_consumer(self, job: Job, threads: int, rest: float) -> None:
+    def start_consumer(self, worker: int, job: Job, threads: int, rest: float) -> None:
         """After a job, its thread rests for `rest` times as long, to leave the cores to others."""
-        self._job, self._rest = job, rest
-        consumer = self._huey.create_consumer(
-            workers=threads, periodic=False, initial_delay=0.02, max_delay=0.1
+        self._worker, self._job, self._rest = worker, job, rest
+        with self._shared.explaining_errors():
+            huey = self._task(worker).huey
+        # Idle threads take turns, so together they look about every 25 ms.
+        consumer = huey.create_consumer(
+            workers=threads, periodic=False, initial_delay=0.02, max_delay=0.025 * threads
         )
         consumer.start()
 
     def _run(self, project_id: int) -> None:
         started = time.monotonic()
-        with if_free(self.lock(project_id)) as is_free:
-            if not is_free:
-                # The holder looks at the mark when it has finished.
-                return
-            if self._huey.get(_due(project_id)) and self._job(project_id):
-                self._huey.put(_due(project_id), True)
-        if self.is_due(project_id):
-            self._enqueue(project_id)
+        with reported_once():
+            if self._worker_for(project_id) == self._worker and not self._run_if_free(project_id):
+                return  # The holder looks at the mark when it has finished.
+            with self._marks() as marks:
+                if marks.get(_due(project_id), peek=True):
+                    self._enqueue(project_id)
         time.sleep(min(self._rest * (time.monotonic() - started), _LONGEST_REST_SECONDS))
+
+    def _run_if_free(self, project_id: int) -> bool:
+        with if_free(self.lock(project_id)) as is_free, self._marks() as marks:
+            if is_free and marks.get(_due(project_id)) and self._job(project_id):
+                marks.put(_due(project_id), True)
+        return is_free
+
+    def _enqueue(self, project_id: int) -> None:
+        self._task(self._worker_for(project_id))(project_id)
+
+    def _worker_for(self, project_id: int) -> int:
+        return worker_for(project_id, self._shared.workers())
+
+    @contextmanager
+    def _marks(self) -> Iterator[Any]:
+        with self._shared.explaining_errors():
+            yield self._task(0).huey
+
+    def _task(self, worker: int) -> Any:
+        if worker not in self._tasks:
+            huey = self._shared.open_queue(f"{self.name}_{worker}")
+            self._tasks[worker] = huey.task(name=self.name)(self._run)
+        return self._tasks[worker]
 
 
 def _due(project_id: int) -> str:

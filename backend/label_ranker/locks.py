@@ -1,18 +1,28 @@
-"""Trying a file lock without waiting for it."""
+"""Locks across threads and processes, which are freed if their holder dies."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Protocol
 
-from filelock import BaseFileLock, Timeout
+from filelock import Timeout
+
+FOR_EVER = -1.0
+# The gap between two jobs of a busy project is about this long.
+POLL_SECONDS = 0.001
+
+
+class Lock(Protocol):
+    def __call__(self, wait_seconds: float = FOR_EVER) -> AbstractContextManager[object]:
+        """Holds it for a `with` block, or raises `Timeout`."""
 
 
 @contextmanager
-def if_free(lock: BaseFileLock, wait_seconds: float = 0) -> Iterator[bool]:
+def if_free(lock: Lock, wait_seconds: float = 0) -> Iterator[bool]:
     """Yield True while holding the lock, or False if someone else has it."""
-    try:
-        held = lock.acquire(timeout=wait_seconds)
-    except Timeout:
-        yield False
-    else:
-        with held:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock(wait_seconds))
+        except Timeout:
+            yield False
+        else:
             yield True

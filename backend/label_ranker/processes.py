@@ -7,57 +7,46 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import count
 
-from label_ranker.errors import Problem
-from label_ranker.locks import if_free
+from label_ranker.credentials import load_credentials
+from label_ranker.errors import reported_once
 from label_ranker.service import Service
-from label_ranker.settings import load_settings
+from label_ranker.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
 WEB_SERVER = "label_ranker.web_server"
 WORKER = "label_ranker.worker"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_ADDRESS_FILE = "address"
+_WATCH_SECONDS = 0.2
 _RESTART_SECONDS = 1.0
 _CRASH_LOOP_SECONDS = 300
 _STOP_SECONDS = 5.0
 
 
-@contextmanager
-def running(service: Service, address: str, *commands: list[str]) -> Iterator[None]:
-    """Hold the data folder, and keep each `python -m` command running until the block ends."""
+def supervise(
+    service: Service,
+    address: str | None,
+    commands: list[list[str]],
+    on_start: Callable[[], None],
+    should_stop: Callable[[], bool],
+) -> None:
+    """Keep each `python -m` command running. If the data folder is lost, start them anew."""
     configure_logging()
     # A missing setting or a bad data folder must fail here, and not in a child over and over.
-    _ = service.label_studio, service.credentials, service.store
-    with if_free(service.lock("serve"), wait_seconds=1) as is_free:
-        if not is_free:
-            raise Problem(
-                f"Another label-ranker is already serving from {service.folder}. "
-                "Stop it, or set LABEL_RANKER_DATA_DIR to another folder."
-            )
-        (service.folder / _ADDRESS_FILE).write_text(address)
-        stop = threading.Event()
-        with ThreadPoolExecutor() as keepers:
-            for command in commands:
-                keepers.submit(_keep_running, service, command, stop)
-            try:
-                yield
-            finally:
-                stop.set()
-
-
-def serving_address(service: Service) -> str:
-    """Where the running backend listens."""
-    with if_free(service.lock("serve")) as is_free:
-        if not is_free:
-            return (service.folder / _ADDRESS_FILE).read_text()
-    raise Problem(
-        f"No backend is running on the data folder {service.folder}. Start `label-ranker serve` "
-        "first, with the same LABEL_RANKER_DATA_DIR."
-    )
+    _ = service.label_studio
+    starts = count()
+    while not should_stop():
+        with service.shared.hosting(address, has_worker=[WORKER] in commands):
+            load_credentials(service.settings, service.shared.secret)
+            with _running(service.settings, commands):
+                if next(starts) == 0:
+                    on_start()
+                while not should_stop() and service.shared.is_sound():
+                    time.sleep(_WATCH_SECONDS)
 
 
 def start_child_process() -> Service:
@@ -69,8 +58,9 @@ def start_child_process() -> Service:
 
 def configure_logging() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
-    # It logs each retry; the job reports the outcome.
-    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    # These log each retry; the job or the poll reports the outcome.
+    for name in ("urllib3", "huey.consumer"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
 
 
 def stop_process(process: subprocess.Popen[bytes]) -> None:
@@ -98,26 +88,44 @@ def _interrupt_once(*_arguments: object) -> None:
     raise KeyboardInterrupt
 
 
-def _keep_running(service: Service, command: list[str], stop: threading.Event) -> None:
+@contextmanager
+def _running(settings: Settings, commands: list[list[str]]) -> Iterator[None]:
+    stop = threading.Event()
+    with ThreadPoolExecutor() as keepers:
+        try:
+            for command in commands:
+                keepers.submit(_keep_running, settings, command, stop)
+            yield
+        finally:
+            stop.set()
+
+
+def _keep_running(settings: Settings, command: list[str], stop: threading.Event) -> None:
     ended_at = 0.0
     while not stop.is_set():
         program = [sys.executable, "-m", *command]
         # In a session of its own, Ctrl-C reaches it only through us.
         with subprocess.Popen(program, stdin=subprocess.PIPE, start_new_session=True) as child:
-            while child.poll() is None and not stop.wait(0.2):
+            while child.poll() is None and not stop.wait(_WATCH_SECONDS):
                 pass
             stop_process(child)
+            # A killed gunicorn leaves its worker behind, with the port.
+            with suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
         if stop.wait(_RESTART_SECONDS):
             return
         message = f"{command[0]} ended with code {child.returncode}."
         log.warning("%s Starting it again.", message)
-        if time.time() - ended_at < _CRASH_LOOP_SECONDS:
-            # It cannot say so itself, and commands would wait for it for ever.
-            for project in service.store.projects.all():
-                service.store.projects.change(
-                    project.id, round_error=message, failed_at=time.time()
-                )
+        if time.time() - ended_at < _CRASH_LOOP_SECONDS and not settings.database_url:
+            _blame_projects(settings, message)
         ended_at = time.time()
+
+
+def _blame_projects(settings: Settings, message: str) -> None:
+    """The only worker cannot say that it keeps ending, and commands would wait for it for ever."""
+    with reported_once(), closing(Service(settings).store) as store:
+        for project in store.projects.all():
+            store.projects.change(project.id, round_error=message, failed_at=time.time())
 
 
 def _end_with_parent() -> None:

@@ -10,7 +10,6 @@ from label_ranker.fitness import check_fitness
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.labelling.describing import describe_config
 from label_ranker.method import unused_options
-from label_ranker.processes import serving_address
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
 from label_ranker.store.projects import NotConnected
@@ -39,7 +38,7 @@ def propose_connection(
     refuse_while_disconnecting(service, project_id)
     plan = connecting.plan_connection(service, project_id, options)
     config = check_fitness(service, plan)
-    serving_address(service)
+    service.shared.serving_address()
     voting = connecting.planned_voting(service, plan, revisit=revisit)
     is_kept = plan.known and not service.settings.backend_url
     url = (

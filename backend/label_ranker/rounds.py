@@ -57,6 +57,10 @@ class Rounds:
 
     def __call__(self, project_id: int) -> bool:
         """Run one round, and return whether work is left for another."""
+        known = self._projects.find(project_id)
+        if known and known.phase == Phase.DISCONNECTING:
+            self._service.supplies.revive(project_id)
+            return False
         started_at = time.time()
         remote = self._label_studio.project(project_id)
         project = known_project(self._service, remote) or adopt(self._service, project_id)

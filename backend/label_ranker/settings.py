@@ -39,6 +39,26 @@ def _host_list(listing: str) -> str:
     return listing
 
 
+def _server_url(*schemes: str) -> AfterValidator:
+    def check(url: SecretStr) -> SecretStr:
+        value = url.get_secret_value().strip()
+        parts = urlsplit(value)
+        if parts.scheme not in schemes:
+            raise ValueError(f"must start with {schemes[0]}://")
+        try:
+            _ = parts.port
+        except ValueError:
+            # Its own message would quote a part of the password.
+            raise ValueError(
+                "has no valid port. In a password, write / as %2F, # as %23 and ? as %3F"
+            ) from None
+        return SecretStr(value)
+
+    return AfterValidator(check)
+
+
+DatabaseUrl = Annotated[SecretStr, _server_url("postgresql", "postgres", "postgresql+psycopg")]
+RedisUrl = Annotated[SecretStr, _server_url("redis", "rediss", "unix")]
 WebAddress = Annotated[str, AfterValidator(web_address)]
 Secret = Annotated[SecretStr, AfterValidator(_header_safe)]
 
@@ -54,6 +74,8 @@ class Settings(BaseSettings):
     label_studio_api_key: Secret | None = Field(None, validation_alias="LABEL_STUDIO_API_KEY")
     label_studio_link: WebAddress | None = None
     data_dir: Path = Field(default_factory=lambda: user_data_path("label-ranker"))
+    database_url: DatabaseUrl | None = None
+    redis_url: RedisUrl | None = None
     backend_url: WebAddress | None = None
     secret: Secret | None = None
     admin_password: Secret | None = None

@@ -2,7 +2,8 @@
 
 import time
 
-from label_ranker.features.kept import Kept
+from label_ranker.disconnecting import finish_disconnecting
+from label_ranker.features.kept import Kept, Share
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.publishing.randoms import Placed
 from label_ranker.publishing.readback import settle_claims
@@ -22,7 +23,13 @@ from label_ranker.work import Work
 # The first slice is short, as people wait for it. Later ones only bound how long a stop takes.
 _FIRST_SLICE_SECONDS = 5.0
 _SLICE_SECONDS = 15.0
+_TASKS_A_SECOND_OF_SLICE = 6_000
 _WARM_UP_PICKS = 200  # More than any round ranks.
+
+
+def slice_seconds(project: Project) -> float:
+    """Each slice starts by reading every task, which must stay a small part of it."""
+    return max(_SLICE_SECONDS, project.task_total / _TASKS_A_SECOND_OF_SLICE)
 
 
 def supply_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
@@ -45,17 +52,22 @@ def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
 
 
 class Supply:
-    def __init__(self, service: Service, rankers: Rankers) -> None:
+    def __init__(
+        self, service: Service, rankers: Rankers, features: FeatureMaker, worker: int
+    ) -> None:
         self._service = service
         self._store = service.store
         self._rankers = rankers
-        self._features = FeatureMaker(service)
+        self._features, self._worker = features, worker
         self._failures: dict[int, dict[bytes, str]] = {}
 
     def __call__(self, project_id: int) -> bool:
         """Do one slice, and return whether tasks are left to encode."""
         project = self._store.projects.find(project_id)
-        if project is None or project.pause_reason or project.phase == Phase.DISCONNECTING:
+        if project and project.phase == Phase.DISCONNECTING:
+            finish_disconnecting(self._service, project_id)
+            return False
+        if project is None or project.pause_reason:
             return False
         slots = self._store.slots(project_id)
         ranker = self._rankers.get(project)
@@ -67,7 +79,8 @@ class Supply:
         if settle_claims(self._service.label_studio, slots, project_id):
             self._wake(project)
         writer = Writer(self._service.label_studio, self._store, project_id)
-        if writer.import_is_due():
+        # Encoding takes long enough for a fresh Label Studio to have reused the project's id.
+        if writer.import_is_due() and self._is_still_there(project):
             writer.write_in_bulk()
             self._store.projects.change(project_id, published_at=time.time())
             self._wake(project)
@@ -76,34 +89,30 @@ class Supply:
     def _prepare(
         self, project: Project, previous: ProjectRanker | None
     ) -> tuple[ProjectRanker, bool]:
-        seconds = _SLICE_SECONDS if previous else _FIRST_SLICE_SECONDS
+        seconds = slice_seconds(project) if previous else _FIRST_SLICE_SECONDS
         if previous is None or previous.should_retry(project):
             self._failures[project.id] = {}
-        tasks, failures = self._store.tasks(project.id), self._failures[project.id]
-        kept = Kept(self._store, project.id, seconds=seconds, failures=failures)
-        features = self._features.build(
-            project.config,
-            project.options.text_features,
-            tasks.shown_values(),
-            tasks.attachments,
-            kept,
-        )
+        share = Share.among(self._service.shared.workers(), self._worker)
+        kept = Kept(self._store, project.id, True, seconds, self._failures[project.id], share)
+        encoded = self._features.encode_stored(project, kept)
+        more_to_encode = not encoded.is_complete
         self._store.projects.change(
             project.id,
-            tasks_encoded=len(features.task_ids),
-            features_note=features.note,
-            is_encoding=not features.is_complete,
+            tasks_encoded=len(encoded.task_ids),
+            features_note=encoded.note,
+            is_encoding=more_to_encode,
         )
-        is_complete = features.is_complete and not project.is_loading
+        is_complete = encoded.is_complete and not project.is_loading
         if previous and not is_complete and not previous.should_retry(project):
             # Preparing takes seconds, so while tasks pour in it waits until they have doubled.
             closed = self._store.tasks(project.id).closed_ids()
             had, has = (
-                len(set(ids.tolist()) - closed) for ids in (previous.task_ids, features.task_ids)
+                len(set(ids) - closed) for ids in (previous.task_ids.tolist(), encoded.task_ids)
             )
             if has <= 2 * had:
-                return previous, not features.is_complete
-        ranker = ProjectRanker(project, features, is_complete)
+                return previous, more_to_encode
+        ranker = ProjectRanker(project, encoded.features(), is_complete)
+        del encoded  # It holds every text and vector.
         ranker.prepare()
         # The first ranking compares many tasks with every label; no live round should pay for it.
         work = Work(self._store, project)
@@ -113,7 +122,7 @@ class Supply:
         if not project.is_loading:
             plan_unreadable(self._store.slots(project.id), ranker, work)
         self._wake(project)
-        return ranker, not features.is_complete
+        return ranker, more_to_encode
 
     def _plan(self, project: Project, ranker: ProjectRanker) -> None:
         slots = self._store.slots(project.id)
@@ -149,6 +158,9 @@ class Supply:
     ) -> None:
         if project.options.prelabel:
             self._store.prelabels(project.id).save(ranker.prelabels(work, placed))
+
+    def _is_still_there(self, project: Project) -> bool:
+        return self._service.label_studio.project(project.id).created_at == project.created_at
 
     def _wake(self, project: Project) -> None:
         self._service.rounds.mark_due(project.id)

@@ -16,6 +16,7 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.labelling.reading import read_task
 from label_ranker.service import Service
+from label_ranker.storable import storable_result
 from label_ranker.store.tables import Phase, Project
 
 _LATEST_PAGE = 500
@@ -203,5 +204,8 @@ class _Reader:
         project = self._project
         # First, so that no task can get a row before its pre-label is known.
         if project.copied_version is not None and not project.options.prelabel:
-            self._prelabels.save({task.id: task.result_of(project.copied_version) for task in page})
+            version = project.copied_version
+            self._prelabels.save(
+                {task.id: storable_result(task.result_of(version)) for task in page}
+            )
         self._tasks.save([read_task(task, self._config, project.copied_version) for task in page])

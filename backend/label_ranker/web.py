@@ -11,7 +11,7 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEnt
 from label_ranker import limits, protocol
 from label_ranker.admin import add_admin
 from label_ranker.credentials import Credentials
-from label_ranker.errors import Problem
+from label_ranker.errors import Problem, StorageProblem
 from label_ranker.labelling.tags import UnsupportedConfig
 from label_ranker.links import PROJECT_HEADER, BadExtraParams
 from label_ranker.service import Service
@@ -25,6 +25,7 @@ _MOST_BYTES = {
 # All that we read of a body with tasks.
 _ENVELOPE = ("action", "project", "id", "tasks")
 _NOT_PLAIN = re.compile(r"[^ -~]|[<&]")
+_STATUS_OF = {NotConnected: HTTPStatus.NOT_FOUND, StorageProblem: HTTPStatus.SERVICE_UNAVAILABLE}
 _ADMIN_PATHS = ("/admin", "/api/", "/metrics")
 
 
@@ -120,9 +121,7 @@ def _limit_body() -> None:
 
 def _explain_problem(error: Problem) -> Response:
     response = jsonify(error=str(error))
-    response.status_code = (
-        HTTPStatus.NOT_FOUND if isinstance(error, NotConnected) else HTTPStatus.BAD_REQUEST
-    )
+    response.status_code = _STATUS_OF.get(type(error), HTTPStatus.BAD_REQUEST)
     if isinstance(error, UnsupportedConfig | BadExtraParams):
         # Label Studio's form shows the status line and not the body.
         response.status = f"{response.status_code} {_NOT_PLAIN.sub('', str(error))[:300]}"

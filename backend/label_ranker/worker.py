@@ -1,79 +1,101 @@
-"""The worker process: runs the job queues, and polls each project in case webhooks fail."""
+"""The worker process: runs the job queues and the poll for its share of the projects."""
 
 import logging
 import os
 import signal
+import threading
 import time
+from collections.abc import Callable
 from functools import partial
 
-from label_ranker.errors import Problem, explained
-from label_ranker.jobs import Job, JobQueue
-from label_ranker.label_studio.session import Unreachable
+from label_ranker.errors import Problem, StorageProblem, explained, reported_once
+from label_ranker.features.matrix import FeatureMaker
+from label_ranker.helping import Helper
+from label_ranker.jobs import Job, JobQueue, worker_for
+from label_ranker.label_studio.session import TokenRefused, Unreachable
+from label_ranker.lost_projects import lost_projects
+from label_ranker.polling import Poller
 from label_ranker.processes import start_child_process
 from label_ranker.rankers import Rankers
 from label_ranker.reviews import Reviewer
 from label_ranker.rounds import Rounds
 from label_ranker.service import Service
-from label_ranker.store.tables import Project
 from label_ranker.supply import Supply
 
 log = logging.getLogger("label_ranker.worker")
-_ROUND_THREADS = 4
-_SUPPLY_THREADS = 2
+# A project has one thread of each kind at most, so one that is slow or huge holds up no other.
+_ROUND_THREADS = 8
+_SUPPLY_THREADS = 4
+_REVIEW_THREADS = 2
 _REVIEW_REST = 6
-_IDLE_AFTER_SECONDS = 600
-_IDLE_SLOWDOWN = 6
+_REST_AFTER_FAILURE_SECONDS = 1
 
 
 class Worker:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, service: Service, number: int) -> None:
+        self._service, self._number = service, number
         self._projects = service.store.projects
         self._rankers = Rankers()
-        self._polled_at: dict[int, float] = {}
-        # Added in Label Studio, but we failed to take them on, so the store does not list them.
+        self._poller = Poller(service)
+        # Label Studio lists our backend for these, but the store does not list them yet.
         self._to_adopt: set[int] = set()
 
     def run(self) -> None:
-        service = self._service
+        service, rankers = self._service, self._rankers
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
-        rankers = self._rankers
-        self._start(service.supplies, Supply(service, rankers), _SUPPLY_THREADS)
-        self._start(service.reviews, Reviewer(service, rankers), threads=1, rest=_REVIEW_REST)
+        features = FeatureMaker(service)
+        supply = Supply(service, rankers, features, self._number)
+        self._start(service.supplies, supply, _SUPPLY_THREADS)
+        self._start(service.reviews, Reviewer(service, rankers), _REVIEW_THREADS, _REVIEW_REST)
         self._start(service.rounds, Rounds(service, rankers), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        while True:
-            self._poll()
-            time.sleep(min(service.settings.poll_seconds, 1))
+        for step in (self._find_lost_projects, Helper(service, features, self._number).help):
+            threading.Thread(target=self._repeat, args=[step], daemon=True).start()
+        self._repeat(self._poll)
 
     def _start(self, queue: JobQueue, job: Job, threads: int, rest: float = 0) -> None:
-        queue.start_consumer(partial(self._report, job, queue.name), threads, rest)
+        queue.start_consumer(self._number, partial(self._report, job, queue.name), threads, rest)
+
+    def _repeat(self, step: Callable[[], bool | None]) -> None:
+        """Until the step returns that it is done for good."""
+        while True:
+            with reported_once():
+                if step():
+                    return
+            time.sleep(min(self._service.settings.poll_seconds, 1))
 
     def _poll(self) -> None:
-        projects = self._projects.all()
-        self._rankers.keep_only([project.id for project in projects])
-        slowdowns = dict.fromkeys(self._to_adopt.copy(), 1)
-        slowdowns |= {
-            project.id: _IDLE_SLOWDOWN if _is_idle(project) else 1 for project in projects
-        }
-        for project_id, slowdown in slowdowns.items():
-            waited = time.time() - self._polled_at.get(project_id, 0)
-            if waited >= self._service.settings.poll_seconds * slowdown:
-                self._polled_at[project_id] = time.time()
-                self._service.rounds.revive(project_id)
+        workers = self._service.shared.workers()
+        own = [p for p in self._projects.all() if worker_for(p.id, workers) == self._number]
+        self._rankers.keep_only([project.id for project in own])
+        others = self._to_adopt.copy()
+        self._to_adopt -= {i for i in others if worker_for(i, workers) != self._number}
+        self._poller.poll(own, others)
+
+    def _find_lost_projects(self) -> bool:
+        try:
+            self._to_adopt.update(lost_projects(self._service))
+        except Problem:
+            # Label Studio or a web server is not up yet, which others report.
+            time.sleep(self._service.settings.poll_seconds)
+            return False
+        return True
 
     def _report(self, job: Job, name: str, project_id: int) -> bool:
         """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
-        self._to_adopt.discard(project_id)
         column, journal = f"{name}_error", self._service.store.journal(project_id)
         started = time.monotonic()
+        self._to_adopt.discard(project_id)
         try:
             more_is_left = job(project_id)
+        except StorageProblem:
+            self._to_adopt.add(project_id)
+            raise
         except Exception as error:
             message, project = explained(error), self._projects.find(project_id)
-            if project is None and isinstance(error, Unreachable):
+            if project is None and isinstance(error, Unreachable | TokenRefused):
                 self._to_adopt.add(project_id)
             if getattr(project, column, None) != message:
                 log.warning(
@@ -81,16 +103,22 @@ class Worker:
                 )
             self._projects.change(project_id, failed_at=time.time(), **{column: message})
             journal.count_job(name, time.monotonic() - started, has_failed=True)
+            # Or every webhook would bring a failing Label Studio one more call.
+            time.sleep(_REST_AFTER_FAILURE_SECONDS)
             return False
         self._projects.change(project_id, **{column: None})
         journal.count_job(name, time.monotonic() - started, has_failed=False)
         return more_is_left
 
 
-def _is_idle(project: Project) -> bool:
-    last_event = max(project.changed_at, project.connected_at, project.published_at or 0)
-    return time.time() - last_event > _IDLE_AFTER_SECONDS
+def main() -> None:
+    service = start_child_process()
+    try:
+        with service.shared.take_worker_number() as number:
+            Worker(service, number).run()
+    except Problem as problem:
+        raise SystemExit(str(problem)) from None
 
 
 if __name__ == "__main__":
-    Worker(start_child_process()).run()
+    main()

@@ -8,13 +8,14 @@ from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, create_engine, make_url
 
 from label_ranker.store import Store
-from label_ranker.store.database import open_database
 from label_ranker.store.tables import Base
 from tests.support.stored import answer, task
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(tmp_path):
-    with open_database(make_url(f"sqlite:///{tmp_path}/store.db")).connect() as db:
+    url = make_url(f"sqlite:///{tmp_path}/store.db")
+    Store(url)
+    with create_engine(url).connect() as db:
         assert compare_metadata(MigrationContext.configure(db), Base.metadata) == []
 
 

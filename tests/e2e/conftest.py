@@ -1,16 +1,18 @@
 """A real Label Studio on PostgreSQL, and real backends beside it."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from label_ranker.demo.backend import local_backend
 from label_ranker.demo.crowd import simulated_annotator
-from label_ranker.demo.server import local_label_studio
+from label_ranker.demo.server import label_studio_process, local_label_studio
 from label_ranker.ports import free_port
 from tests.support.live import LiveProject
-from tests.support.postgres import local_postgres
 from tests.support.proxy import proxy_to
+from tests.support.servers import local_postgres
 
 
 @pytest.fixture(scope="session")
@@ -31,15 +33,39 @@ def local_files(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def label_studio(database, label_studio_folder, local_files):
-    environment = database | {
+def label_studio_variables(database, local_files):
+    return database | {
         "LOCAL_FILES_SERVING_ENABLED": "true",
         "LOCAL_FILES_DOCUMENT_ROOT": str(local_files),
         # Its S3 client must never look for keys outside this machine.
         "AWS_EC2_METADATA_DISABLED": "true",
     }
-    with local_label_studio(label_studio_folder, free_port(), environment) as server:
+
+
+@pytest.fixture(scope="session")
+def label_studio(label_studio_folder, label_studio_variables):
+    with local_label_studio(label_studio_folder, free_port(), label_studio_variables) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def restarted_label_studio(label_studio, label_studio_folder, label_studio_variables):
+    """Kills it for a `with` block."""
+    port = urlsplit(label_studio.url).port
+
+    @contextmanager
+    def killed():
+        (process,) = (p for p in psutil.Process().children() if str(port) in _words_of(p))
+        process.kill()
+        yield
+        stack.enter_context(label_studio_process(label_studio_folder, port, label_studio_variables))
+
+    with ExitStack() as stack:
+        yield killed
+
+
+def _words_of(process):
+    return process.as_dict(["cmdline"], ad_value=[])["cmdline"]
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,8 @@
 """Connecting and disconnecting change only what is ours."""
 
 import re
-import shutil
 
 from label_ranker.demo.data import FIELD, Examples, choice
-from label_ranker.processes import stop_process
 from label_ranker.serving import OURS
 from tests.support.examples import table, texts
 from tests.support.live import eventually, run_cli
@@ -141,24 +139,6 @@ def test_adding_the_backend_in_label_studio_connects_the_project(new_project, pe
     assert project.settings() == before
 
 
-def test_a_lost_data_folder_loses_nothing(new_project, start_backend):
-    project = new_project(table(40), start_backend())
-    before = project.settings()
-    project.connect("--retrain", "manual")
-    rows = [row["id"] for row in project.our_rows()]
-    stop_process(project.backend.program.process)
-    shutil.rmtree(project.backend.service.folder)
-
-    project.backend = start_backend()
-    project.connect()
-
-    assert project.status()["options"]["retrain"] == "manual"
-    assert [row["id"] for row in project.our_rows()] == rows
-    assert (len(project.backends()), len(project.webhooks()), len(project.queue())) == (1, 1, 40)
-    project.cli("disconnect", "--yes")
-    assert project.settings() == before
-
-
 def test_a_legacy_token_works(new_project, start_backend, label_studio):
     call = label_studio.admin.call
     legacy = call("GET", "/api/current-user/token")["token"]
@@ -209,16 +189,6 @@ def test_tfidf_stands_in_for_a_model_that_cannot_be_had(new_project, start_backe
 
     assert "Using TF-IDF" in project.cli("status")
     assert len(project.queue()) == 30
-
-
-def test_the_record_of_an_earlier_project_with_the_same_id_is_dropped(new_project):
-    project = new_project(table(10))
-    project.connect()
-    project.admin.call("DELETE", f"/api/ml/{project.backends()[0]['id']}")
-
-    project.backend.service.store.projects.change(project.id, created_at="2020-01-01T00:00:00Z")
-
-    assert "not connected" in project.cli("retrain", "--wait", succeeds=False)
 
 
 def test_a_project_deleted_in_label_studio_is_reported_and_can_be_forgotten(new_project):

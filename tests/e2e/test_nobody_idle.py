@@ -68,7 +68,7 @@ def test_new_tasks_are_served_although_every_older_one_is_held(new_project, peop
         person.next_task(project.id)
 
     tasks = [{"data": {FIELD: text}} for text in texts(150, seed=1).items]
-    with project.backend.service.supplies.lock(project.id):
+    with project.backend.service.supplies.lock(project.id)():
         new = project.admin.import_tasks(project.id, tasks)
         # Nothing can be encoded or ranked while we hold that lock.
         assert eventually(lambda: people[2].next_task(project.id), 15)["id"] in new

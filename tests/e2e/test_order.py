@@ -32,11 +32,11 @@ def test_four_annotators_are_served_the_order_that_queue_prints(new_project, peo
     assert all(row["result"] == [] for row in project.our_rows())
 
 
-def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, label_studio):
+def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people):
     project = new_project(table(120))
     project.connect()
 
-    with Crowd(label_studio.url, project.id, project.truth, 4, (0.1, 0.5)) as crowd:
+    with Crowd(project.id, project.truth, people[:4], (0.1, 0.5)) as crowd:
         eventually(lambda: len(crowd.record.submits) >= 40)
         project.cli("retrain")
         eventually(lambda: len(crowd.record.submits) >= 120, 180)

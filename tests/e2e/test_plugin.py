@@ -1,6 +1,7 @@
 """The backend hosted by PyPI's label-studio-ml, started as the README says."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import requests
@@ -109,5 +110,5 @@ def call(project, route, login=None, body=None):
 
 def has_stopped(service, port):
     """The lock is held until the web server and the worker have both ended."""
-    with if_free(service.lock("serve")) as is_free:
+    with if_free(partial(service.shared.lock, "serve")) as is_free:
         return is_free and free_port(port) == port

@@ -59,11 +59,11 @@ def test_every_n_labels_rewrites_as_deep_as_asked(new_project, people):
     assert not any(row["score"] in HEAD for row in project.our_rows())
 
 
-def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_project, label_studio):
+def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_project, people):
     project = new_project(table(250))
     project.connect("--retrain", "every:1", "--depth", "60")
 
-    with Crowd(label_studio.url, project.id, project.truth, 2, (0.5, 1)) as crowd:
+    with Crowd(project.id, project.truth, people[:2], (0.5, 1)) as crowd:
         eventually(lambda: project.record().retrain_ranked > 2)
         project.cli("retrain", "--wait")
 

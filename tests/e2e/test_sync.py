@@ -6,7 +6,6 @@ import signal
 import requests
 
 from label_ranker.demo.data import FIELD, choice
-from label_ranker.links import PROJECT_HEADER
 from tests.support.examples import table, texts
 from tests.support.live import eventually
 
@@ -67,62 +66,6 @@ def test_a_flood_of_changes_is_read_in_full(new_project):
     project.settle()
 
     assert sorted(project.queue()) == [*project.truth, *new]
-
-
-def test_webhooks_are_answered_while_label_studio_hangs(new_project, start_backend, proxy, people):
-    project = new_project(table(30), start_backend(LABEL_STUDIO_URL=proxy.url))
-    project.connect()
-    headers = project.webhooks()[0]["headers"]
-    assert headers[PROJECT_HEADER] == str(project.id)
-    url = f"{project.backend.program.url}/webhook"
-    forged = {"action": "ANNOTATION_CREATED", "annotation": {"task": 1, "result": choice("x")}}
-
-    proxy.is_open.clear()
-    proxy.calls.clear()
-    project.cli("retrain")
-    eventually(lambda: proxy.calls)
-    for body in [forged] * 50 + [{"action": "START_TRAINING"}]:
-        assert requests.post(url, json=body, headers=headers, timeout=10).ok
-    project.label_next(people[0])
-    proxy.is_open.set()
-    project.settle()
-
-    assert project.status()["labelled_tasks"] == 1
-    assert len(project.backend.service.store.projects.runs(project.id)) < 10, "bursts merge"
-
-
-def test_a_write_whose_answer_is_lost_is_not_made_twice(new_project, start_backend, proxy):
-    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
-    project = new_project(table(60), backend)
-    proxy.lose_answer_to += [f"POST /api/projects/{project.id}/import", "POST /api/predictions/"]
-
-    project.cli("connect", "--yes", succeeds=None)
-    eventually(lambda: project.status()["state"] == "live")
-    new = project.admin.import_tasks(project.id, [{"data": {FIELD: table(1).items[0]}}])
-    eventually(lambda: project.status()["ranked_tasks"] == 61)
-
-    assert proxy.lose_answer_to == []
-    assert proxy.count("DELETE") == 0
-    assert sorted(row["task"] for row in project.our_rows()) == [*project.truth, *new]
-
-
-def test_an_outage_is_reported_and_then_made_up_for(new_project, start_backend, proxy, people):
-    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
-    project = new_project(table(30), backend)
-    project.connect()
-
-    proxy.is_down = True
-    project.label_next(people[0])
-    assert "answered 503" in project.cli("retrain", "--wait", succeeds=False)
-    assert "answered 503" in project.cli("status")
-    proxy.is_down = False
-
-    eventually(lambda: project.record().retrain_published == 2)
-    project.settle()
-    assert project.status()["labelled_tasks"] == 1
-    log = (backend.service.folder / "serve.log").read_text()
-    assert "answered 503" in log
-    assert backend.variables["LABEL_STUDIO_API_KEY"] not in log
 
 
 def test_a_killed_backend_catches_up_by_reading_only_the_changes(

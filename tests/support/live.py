@@ -66,7 +66,7 @@ class LiveProject:
         def is_at_rest():
             with ExitStack() as locks:
                 for queue in queues:
-                    locks.enter_context(queue.lock(self.id))
+                    locks.enter_context(queue.lock(self.id)())
                 is_busy = any(queue.is_due(self.id) for queue in queues)
             # A job that was woken while we held its lock has given up.
             for queue in queues:

@@ -32,11 +32,5 @@ def task(task_id, text="some text", *answers):
 
 
 def features_of(service, project, seconds=60, maker=None):
-    tasks = service.store.tasks(project.id)
-    return (maker or FeatureMaker(service)).build(
-        project.config,
-        project.options.text_features,
-        tasks.shown_values(),
-        tasks.attachments,
-        Kept(service.store, project.id, seconds=seconds),
-    )
+    kept = Kept(service.store, project.id, prunes=True, seconds=seconds)
+    return (maker or FeatureMaker(service)).encode_stored(project, kept).features()

@@ -11,11 +11,10 @@ from tempfile import TemporaryDirectory
 from flask import Response, send_file
 from pydantic import BaseModel
 
-from label_ranker.disconnecting import disconnect
-from label_ranker.errors import Problem, explained
+from label_ranker.disconnecting import start_disconnecting
+from label_ranker.errors import Problem
 from label_ranker.service import Service
 from label_ranker.status import Status, project_status
-from label_ranker.store.tables import Phase
 
 log = logging.getLogger(__name__)
 PROJECT = "/projects/<int(max=999999999):project_id>"
@@ -59,11 +58,7 @@ class Actions:
         return Overview(error=self._listing_error, projects=projects)
 
     def start_disconnecting(self, project_id: int, *, purge: bool) -> None:
-        """It can take minutes. The project's status shows how far it is."""
-        self._service.store.projects.change(
-            project_id, phase=Phase.DISCONNECTING, supply_error=None
-        )
-        self._background.submit(self._disconnect, project_id, purge)
+        start_disconnecting(self._service, project_id, purge=purge)
 
     def download(self, project_id: int, name: str, *, predict: bool) -> Response:
         """Made by the command, in a process of its own, so that webhooks never wait for it."""
@@ -90,12 +85,3 @@ class Actions:
             self._titles, self._listing_error = self._service.label_studio.project_titles(), None
         except Problem as problem:
             self._listing_error = str(problem)
-
-    def _disconnect(self, project_id: int, purge: bool) -> None:
-        try:
-            disconnect(self._service, project_id, purge=purge)
-        except Exception as error:
-            log.warning(
-                "Project %d: %s", project_id, error, exc_info=not isinstance(error, Problem)
-            )
-            self._service.store.projects.change(project_id, supply_error=explained(error))

@@ -10,6 +10,7 @@ from label_ranker.errors import Problem
 _COMMANDS = (
     "demo",
     "serve",
+    "worker",
     "connect",
     "credentials",
     "status",

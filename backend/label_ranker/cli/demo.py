@@ -44,7 +44,7 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
     """
     # Imported here, as pandas would slow `label-ranker --help`.
     from label_ranker.demo.backend import local_backend
-    from label_ranker.demo.crowd import Crowd
+    from label_ranker.demo.crowd import Crowd, simulated_annotators
     from label_ranker.demo.data import bundled_examples, read_examples
     from label_ranker.demo.server import local_label_studio
     from label_ranker.status import project_status
@@ -71,7 +71,9 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         say(f"  label-ranker queue {project_id}")
         say("Ctrl-C stops everything.")
         if annotators:
-            stack.enter_context(Crowd(server.url, project_id, truth, annotators))
+            stack.enter_context(
+                Crowd(project_id, truth, simulated_annotators(server.url, annotators))
+            )
         store = backend.service.store
         reported = 0
         while True:

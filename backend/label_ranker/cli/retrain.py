@@ -7,7 +7,6 @@ import click
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.cli.waiting import wait_until
-from label_ranker.processes import serving_address
 from label_ranker.protocol import request_retrain
 
 
@@ -17,7 +16,7 @@ from label_ranker.protocol import request_retrain
 def retrain(project_id: int, wait: bool) -> None:
     """Retrain and reorder now, whatever the project's policy."""
     service = open_service()
-    serving_address(service)
+    service.shared.serving_address()
     started = time.time()
     number = request_retrain(service, project_id)
     if not wait:

@@ -1,6 +1,6 @@
 """`label-ranker serve`"""
 
-import time
+import threading
 from collections.abc import Callable
 
 import click
@@ -9,7 +9,8 @@ from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service
 from label_ranker.doctor import check_access
 from label_ranker.ports import check_port_is_free, host_and_port, local_address
-from label_ranker.processes import WEB_SERVER, WORKER, running, until_stopped
+from label_ranker.processes import WEB_SERVER, WORKER, supervise, until_stopped
+from label_ranker.service import Service
 
 host_option = click.option(
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
@@ -22,23 +23,41 @@ port_option = click.option(
 @click.command()
 @host_option
 @port_option
-def serve(host: str, port: int) -> None:
+@click.option("--no-worker", is_flag=True, help="Leave the jobs to `label-ranker worker`.")
+def serve(host: str, port: int, no_worker: bool) -> None:
     """Run the backend: its web server and its worker."""
-    run_backend(WEB_SERVER, host, port, should_stop=lambda: False)
+    run_backend(WEB_SERVER, host, port, should_stop=lambda: False, has_worker=not no_worker)
 
 
-def run_backend(web_module: str, host: str, port: int, should_stop: Callable[[], bool]) -> None:
+def run_backend(
+    web_module: str,
+    host: str,
+    port: int,
+    should_stop: Callable[[], bool],
+    *,
+    has_worker: bool = True,
+) -> None:
     service = open_service()
     check_port_is_free(host, port)
     address = local_address(host, port)
-    web_server = [web_module, host_and_port(host, port)]
-    with until_stopped(), running(service, address, web_server, [WORKER]):
+
+    def introduce() -> None:
         say(f"Serving at {address} for the Label Studio at {service.label_studio.url}.")
         say(f"Data folder: {service.folder}")
         say(f"Admin page: {address}/admin (`label-ranker credentials` prints its login)")
         say("Connect a project there, or with `label-ranker connect PROJECT`. Ctrl-C stops.")
-        # Only a warning, as Label Studio may be starting too.
+        warn_without_access(service)
+
+    commands = [[web_module, host_and_port(host, port)]] + [[WORKER]] * has_worker
+    with until_stopped():
+        supervise(service, address, commands, introduce, should_stop)
+
+
+def warn_without_access(service: Service) -> None:
+    """Only a warning, as Label Studio may be starting too. It may also be slow to say no."""
+
+    def check() -> None:
         if problem := check_access(service).problem:
             say(f"Warning: {problem}")
-        while not should_stop():
-            time.sleep(0.2)
+
+    threading.Thread(target=check, daemon=True).start()

@@ -8,7 +8,6 @@ from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
 from label_ranker.errors import Problem
-from label_ranker.processes import serving_address
 from label_ranker.status import Status, project_status
 
 _CLASSES_NAMED = 5
@@ -24,7 +23,7 @@ def status(project_id: int | None, as_json: bool) -> None:
     projects = [store.projects.get(project_id)] if project_id else store.projects.all()
     statuses = [project_status(store, project) for project in projects]
     try:
-        serving_address(service)
+        service.shared.serving_address()
     except Problem as stopped:
         for each in statuses:
             each.notes.append(f"The order is not being updated. {stopped}")

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from label_ranker.cli.common import progress_bar
 from label_ranker.errors import Problem
-from label_ranker.processes import serving_address
 from label_ranker.service import Service
 from label_ranker.status import Status, project_status
 
@@ -27,7 +26,7 @@ def wait_until(
                 raise Problem(f"{project.error} The backend will try again.")
             if status.state in ("paused", "disconnecting"):
                 raise Problem(status.notes[0])
-            serving_address(service)
+            service.shared.serving_address()
             if job := status.job:
                 progress.update(bar, description=job.step, completed=job.done, total=job.total)
             time.sleep(_POLL_SECONDS)

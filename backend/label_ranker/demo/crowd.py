@@ -24,19 +24,19 @@ class Record:
     """What the crowd did and met."""
 
     submits: list[Submit] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)  # Seconds until each next task came.
     told_no_tasks: list[float] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
 class Crowd:
-    """As a context manager: `size` people take tasks and answer with the truth until it ends."""
+    """As a context manager: the people take tasks and answer with the truth until it ends."""
 
     def __init__(
         self,
-        url: str,
         project_id: int,
         truth: dict[int, str],
-        size: int,
+        people: list[Person],
         seconds_a_task: tuple[float, float] = (5, 15),
     ) -> None:
         self.record = Record()
@@ -45,8 +45,8 @@ class Crowd:
         self._seconds_a_task = seconds_a_task
         self._stop = threading.Event()
         self._threads = [
-            threading.Thread(target=self._work, args=(simulated_annotator(url), seed), daemon=True)
-            for seed in range(size)
+            threading.Thread(target=self._work, args=(person, seed), daemon=True)
+            for seed, person in enumerate(people)
         ]
 
     def __enter__(self) -> Self:
@@ -71,7 +71,9 @@ class Crowd:
                 pause = 1
 
     def _label_one(self, person: Person, seconds: float) -> bool:
+        asked_at = time.monotonic()
         task = person.next_task(self._project_id)
+        self.record.waits.append(time.monotonic() - asked_at)
         if task is None:
             self.record.told_no_tasks.append(time.time())
             return False
@@ -88,3 +90,7 @@ class Crowd:
 
 def simulated_annotator(url: str) -> Person:
     return Person(url, f"simulated-{secrets.token_hex(4)}@example.com", secrets.token_urlsafe())
+
+
+def simulated_annotators(url: str, count: int) -> list[Person]:
+    return [simulated_annotator(url) for _ in range(count)]

@@ -12,6 +12,7 @@ from sklearn.preprocessing import normalize
 from label_ranker.features.fitting import PoolEncoder
 from label_ranker.features.sentences import SentenceEncoder, Sentences
 from label_ranker.features.topics import TopicEncoder, Topics
+from ranked_batch.arrays import blocks
 
 _TOPICS = 128
 _MOST_TOPICS = 3 * _TOPICS
@@ -19,6 +20,7 @@ _MOST_TOPICS = 3 * _TOPICS
 _TEXTS_PER_TOPIC = 8
 # About what English has. At this, the sentence vector counts as much as the topics.
 _EVEN_LETTERS_PER_TOKEN = 2.7
+_TEXTS_AT_ONCE = 10_000
 _HEADER = struct.Struct("<If")  # The bytes in the sentence vector, and the letters per token.
 
 
@@ -28,14 +30,16 @@ class Joined:
     topics: Topics
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        vectors, _, terms = _parts(encoded)
-        return self.balanced(vectors, self.topics.matrix(terms))
-
-    def balanced(
-        self, vectors: NDArray[np.float32], by_topic: NDArray[np.float32]
-    ) -> NDArray[np.float32]:
-        vectors *= self.readability
-        return np.asarray(normalize(np.hstack([vectors, by_topic]), copy=False))
+        """A block at a time, as the steps between take several times the matrix."""
+        matrix = None
+        for block in blocks(len(encoded), _TEXTS_AT_ONCE):
+            sentences, _, terms = _parts(encoded[block])
+            vectors = Sentences().matrix(sentences) * np.float32(self.readability)
+            rows = np.hstack([vectors, self.topics.matrix(terms)])
+            if matrix is None:
+                matrix = np.empty((len(encoded), rows.shape[1]), np.float32)
+            matrix[block] = normalize(rows, copy=False)
+        return np.asarray(matrix)
 
 
 class JoinedEncoder(PoolEncoder):
@@ -59,21 +63,20 @@ class JoinedEncoder(PoolEncoder):
     def fit(self, encoded: Sequence[bytes]) -> tuple[Joined, NDArray[np.float32]]:
         vectors, letters, terms = _parts(encoded)
         # Empty texts say nothing about the language.
-        readability = (
-            fmean(np.compress(vectors.any(axis=1), letters).tolist() or [0])
-            / _EVEN_LETTERS_PER_TOKEN
-        )
-        topics, by_topic = TopicEncoder(_topic_count(readability, len(encoded))).fit(terms)
+        empty = bytes(len(vectors[0]))
+        spoken = [each for each, vector in zip(letters, vectors, strict=True) if vector != empty]
+        readability = fmean(spoken or [0]) / _EVEN_LETTERS_PER_TOKEN
+        topics = TopicEncoder(_topic_count(readability, len(encoded))).learn(terms)
+        del vectors, terms
         fitted = Joined(readability, topics)
-        return fitted, fitted.balanced(vectors, by_topic)
+        return fitted, fitted.matrix(encoded)
 
 
-def _parts(encoded: Sequence[bytes]) -> tuple[NDArray[np.float32], Sequence[float], list[bytes]]:
+def _parts(encoded: Sequence[bytes]) -> tuple[list[bytes], Sequence[float], list[bytes]]:
     """The sentence vectors, the letters per token and the term counts."""
     sizes, letters = zip(*map(_HEADER.unpack_from, encoded), strict=True)
     end = _HEADER.size + sizes[0]
-    vectors = Sentences().matrix([row[_HEADER.size : end] for row in encoded])
-    return vectors, letters, [row[end:] for row in encoded]
+    return [row[_HEADER.size : end] for row in encoded], letters, [row[end:] for row in encoded]
 
 
 def _topic_count(readability: float, texts: int) -> int:

@@ -1,7 +1,9 @@
 """Builds a project's feature matrix from its texts, tables, images or own vectors."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import Kind
 from label_ranker.media.fetching import Fetcher
 from label_ranker.service import Service
+from label_ranker.store.tables import Project
 
 _TEXTS_AT_ONCE = 256
 _FAULTS_NAMED = 5
@@ -36,6 +39,19 @@ class Features:
     recipe: Recipe | None = None
 
 
+@dataclass(frozen=True)
+class Encoded:
+    """The tasks that are encoded so far. Making their `features` takes seconds, and memory."""
+
+    task_ids: list[int]
+    is_complete: bool
+    note: str | None
+    features: Callable[[], Features]
+
+
+_Assemble = Callable[[], tuple[Recipe, Any]]
+
+
 class FeatureMaker:
     """Holds the encoders, which are loaded when a project first needs them."""
 
@@ -44,38 +60,45 @@ class FeatureMaker:
         self._texts = Encoders(service.settings.text_model)
         self._images = ImageEncoders(service.settings.image_model)
 
-    def build(
+    def encode_stored(self, project: Project, kept: Kept) -> Encoded:
+        tasks, text_features = kept.store.tasks(project.id), project.options.text_features
+        return self.encode(
+            project.config, text_features, tasks.shown_values(), tasks.attachments, kept
+        )
+
+    def encode(
         self,
         config: LabellingConfig,
         text_features: str,
         shown: Shown,
         attachments: Attachments,
         kept: Kept,
-    ) -> Features:
-        """Work for as long as `kept` allows, and return what is ready by then."""
+    ) -> Encoded:
+        """Work for as long as `kept` allows. It changes the cells in `shown`."""
         # Imports are often sorted by class, and a first ranking should not see only one.
         order = random.Random(0).sample(list(shown), len(shown))
-        files = TaskFiles({i: dict(shown[i]) for i in order}, kept, self._fetch, attachments)
-        read = config.read_fields
+        files = TaskFiles({i: shown[i] for i in order}, kept, self._fetch, attachments)
+        first = config.read_fields[0]
         notes: list[str | None] = []
-        recipe: Recipe
+        assemble: _Assemble
         files.fetch_texts(config)
-        if read[0].kind == Kind.VECTOR:
-            recipe, matrix = files.vectors(read[0])
-            task_ids = sorted(files.tasks)
+        if first.kind == Kind.VECTOR:
+            made = files.vectors(first)
+            task_ids, assemble = sorted(files.tasks), lambda: made
         else:
             # A model of English has nothing to say about file names.
-            text_features = "tfidf" if read[0].kind == Kind.OPAQUE else text_features
-            task_ids, recipe, matrix, notes = self._from_content(config, text_features, files)
-        return Features(
-            np.array(task_ids, np.int64),
-            matrix,
-            is_complete=len(task_ids) + len(files.faults) == len(shown),
-            note=" ".join(filter(None, [*notes, _faults_note(files.faults)])) or None,
-            faults=files.faults,
-            texts=files.span_texts(config, task_ids),
-            recipe=recipe,
-        )
+            text_features = "tfidf" if first.kind == Kind.OPAQUE else text_features
+            task_ids, assemble, notes = self._from_content(config, text_features, files)
+        is_complete = len(task_ids) + len(files.faults) == len(shown)
+        note = " ".join(filter(None, [*notes, _faults_note(files.faults)])) or None
+        faults, texts = files.faults, files.span_texts(config, task_ids)
+
+        def features() -> Features:
+            recipe, matrix = assemble()
+            ids = np.array(task_ids, np.int64)
+            return Features(ids, matrix, is_complete, note, faults, texts, recipe)
+
+        return Encoded(task_ids, is_complete, note, features)
 
     def _fetch(self, files: list[tuple[int, str]]) -> Outcomes:
         service = self._service
@@ -83,7 +106,7 @@ class FeatureMaker:
 
     def _from_content(
         self, config: LabellingConfig, text_features: str, files: TaskFiles
-    ) -> tuple[list[int], ContentRecipe, Any, list[str | None]]:
+    ) -> tuple[list[int], _Assemble, list[str | None]]:
         notes, images = [], None
         if image_fields(config):
             image_encoder, note = self._images.choose()
@@ -96,8 +119,8 @@ class FeatureMaker:
                 f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
                 "If that is wrong, import the values as plain numbers."
             )
-        rows, blocks = list(range(len(task_ids))), []
-        of_texts = of_images = None
+        rows = list(range(len(task_ids)))
+        fits: dict[str, Callable[[], tuple[Any, Any]]] = {}
         if any(columns.texts):
             encoder, note = self._texts.choose(text_features)
             notes.append(note)
@@ -107,13 +130,17 @@ class FeatureMaker:
             encoded = files.kept.results(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
             rows = [row for row in rows if keys[task_ids[row]] in encoded]
             task_ids = [task_ids[row] for row in rows]
-            of_texts, block = encoder.fit([encoded[keys[task_id]] for task_id in task_ids])
-            blocks.append(block)
+            fits["texts"] = lambda: encoder.fit([encoded[keys[task_id]] for task_id in task_ids])
         if images and task_ids:
-            of_images, block = images.fit(task_ids)
-            blocks.append(block)
-        recipe = ContentRecipe(columns.layout, of_texts, of_images)
-        return task_ids, recipe, assembled(columns, blocks, rows), notes
+            fits["images"] = partial(images.fit, task_ids)
+
+        def assemble() -> tuple[Recipe, Any]:
+            fitted = {name: fit() for name, fit in fits.items()}
+            of_texts, of_images = (fitted.get(name, [None])[0] for name in ("texts", "images"))
+            matrix = assembled(columns, [block for _, block in fitted.values()], rows)
+            return ContentRecipe(columns.layout, of_texts, of_images), matrix
+
+        return task_ids, assemble, notes
 
 
 def _faults_note(faults: dict[int, str]) -> str | None:

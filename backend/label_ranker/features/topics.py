@@ -54,6 +54,10 @@ class TopicEncoder(PoolEncoder):
         return packed(count_words(texts) + count_letter_groups(openings))
 
     def fit(self, encoded: Sequence[bytes]) -> tuple[Topics, NDArray[np.float32]]:
+        fitted = self.learn(encoded)
+        return fitted, fitted.matrix(encoded)
+
+    def learn(self, encoded: Sequence[bytes]) -> Topics:
         rows = sample_rows(len(encoded), _MOST_TEXTS_TO_LEARN_FROM, seed=0)
         sample = unpacked([encoded[row] for row in rows])
         texts_with = np.bincount(sample.indices, minlength=1)
@@ -70,5 +74,4 @@ class TopicEncoder(PoolEncoder):
                 transpose=True,
                 random_state=0,
             )
-        fitted = Topics(terms, rarities, np.ascontiguousarray(directions.T), self._topics)
-        return fitted, fitted.matrix(encoded)
+        return Topics(terms, rarities, np.ascontiguousarray(directions.T), self._topics)

@@ -44,14 +44,18 @@ class LabelStudio:
 
     def project_titles(self) -> dict[int, str]:
         """By id, the newest first."""
-        titles: dict[int, str] = {}
+        return {project["id"]: project["title"] or "" for project in self._projects("title")}
+
+    def projects_with_sampling(self, sampling: str) -> list[int]:
+        return [each["id"] for each in self._projects("sampling") if each["sampling"] == sampling]
+
+    def _projects(self, field: str) -> Iterator[dict[str, Any]]:
         for page_number in count(1):
-            params = {"include": "id,title", "page_size": 100, "page": page_number}
+            params = {"include": f"id,{field}", "page_size": 100, "page": page_number}
             page = self._request("GET", "/api/projects/", params=params)
-            titles |= {project["id"]: project["title"] or "" for project in page["results"]}
+            yield from page["results"]
             if not page["next"]:
-                break
-        return titles
+                return
 
     def project(self, project_id: int) -> Project:
         include = {"include": ",".join(Project.model_fields)}

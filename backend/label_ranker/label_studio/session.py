@@ -22,6 +22,7 @@ _RETRY = Retry(
     backoff_factor=0.25,
     allowed_methods=["GET", "PATCH", "DELETE"],
     status_forcelist=[429, 500, 502, 503, 504],
+    retry_after_max=10,
     raise_on_status=False,
 )
 

@@ -1,13 +1,17 @@
 """What we remember of Label Studio's projects. All of it can be rebuilt from Label Studio."""
 
-from sqlalchemy import URL
+import secrets
 
-from label_ranker.store.database import open_database
+from sqlalchemy import URL
+from sqlalchemy.orm import Session
+
+from label_ranker.store.database import Explain, migrate, new_engine
 from label_ranker.store.journal import Journal
 from label_ranker.store.prelabels import Prelabels
 from label_ranker.store.projects import Projects
 from label_ranker.store.reviews import Reviews
 from label_ranker.store.slots import Slots
+from label_ranker.store.tables import Secret
 from label_ranker.store.tasks import Tasks
 from label_ranker.store.vectors import Vectors
 
@@ -15,9 +19,24 @@ from label_ranker.store.vectors import Vectors
 class Store:
     """One database, brought up to the current format when opened."""
 
-    def __init__(self, url: URL) -> None:
-        self._engine = open_database(url)
+    def __init__(self, url: URL, explain: Explain = lambda _: None) -> None:
+        self._engine = new_engine(url, explain)
         self.projects = Projects(self._engine)
+        try:
+            migrate(self._engine)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def secret(self, name: str) -> str:
+        """Generated on first use, for machines that share no folder."""
+        with Session(self._engine) as session, session.begin():
+            found = session.get(Secret, name) or Secret(name=name, value=secrets.token_hex(24))
+            session.add(found)
+            return found.value
 
     def tasks(self, project_id: int) -> Tasks:
         return Tasks(self._engine, project_id)

@@ -1,28 +1,60 @@
 """Opens the database and migrates it."""
 
-from collections.abc import Iterator, Sequence
-from sqlite3 import Connection
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from sqlite3 import Connection as SqliteConnection
 from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Engine, create_engine, event
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, select
+from sqlalchemy.engine import ExceptionContext
+
+from label_ranker.errors import Problem
+from label_ranker.store.tables import Project
 
 Item = TypeVar("Item")
+# What to raise for an error of the driver, if the admin can do something about it.
+Explain = Callable[[BaseException], Problem | None]
 
 
-def open_database(url: URL) -> Engine:
-    """The caller must keep other processes from opening it at the same moment."""
-    engine = create_engine(url, connect_args={"timeout": 60}, max_overflow=-1, hide_parameters=True)
-    event.listen(engine, "connect", _configure_sqlite)
+def new_engine(url: URL, explain: Explain) -> Engine:
+    is_sqlite = url.get_backend_name() == "sqlite"
+    engine = create_engine(url, max_overflow=-1, hide_parameters=True, pool_pre_ping=not is_sqlite)
+    if is_sqlite:
+        event.listen(engine, "connect", _configure_sqlite)
+
+    def explained(context: ExceptionContext) -> Problem | None:
+        return None if context.is_pre_ping else explain(context.original_exception)
+
+    event.listen(engine, "handle_error", explained, retval=True)
+    return engine
+
+
+def migrate(engine: Engine) -> None:
+    """The caller must keep other processes from doing so at the same moment."""
     config = Config()
     config.set_main_option("script_location", "label_ranker.store:migrations")
     with engine.begin() as connection:
-        # The driver would run schema changes outside a transaction, and a kill could halve one.
-        connection.exec_driver_sql("BEGIN")
+        if engine.name == "sqlite":
+            # Its driver would change the schema outside a transaction, and a kill could halve that.
+            connection.exec_driver_sql("BEGIN")
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-    return engine
+        try:
+            command.upgrade(config, "head")
+        except CommandError as error:
+            raise Problem(f"A newer label-ranker wrote the store ({error}). Upgrade.") from None
+
+
+@contextmanager
+def writing(engine: Engine, project_id: int) -> Iterator[Connection]:
+    """A transaction in its turn among the project's, so that no two can deadlock over rows."""
+    with engine.begin() as db:
+        if engine.name != "sqlite":  # It has one writer at a time anyway.
+            project = select(Project.id).where(Project.id == project_id)
+            db.execute(project.with_for_update(key_share=True))
+        yield db
 
 
 def batches(items: Sequence[Item], size: int = 5_000) -> Iterator[Sequence[Item]]:
@@ -30,7 +62,8 @@ def batches(items: Sequence[Item], size: int = 5_000) -> Iterator[Sequence[Item]
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _configure_sqlite(connection: Connection, _record: object) -> None:
+def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:
+    connection.execute("PRAGMA busy_timeout = 60000")
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Engine, delete, insert, select, update
 
 from label_ranker.label_studio.client import Result
-from label_ranker.store.database import batches
+from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Prelabel, Slot
 
 
@@ -38,7 +38,7 @@ class Prelabels:
                 if results[task_id]
             ]
             slots = update(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(some))
-            with self._engine.begin() as db:
+            with writing(self._engine, self._project_id) as db:
                 db.execute(delete(Prelabel).where(self._ours, Prelabel.task_id.in_(some)))
                 if rows:
                     db.execute(insert(Prelabel), rows)
@@ -46,7 +46,7 @@ class Prelabels:
 
     def refuse(self, task_ids: Sequence[int]) -> None:
         """Label Studio does not take these. They are kept, so as not to be saved and sent anew."""
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             for some in batches(task_ids):
                 refused = update(Prelabel).where(self._ours, Prelabel.task_id.in_(some))
                 db.execute(refused.values(is_refused=True))

@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from label_ranker.scores import HEAD, UNRANKED_START, reserve_score
-from label_ranker.store.database import batches
+from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Answer, Project, Slot, Task
 
 _WANTED = func.coalesce(Slot.head, Slot.home)
@@ -138,14 +138,14 @@ class Slots:
 
     def append(self, task_ids: Sequence[int]) -> None:
         """Give those that have no slot one at the end of the reserve, in this order."""
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._append(db, task_ids)
 
     def requeue(self, task_ids: Sequence[int]) -> None:
         """Move slots to the end of the reserve, in this order."""
         used = Project.reserve_places_used
         project = update(Project).where(Project.id == self._project_id)
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             end = db.execute(
                 project.values({used: used + len(task_ids)}).returning(used)
             ).scalar_one()
@@ -155,12 +155,12 @@ class Slots:
     def skip_places(self, used: int) -> None:
         """Have later appends come after the first `used` places."""
         behind = and_(Project.id == self._project_id, Project.reserve_places_used < used)
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             db.execute(update(Project).where(behind).values(reserve_places_used=used))
 
     def set_head(self, scores: Mapping[int, float]) -> None:
         """Make these the whole head; every other task goes back to its home."""
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._append(db, list(scores))
             self._update(db, Slot.head.is_not(None), head=None)
             self._update_each(db, {task_id: {"head": score} for task_id, score in scores.items()})
@@ -170,7 +170,7 @@ class Slots:
     ) -> None:
         """With `leave_head` these tasks leave the head, and with `clear_head` all do."""
         head = {"head": None} if leave_head else {}
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._append(db, list(homes))
             self._update_each(db, {i: {"home": score, **head} for i, score in homes.items()})
             if clear_head:
@@ -178,13 +178,13 @@ class Slots:
 
     def abandon_reserve_writes(self) -> None:
         """Let rows stay where they are, as a newer ranking makes their move pointless."""
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             moving = and_(Slot.published > HEAD.high, Slot.published != Slot.home)
             is_ranked = Slot.home.between(HEAD.high, UNRANKED_START)
             self._update(db, and_(moving, is_ranked), home=Slot.published)
 
     def mark_random(self, is_random: Mapping[int, bool]) -> None:
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._update_each(
                 db, {task_id: {"is_random": flag} for task_id, flag in is_random.items()}
             )
@@ -194,7 +194,7 @@ class Slots:
             return set(db.scalars(select(Slot.task_id).where(self._ours, Slot.is_random)))
 
     def mark_held(self, task_ids: Sequence[int]) -> None:
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             new = and_(Slot.task_id.in_(task_ids), Slot.held_since.is_(None))
             self._update(db, new, held_since=time.time())
 
@@ -202,13 +202,13 @@ class Slots:
         return {place.task_id for place in self._places(self._open.where(Slot.held_since < when))}
 
     def forget_holds(self, *, before: float) -> None:
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._update(db, Slot.held_since < before, held_since=None)
 
     def claim(self, task_ids: Sequence[int]) -> dict[int, float]:
         """Take the sole right to create these tasks' rows; return the scores of those we got."""
         scores: dict[int, float] = {}
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             for batch in batches(task_ids):
                 free = update(Slot).where(self._ours, Slot.task_id.in_(batch), _IS_UNSENT)
                 taken = free.values(sent_at=time.time(), has_new_result=False).returning(
@@ -220,18 +220,18 @@ class Slots:
     def mark_sent(self, task_id: int, *, with_result: bool) -> None:
         """Call it before reading the result, so that a later change to that is not lost."""
         result = {"has_new_result": False} if with_result else {}
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._update(db, Slot.task_id == task_id, sent_at=time.time(), **result)
 
     def mark_new_results(self, task_ids: Sequence[int]) -> None:
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._update_each(db, {task_id: {"has_new_result": True} for task_id in task_ids})
 
     def record(
         self, rows: Mapping[int, tuple[int | None, float | None]], *, only_claimed: bool = False
     ) -> None:
         """Note each task's prediction id and score in Label Studio, or (None, None) for no row."""
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             self._update_each(
                 db,
                 {

@@ -46,7 +46,7 @@ class Project(Base):
 
     phase: Mapped[str] = mapped_column(String, default=Phase.CONNECTING)
     is_paused_by_admin: Mapped[bool] = mapped_column(default=False)
-    removal: Mapped[dict[str, Any] | None]  # How far a disconnect is.
+    removal: Mapped[dict[str, Any] | None]  # Whether a disconnect purges, and how far it is.
     pause_reason: Mapped[str | None]
     # The model version whose pre-labels the project showed, and our predictions now copy.
     copied_version: Mapped[str | None]
@@ -244,3 +244,10 @@ class JobTotal(OfProject):
     runs: Mapped[int]
     errors: Mapped[int]
     seconds: Mapped[float]
+
+
+class Secret(Base):
+    __tablename__ = "secrets"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

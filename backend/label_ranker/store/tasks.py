@@ -19,7 +19,7 @@ from sqlalchemy import (
 
 from label_ranker.digests import digest
 from label_ranker.labelling.reading import ReadTask
-from label_ranker.store.database import batches
+from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
 from label_ranker.votes import GivenAnswer
 
@@ -69,7 +69,7 @@ class Tasks:
         ids = [task.id for task in changed]
         answers = [answer for task in changed for answer in task.answers]
         of_project = {"project_id": self._project_id}
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             replaced = self._remove(db, ids)
             db.execute(insert(Task), [rows[task_id] for task_id in ids])
             db.execute(
@@ -106,7 +106,7 @@ class Tasks:
 
     def delete(self, task_ids: Sequence[int]) -> None:
         for batch in batches(task_ids):
-            with self._engine.begin() as db:
+            with writing(self._engine, self._project_id) as db:
                 self._remove(db, batch)
                 for table in (Slot, Prelabel):
                     db.execute(self._deleting(table, batch))
@@ -163,7 +163,7 @@ class Tasks:
     def set_openness(self, task_id: int, openness: Openness) -> None:
         """Note our own write. With no digest, whatever the next sync reads replaces it."""
         one = update(Task).where(self._ours, Task.id == task_id)
-        with self._engine.begin() as db:
+        with writing(self._engine, self._project_id) as db:
             db.execute(one.values(**openness._asdict(), work_digest=b""))
             self._count_change(db, of_data=False, new_labels=0)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Engine, and_, delete, insert, select
+from sqlalchemy import Engine, and_, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
 
-from label_ranker.store.database import batches
+from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Vector
 
 
@@ -12,21 +13,30 @@ class Vectors:
     """What one encoder made of one project's texts, by the digest of the text."""
 
     def __init__(self, engine: Engine, project_id: int, encoder: str) -> None:
-        self._engine = engine
+        self._engine, self._project_id = engine, project_id
         self._key = {"project_id": project_id, "encoder": encoder}
         self._ours = and_(Vector.project_id == project_id, Vector.encoder == encoder)
 
-    def all(self) -> dict[bytes, bytes]:
+    def digests(self, among: Sequence[bytes] | None = None) -> set[bytes]:
+        query = select(Vector.text_digest).where(self._ours)
+        query = query if among is None else query.where(Vector.text_digest.in_(among))
         with self._engine.connect() as db:
-            rows = db.execute(select(Vector.text_digest, Vector.content).where(self._ours))
-            return dict(rows.all())
+            return set(db.scalars(query))
+
+    def all(self) -> dict[bytes, bytes]:
+        query = select(Vector.text_digest, Vector.content).where(self._ours)
+        # In parts, or PostgreSQL's driver would hold a second copy of them all.
+        with self._engine.connect().execution_options(yield_per=5_000) as db:
+            return dict(iter(db.execute(query)))
 
     def add(self, vectors: Mapping[bytes, bytes]) -> None:
+        """Another worker may have added some of them meanwhile."""
         rows = [{"text_digest": key, "content": row, **self._key} for key, row in vectors.items()]
-        with self._engine.begin() as db:
-            db.execute(insert(Vector), rows)
+        dialect = sqlite if self._engine.name == "sqlite" else postgresql
+        with writing(self._engine, self._project_id) as db:
+            db.execute(dialect.insert(Vector).on_conflict_do_nothing(), rows)
 
     def delete(self, text_digests: Sequence[bytes]) -> None:
         for batch in batches(text_digests):
-            with self._engine.begin() as db:
+            with writing(self._engine, self._project_id) as db:
                 db.execute(delete(Vector).where(self._ours, Vector.text_digest.in_(batch)))

@@ -1,4 +1,4 @@
-"""New tasks' features by a saved recipe, in the steps of `FeatureMaker.build`."""
+"""New tasks' features by a saved recipe, in the steps of `FeatureMaker.encode`."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -28,10 +28,8 @@ def fit_project(service: Service, project: Project) -> tuple[Contents, list[str]
         )
     if not work.answered:
         raise _no_model_yet()
-    tasks, kept = service.store.tasks(project.id), Kept(service.store, project.id, saves=False)
-    features = FeatureMaker(service).build(
-        config, options.text_features, tasks.shown_values(), tasks.attachments, kept
-    )
+    kept = Kept(service.store, project.id)
+    features = FeatureMaker(service).encode_stored(project, kept).features()
     if features.recipe is None or not len(features.task_ids):
         raise _no_model_yet()
     pool = Pool(features.matrix)

@@ -1,4 +1,4 @@
-"""Alembic's entry point; `open_database` hands it the connection."""
+"""Alembic's entry point; `migrate` hands it the connection."""
 
 from alembic import context
 

@@ -1,0 +1,73 @@
+"""The data folder is deleted, damaged or full, while people label."""
+
+import random
+import shutil
+
+import psutil
+
+from label_ranker.processes import stop_process
+from tests.support.examples import table
+from tests.support.faults import assert_whole, children, people_labelling, reopen
+from tests.support.live import eventually
+
+
+def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, people, start_backend):
+    project = new_project(table(200), start_backend())
+    before, folder = project.settings(), project.backend.service.folder
+    project.connect("--depth", "77")
+    rows = [row["id"] for row in project.our_rows()]
+    password = project.backend.service.credentials.admin.password
+
+    with people_labelling(project, people) as labelling:
+        labelling.wait_for_recovery()
+        shutil.rmtree(folder)
+        eventually((folder / "admin-password").exists)
+        project.backend = reopen(project.backend)
+        labelling.wait_for_recovery()
+        assert project.backend.service.credentials.admin.password == password
+
+        stop_process(project.backend.program.process)
+        project.backend.service.store.close()
+        # The first page is whole, so the store opens, and only a job finds the damage.
+        noise = random.Random(0).randbytes
+        for name, whole in (("store.db", 3 * 4096), ("jobs.db", 0), ("secret", 0)):
+            content = (folder / name).read_bytes()
+            (folder / name).write_bytes(content[:whole] + noise(len(content) - whole))
+        for journal in folder.glob("*.db-*"):
+            journal.unlink()
+        backend = start_backend()
+        eventually(
+            lambda: (folder / "damaged-store.db").exists() and (folder / "store.db").exists()
+        )
+        project.backend = reopen(backend)
+        labelling.wait_for_recovery()
+
+    assert_whole(project)
+    assert "store.db is damaged. Rebuilding" in (folder / "serve.log").read_text()
+    assert project.status()["options"]["depth"] == 77
+    assert [row["id"] for row in project.our_rows()] == rows
+    assert (len(project.backends()), len(project.webhooks())) == (1, 1)
+    project.cli("disconnect", "--yes")
+    assert project.settings() == before
+
+
+def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(
+    new_project, people, start_backend
+):
+    project = new_project(table(150), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+    project.connect()
+    serve, log = project.backend.program.process, project.backend.service.folder / "serve.log"
+
+    def limit_files_to(size):
+        for process in children(serve, "worker") + children(serve, "web_server"):
+            process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+    with people_labelling(project, people) as labelling:
+        limit_files_to(4096)  # Room for the log, but not for one page of a database.
+        eventually(lambda: "disk is not full" in log.read_text())
+        labelling.wait_for_labels(3)
+        limit_files_to(psutil.RLIM_INFINITY)
+        labelling.wait_for_recovery()
+
+    assert_whole(project)
+    assert "Traceback" not in log.read_text()
