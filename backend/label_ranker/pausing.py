@@ -1,8 +1,16 @@
-"""Stops serving our order when an admin asks. `connect` resumes it."""
+"""Stops serving our order when an admin asks, here or in Label Studio. `connect` resumes it."""
 
 from label_ranker.disconnecting import refuse_while_disconnecting
+from label_ranker.label_studio import payloads
 from label_ranker.service import Service
-from label_ranker.upkeep import pause_if_asked
+from label_ranker.serving import (
+    OURS,
+    admins_choice,
+    apply_settings,
+    settings_to_restore,
+    shows_our_rows,
+)
+from label_ranker.store.tables import Phase, Project
 
 
 def pause(service: Service, project_id: int) -> None:
@@ -13,3 +21,27 @@ def pause(service: Service, project_id: int) -> None:
         remote = service.label_studio.project(project_id)
         projects.change(project_id, is_paused_by_admin=True, supply_error=None, review_error=None)
         pause_if_asked(service, projects.get(project_id), remote)
+
+
+def pause_if_asked(service: Service, project: Project, remote: payloads.Project) -> bool:
+    """Pause or resume as an admin's settings ask, and return whether the project is paused."""
+    reason = None
+    if project.backend_id is None:
+        reason = "our backend was removed under Settings > Model"
+    elif project.is_paused_by_admin:
+        reason = "an admin asked for that"
+    elif project.awaits_consent:
+        reason = f"going live would end the pre-labels of {project.original.model_version!r}"
+    elif project.phase == Phase.LIVE:
+        reason = admins_choice(remote, project.backend_title)
+    if shows_our_rows(remote):
+        service.store.projects.change(project.id, prelabels_were_on=True)
+    if bool(reason) != bool(project.pause_reason):
+        if reason and project.phase == Phase.LIVE and remote.sampling == OURS.sampling:
+            # An order that nobody stocks ends with annotators being told that there is no work.
+            restored = settings_to_restore(
+                remote, project.original, project.backend_title, we_show=project.options.prelabel
+            )
+            apply_settings(service.label_studio, project.id, restored)
+        service.store.projects.change(project.id, pause_reason=reason)
+    return reason is not None

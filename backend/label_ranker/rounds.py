@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from label_ranker.connecting import adopt, known_project
 from label_ranker.label_studio import payloads
+from label_ranker.pausing import pause_if_asked
 from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
 from label_ranker.publishing.reserve import OPENING_ROWS, plan_stopgap
@@ -16,7 +17,7 @@ from label_ranker.service import Service
 from label_ranker.store.tables import Phase, Project, Run
 from label_ranker.supply import supply_is_due
 from label_ranker.sync import sync
-from label_ranker.upkeep import audit, pause_if_asked, serve_our_order
+from label_ranker.upkeep import audit, serve_our_order
 from label_ranker.voting.reopening import keep_overlaps
 from label_ranker.work import Work
 

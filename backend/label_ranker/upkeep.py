@@ -1,4 +1,4 @@
-"""Watches what others do to a connected project, and keeps it serving our order or steps back."""
+"""Watches what others do to a connected project, and keeps it serving our order."""
 
 import time
 
@@ -11,12 +11,7 @@ from label_ranker.publishing.readback import read_back_all
 from label_ranker.publishing.reserve import OPENING_ROWS
 from label_ranker.service import Service
 from label_ranker.serving import (
-    OURS,
-    admins_choice,
-    apply_settings,
     ours,
-    settings_to_restore,
-    shows_our_rows,
 )
 from label_ranker.store.tables import Phase, Project
 
@@ -43,30 +38,6 @@ def audit(service: Service, project: Project) -> Project:
         service.rounds.mark_due(project.id)
     projects.change(project.id, audited_at=time.time())
     return projects.get(project.id)
-
-
-def pause_if_asked(service: Service, project: Project, remote: payloads.Project) -> bool:
-    """Pause or resume as an admin's settings ask, and return whether the project is paused."""
-    reason = None
-    if project.backend_id is None:
-        reason = "our backend was removed under Settings > Model"
-    elif project.is_paused_by_admin:
-        reason = "an admin asked for that"
-    elif project.awaits_consent:
-        reason = f"going live would end the pre-labels of {project.original.model_version!r}"
-    elif project.phase == Phase.LIVE:
-        reason = admins_choice(remote, project.backend_title)
-    if shows_our_rows(remote):
-        service.store.projects.change(project.id, prelabels_were_on=True)
-    if bool(reason) != bool(project.pause_reason):
-        if reason and project.phase == Phase.LIVE and remote.sampling == OURS.sampling:
-            # An order that nobody stocks ends with annotators being told that there is no work.
-            restored = settings_to_restore(
-                remote, project.original, project.backend_title, we_show=project.options.prelabel
-            )
-            apply_settings(service.label_studio, project.id, restored)
-        service.store.projects.change(project.id, pause_reason=reason)
-    return reason is not None
 
 
 def serve_our_order(service: Service, project: Project, remote: payloads.Project) -> None:

@@ -12,7 +12,7 @@ from label_ranker.demo.server import label_studio_process, local_label_studio
 from label_ranker.ports import free_port
 from tests.support.live import LiveProject
 from tests.support.proxy import proxy_to
-from tests.support.servers import local_postgres
+from tests.support.servers import local_postgres, with_connection_pool
 
 
 @pytest.fixture(scope="session")
@@ -33,8 +33,10 @@ def local_files(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def label_studio_variables(database, local_files):
-    return database | {
+def label_studio_variables(database, local_files, tmp_path_factory):
+    return {
+        **database,
+        **with_connection_pool(tmp_path_factory.mktemp("pool")),
         "LOCAL_FILES_SERVING_ENABLED": "true",
         "LOCAL_FILES_DOCUMENT_ROOT": str(local_files),
         # Its S3 client must never look for keys outside this machine.

@@ -70,7 +70,8 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
         eventually(lambda: project.settings() == OURS.model_dump())
 
         for settings_page in ("settings", "settings/annotation"):
-            page.goto(f"/projects/{project.id}/{settings_page}")
+            # Until the project has loaded, the form has no action.
+            page.goto(f"/projects/{project.id}/{settings_page}", wait_until="networkidle")
             with page.expect_response(lambda response: response.request.method == "PATCH") as saved:
                 page.get_by_role("button", name="Save").click()
             assert saved.value.ok

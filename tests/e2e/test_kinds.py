@@ -40,8 +40,8 @@ def values(result):
 def test_several_kinds_of_question_are_learnt_prelabelled_and_exported(
     project_with, people, tmp_path
 ):
-    examples = texts(50)
-    names = random.Random(0).choices(["Ada", "Boris", "Chen", "Dana"], k=50)
+    examples = texts(100)
+    names = random.Random(0).choices(["Ada", "Boris", "Chen", "Dana"], k=100)
     results = list(map(true_result, examples.labels, names))
     tasks = [
         {
@@ -49,7 +49,7 @@ def test_several_kinds_of_question_are_learnt_prelabelled_and_exported(
                 "mail": {"body": f"<p>{text}</p><script>x</script>"},
                 "line": f"😀 We met {name} today",
             },
-            "annotations": [{"result": result}] * (number < 40),
+            "annotations": [{"result": result}] * (number < 90),
         }
         for number, (text, name, result) in enumerate(
             zip(examples.items, names, results, strict=True)

@@ -30,12 +30,14 @@ def test_a_large_project_gets_a_reserve_of_20000(new_project, start_backend, peo
 
     assert "The rest are being read" in project.cli("connect", "--yes")
     first = people[0].next_task(project.id)["id"]
-    eventually(lambda: project.status()["ranked_tasks"] >= 20_000, 300)
+    eventually(
+        lambda: project.backend.service.store.slots(project.id).count_served() >= 20_000, 300
+    )
     stop_process(project.backend.program.process)
 
-    rows = project.our_rows()
-    assert len({row["task"] for row in rows}) == len(rows) >= 20_000
-    order = [row["task"] for row in sorted(rows, key=lambda row: row["score"])]
+    rows = project.backend.service.label_studio.our_predictions(project.id)
+    assert len({row.task for row in rows}) == len(rows) >= 20_000
+    order = [row.task for row in sorted(rows, key=lambda row: row.score)]
     order.remove(first)
     assert [project.label_next(people[1]) for _ in range(12)] == order[:12]
 

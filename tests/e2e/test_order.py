@@ -66,6 +66,7 @@ def test_after_an_admin_retrain_the_next_500_tasks_follow_the_new_ranking(new_pr
     ranking = rank(split_columns(rows).table, y, 499, chosen=np.flatnonzero(ids == held))
     expected = [held, *ids[ranking.indices].tolist()]
     assert expected != before[:500]
+    project.silence_webhook()  # 500 rounds that only read would double this test's time.
     assert [project.label_next(people[0]) for _ in range(500)] == expected
 
 

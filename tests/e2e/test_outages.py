@@ -99,7 +99,7 @@ def test_webhooks_are_lost_repeated_reordered_and_forged(new_project, people, st
     random.Random(0).shuffle(actions)
 
     with people_labelling(project, people) as labelling:
-        project.admin.call("PATCH", f"/api/webhooks/{hook['id']}/", json={"is_active": False})
+        project.silence_webhook()
         labelling.wait_for_recovery()
 
         proxy.is_open.clear()

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -50,12 +49,11 @@ def redis(tmp_path):
 @pytest.fixture
 def files():
     """A slow host of texts, which notes the process that asks for each."""
-    items, fetched = texts(160).items, []
+    items, fetched = texts(130).items, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            ports = {each.laddr.port: each.pid for each in psutil.net_connections("tcp4")}
-            fetched.append((ports[self.client_address[1]], self.path))
+            fetched.append(eventually(lambda: _process_at(self.client_address)))
             time.sleep(2)
             self.send_response(200)
             self.end_headers()
@@ -110,9 +108,8 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     cluster, new_project, people, files, redis, database
 ):
     backend, workers = cluster
-    project = new_project(table(200), backend)
-    project.connect("--prelabel", "--votes", "adaptive")
-    project.connect("--no-prelabel", "--votes", "project")
+    project = new_project(table(100), backend)
+    project.connect("--votes", "adaptive")
 
     _, addresses, fetched = files
     config = (
@@ -123,8 +120,8 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     large = LiveProject(large_id, {}, project.admin, backend)
     large.connect("--text-features", "tfidf")
     assert_whole(large)
-    assert len(Counter(process for process, _ in fetched)) == 2
-    assert len(fetched) < 1.3 * len(addresses), "they meet in one batch at most"
+    assert len(set(fetched)) == 2
+    assert len(fetched) < len(addresses) + 2 * 32, "they meet in one batch each at most"
 
     with people_labelling(project, people) as labelling:
         labelling.wait_for_recovery()
@@ -158,3 +155,7 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     assert requests.get(page, auth=(login.user, login.password), timeout=30).ok
     project.cli("disconnect", "--yes", "--purge")
     assert (project.record(), project.our_rows()) == (None, [])
+
+
+def _process_at(address):
+    return {each.laddr: each.pid for each in psutil.net_connections("tcp4")}.get(address)

@@ -15,10 +15,12 @@ from label_ranker.label_studio.payloads import VERSION
 
 def eventually(condition, seconds=60):
     """Return the first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"still {value!r} after {seconds} s"
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"still {value!r} after {seconds} s"
+        # Asking takes the cores from what is waited for.
+        time.sleep(min(0.02 + waited / 10, 0.7))
     return value
 
 
@@ -110,6 +112,10 @@ class LiveProject:
 
     def webhooks(self):
         return self.admin.call("GET", "/api/webhooks/", params={"project": self.id})
+
+    def silence_webhook(self):
+        path = f"/api/webhooks/{self.webhooks()[0]['id']}/"
+        self.admin.call("PATCH", path, json={"is_active": False})
 
     def act(self, action, task_ids):
         """Run an action of the task table on some tasks."""

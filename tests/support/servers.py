@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psycopg
+import psycopg_pool
 from filelock import FileLock
 from platformdirs import user_cache_path
 from rattler import VirtualPackage, install, solve
@@ -32,6 +34,7 @@ def local_postgres():
         run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C")
         options = f"-p {port} -h 127.0.0.1 -c unix_socket_directories=''"
         options += " -c fsync=off -c jit=off"  # Its data is thrown away, and its queries are small.
+        options += " -c autovacuum_naptime=2"  # Plans for an empty table are slow on a filled one.
         run("pg_ctl", "start", "--wait", "--log", folder / "log", "-o", options)
         try:
             yield {"DJANGO_DB": "default", "POSTGRE_HOST": "127.0.0.1", "POSTGRE_PORT": str(port)}
@@ -75,3 +78,10 @@ def _install(package, prefix):
 
     with FileLock(user_cache_path("label-ranker", ensure_exists=True) / "conda.lock"):
         asyncio.run(run())
+
+
+def with_connection_pool(folder):
+    """The variables that give Label Studio one, without changing its venv."""
+    (folder / "psycopg_pool").symlink_to(Path(psycopg_pool.__file__).parent)
+    shutil.copy(Path(__file__).with_name("pooled_settings.py"), folder)
+    return {"PYTHONPATH": str(folder), "DJANGO_SETTINGS_MODULE": "pooled_settings"}
