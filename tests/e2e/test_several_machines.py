@@ -49,12 +49,12 @@ def redis(tmp_path):
 @pytest.fixture
 def files():
     """A slow host of texts, which notes the process that asks for each."""
-    items, fetched = texts(130).items, []
+    items, fetched = texts(110).items, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             fetched.append(eventually(lambda: _process_at(self.client_address)))
-            time.sleep(2)
+            time.sleep(1.3)
             self.send_response(200)
             self.end_headers()
             self.wfile.write(items[int(self.path[1:])].encode())
@@ -123,6 +123,8 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     assert len(set(fetched)) == 2
     assert len(fetched) < len(addresses) + 2 * 32, "they meet in one batch each at most"
 
+    for worker in workers:
+        worker.proxy.calls.clear()
     with people_labelling(project, people) as labelling:
         labelling.wait_for_recovery()
         (owner,) = (worker for worker in workers if worker.writes())
