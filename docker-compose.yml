@@ -6,12 +6,14 @@ services:
     build: .
     init: true
     restart: unless-stopped
-    environment:
+    environment: &settings
       LABEL_STUDIO_URL: ${LABEL_STUDIO_URL:?set it in .env}
       LABEL_STUDIO_API_KEY: ${LABEL_STUDIO_API_KEY:?set it in .env}
       LABEL_RANKER_BACKEND_URL: ${LABEL_RANKER_BACKEND_URL:?set it in .env}
       # These are passed on only if they are set.
       LABEL_RANKER_LABEL_STUDIO_LINK:
+      LABEL_RANKER_DATABASE_URL:
+      LABEL_RANKER_REDIS_URL:
       LABEL_RANKER_SECRET:
       LABEL_RANKER_ADMIN_PASSWORD:
       LABEL_RANKER_TEXT_MODEL:
@@ -28,12 +30,61 @@ services:
       default:
         # Label Studio makes no webhook to a host name without a dot.
         aliases: [ranker.internal]
+      shared:
     extra_hosts:
       - host.docker.internal:host-gateway
     volumes:
       - label-ranker:/data
+    depends_on: &shared-servers
+      ranker-postgres: {condition: service_healthy, required: false}
+      redis: {condition: service_healthy, required: false}
 
-  # The two below start only with COMPOSE_PROFILES=label-studio. They check their own passwords,
+  # The three below start only with the profile `workers`; docs/machines.md has the steps.
+  worker:
+    profiles: [workers]
+    build: .
+    init: true
+    restart: unless-stopped
+    command: [label-ranker, worker]
+    environment: *settings
+    deploy:
+      replicas: 2
+    networks: [default, shared]
+    extra_hosts:
+      - host.docker.internal:host-gateway
+    depends_on: *shared-servers
+    # The image's check is of the web server. The command restarts a worker that ends.
+    healthcheck:
+      test: [CMD, "true"]
+      interval: 10s
+
+  ranker-postgres:
+    profiles: [workers]
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_PASSWORD: ${RANKER_POSTGRES_PASSWORD:-}
+    networks: [shared]
+    volumes:
+      - ranker-postgres:/var/lib/postgresql/data
+    healthcheck: &postgres-is-ready
+      # Over TCP, because the server that sets up a new database listens only on a socket.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, postgres]
+      interval: 5s
+      start_period: 1m
+
+  redis:
+    profiles: [workers]
+    image: redis:8
+    restart: unless-stopped
+    # All that it holds is made again within a poll.
+    command: [redis-server, --save, ""]
+    networks: [shared]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  # The two below start only with the profile `label-studio`. They check their own passwords,
   # because Compose would ask for a required variable even when they are left out.
   label-studio:
     profiles: [label-studio]
@@ -98,13 +149,11 @@ services:
     networks: [database]
     volumes:
       - postgres:/var/lib/postgresql/data
-    healthcheck:
-      # Over TCP, because the server that sets up a new database listens only on a socket.
-      test: [CMD, pg_isready, --host, 127.0.0.1, --username, postgres]
-      interval: 5s
-      start_period: 1m
+    healthcheck: *postgres-is-ready
 
 networks:
+  shared:
+    internal: true
   database:
     internal: true
 
@@ -112,3 +161,4 @@ volumes:
   label-ranker:
   label-studio:
   postgres:
+  ranker-postgres:

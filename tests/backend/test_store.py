@@ -1,4 +1,8 @@
+import json
+import sqlite3
 import stat
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic import command
@@ -7,8 +11,10 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import MetaData, create_engine, make_url
 
+from label_ranker.ports import free_port
 from label_ranker.store import Store
 from label_ranker.store.tables import Base
+from tests.support.live import run_cli
 from tests.support.stored import answer, task
 
 
@@ -54,7 +60,7 @@ def test_the_data_folder_is_for_its_owner_only(service, project):
         assert stat.S_IMODE((service.folder / name).stat().st_mode) & 0o077 == 0, name
 
 
-@pytest.mark.parametrize("version", ["0001", "0002", "0003"])
+@pytest.mark.parametrize("version", ["0002", "0003"])
 def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, version):
     url = make_url(f"sqlite:///{tmp_path}/store.db")
     config = Config()
@@ -76,3 +82,33 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
     assert (store.projects.get(7).title, store.projects.get(7).cursor) == ("Seven", {})
     assert [given.id for given in store.tasks(7).answers()] == [7]
     assert [place.prediction_id for place in store.slots(7).all()] == [7]
+
+
+def test_a_data_folder_of_the_first_format_opens_whole(service):
+    with closing(sqlite3.connect(service.folder / "store.db")) as db:
+        db.executescript(Path(__file__).with_name("first_format.sql").read_text())
+    (service.folder / "secret").write_text("known-to-label-studio")
+
+    status = json.loads(run_cli({}, "status", 3, "--json"))
+    queue = [row["task_id"] - 220_000 for row in json.loads(run_cli({}, "queue", 3, "--json"))]
+
+    assert (status["title"], status["state"], status["tasks_read"]) == ("Texts", "live", 12)
+    assert (status["options"]["depth"], status["options"]["text_features"]) == (77, "tfidf")
+    assert queue == [5, 12, 7, 2, 1, 6, 4, 3]
+    assert service.store.projects.get(3).original.sampling == "Sequential sampling"
+    assert len(service.store.tasks(3).answers()) == 4
+    assert service.store.slots(3).count_predictions() == 12
+    assert service.credentials.backend.password == "known-to-label-studio"
+    assert stat.S_IMODE((service.folder / "secret").stat().st_mode) == 0o600
+
+
+def test_a_store_of_a_later_format_is_refused_and_left_as_it_is(service, project):
+    with closing(sqlite3.connect(service.folder / "store.db")) as db, db:
+        db.execute("UPDATE alembic_version SET version_num = '9999'")
+    variables = {"LABEL_STUDIO_URL": "http://127.0.0.1:9", "LABEL_STUDIO_API_KEY": "unused"}
+
+    printed = run_cli(variables, "serve", "--port", free_port(), succeeds=False)
+
+    assert "A newer label-ranker wrote" in printed
+    assert service.store.projects.get(7).title == "Seven"
+    assert not list(service.folder.glob("damaged-*"))

@@ -1,16 +1,21 @@
 """The publisher against a stand-in that fails at chosen moments."""
 
 import random
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from itertools import count
+from unittest.mock import patch
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from label_ranker.label_studio.payloads import FullPrediction
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.publishing import readback
 from label_ranker.publishing.writes import Writer
 from label_ranker.scores import HEAD, assign_scores
-from tests.support.stored import task
+from label_ranker.store import database
+from tests.support.stored import answer, task
 
 
 class FlakyLabelStudio:
@@ -74,25 +79,81 @@ def publish(label_studio, service):
             writer.write_in_bulk()
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_any_rankings_and_failures_end_in_the_wanted_order(service, slots, seed, monkeypatch):
-    monkeypatch.setattr(readback, "LATE_WRITE_SECONDS", 0)
-    label_studio, pick = FlakyLabelStudio(seed, failure_rate=0.15), random.Random(seed)
-    slots.append(range(1, 41))
-    for _ in range(15):
-        head = pick.sample(range(1, 61), 5)
-        slots.set_head(assign_scores(head, {}, HEAD, set()))
-        publish(label_studio, service)
-        assert len({row.task for row in label_studio.rows}) == len(label_studio.rows)
+class Killed(BaseException):
+    pass
 
-    label_studio.failure_rate = 0
-    publish(label_studio, service)
-    publish(label_studio, service)
+
+class Fuse:
+    """Kills the job at its n-th step: a call to Label Studio, its answer, or a commit."""
+
+    steps_left = -1
+
+    def step(self, *_event):
+        self.steps_left -= 1
+        if self.steps_left == 0:
+            raise Killed
+
+
+TASKS = st.integers(1, 60)
+ORDERS = st.lists(TASKS, max_size=8, unique=True)
+PLANS = st.one_of(
+    st.tuples(st.sampled_from(["head", "retrain", "labelled"]), ORDERS),
+    st.tuples(st.just("refill"), st.builds(range, st.just(1), TASKS).map(list)),
+)
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(history=st.lists(st.tuples(PLANS, st.integers(0, 14)), min_size=1, max_size=10))
+def test_any_rankings_and_crashes_end_in_the_wanted_order(service, project, monkeypatch, history):
+    monkeypatch.setattr(readback, "LATE_WRITE_SECONDS", 0)
+    tasks, slots = service.store.tasks(7), service.store.slots(7)
+    tasks.delete(tasks.ids())
+    tasks.save([task(i) for i in range(1, 61)])
+    label_studio, fuse, places = FlakyLabelStudio(), Fuse(), count()
+    label_studio._maybe_fail = fuse.step
+    # The order that the plans ask for, kept apart from the store's account of it.
+    head, reserve, labelled = [], [], set()
+
+    with killed_at_commits(fuse):
+        for (kind, ids), steps in history:
+            fuse.steps_left = -1
+            if kind == "labelled":
+                tasks.save([task(i, "text", answer(i, i, "a")) for i in ids])
+                labelled.update(ids)
+            elif kind == "retrain":
+                front = {i: 0.7 - next(places) / 1e4 for i in reversed(ids)}
+                slots.set_homes(front, clear_head=True)
+                head, reserve = [], ids + [i for i in reserve if i not in ids]
+            else:
+                reserve += [i for i in ids if i not in reserve]
+                if kind == "head":
+                    now = {p.task_id: p.head for p in slots.of_open_tasks() if p.head}
+                    slots.set_head(assign_scores(ids, now, HEAD, slots.head_scores_in_use()))
+                    head = ids
+                slots.append(ids)
+            fuse.steps_left = steps
+            with suppress(Killed):
+                publish(label_studio, service)
+            assert len({row.task for row in label_studio.rows}) == len(label_studio.rows)
+    fuse.steps_left = -1
+    for _ in range(2):
+        publish(label_studio, service)
 
     served = [row.task for row in sorted(label_studio.rows, key=lambda row: row.score)]
-    assert served[:5] == head
-    assert served == [place.task_id for place in slots.leading(100)]
+    wanted = head + [i for i in reserve if i not in head]
+    assert [i for i in served if i not in labelled] == [i for i in wanted if i not in labelled]
     assert slots.count_unpublished() == 0
+
+
+@contextmanager
+def killed_at_commits(fuse):
+    def writing(*arguments):
+        with database.writing(*arguments) as db:
+            yield db
+            fuse.step()
+
+    with patch("label_ranker.store.slots.writing", contextmanager(writing)):
+        yield
 
 
 def test_a_row_that_may_still_arrive_is_not_sent_again(service, slots):

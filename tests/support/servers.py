@@ -24,7 +24,7 @@ def local_postgres():
     user = "nobody" if os.geteuid() == 0 else None
     with TemporaryDirectory(prefix="label-ranker-postgres-") as name:
         folder, port = Path(name), free_port()
-        _install("postgresql >=15", folder / "programs")
+        install_from_conda_forge("postgresql >=15", folder / "programs")
         folder.chmod(0o1777)
 
         def run(program, *arguments):
@@ -56,7 +56,7 @@ class Redis:
     """It keeps nothing on disk, so each start is with no data."""
 
     def __init__(self, folder):
-        _install("redis-server", folder)
+        install_from_conda_forge("redis-server", folder)
         port = free_port()
         self.url = f"redis://127.0.0.1:{port}"
         self._command = [folder / "bin" / "redis-server", "--bind", "127.0.0.1", "--save", ""]
@@ -71,7 +71,7 @@ class Redis:
             self._process.kill()
 
 
-def _install(package, prefix):
+def install_from_conda_forge(package, prefix):
     async def run():
         found = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
         await install(found, target_prefix=prefix, show_progress=False)

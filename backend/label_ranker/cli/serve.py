@@ -43,7 +43,8 @@ def run_backend(
 
     def introduce() -> None:
         say(f"Serving at {address} for the Label Studio at {service.label_studio.url}.")
-        say(f"Data folder: {service.folder}")
+        is_shared = service.settings.database_url
+        say("Store: PostgreSQL" if is_shared else f"Data folder: {service.folder}")
         say(f"Admin page: {address}/admin (`label-ranker credentials` prints its login)")
         say("Connect a project there, or with `label-ranker connect PROJECT`. Ctrl-C stops.")
         warn_without_access(service)
