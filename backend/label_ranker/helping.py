@@ -20,7 +20,7 @@ class Helper:
         """Give one slice to each project whose own worker did not finish in its last."""
         workers = self._service.shared.workers()
         for project in self._service.store.projects.all():
-            is_left = project.is_encoding and not project.pause_reason
+            is_left = project.is_encoding and not (project.pause_reason or project.removal)
             if is_left and worker_for(project.id, workers) != self._worker:
                 self._help_with(project, Share.among(workers, self._worker))
             else:

@@ -1,5 +1,6 @@
 """A Huey queue that runs one job a project at a time, and merges bursts into one run."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ from label_ranker.sharing import Shared
 
 # Does one slice of a project's work, and returns whether more is left.
 Job = Callable[[int], bool]
-_LONGEST_REST_SECONDS = 5
+# The seconds to rest after a job of so many seconds.
+Rest = Callable[[float], float]
 
 
 def worker_for(project_id: int, workers: Sequence[int]) -> int:
@@ -32,7 +34,9 @@ class JobQueue:
         self._shared = shared
         self._tasks: dict[int, Any] = {}
         self._job: Job
-        self._worker, self._rest = 0, 0.0
+        self._rest: Rest
+        self._worker = 0
+        self._turns: dict[int, threading.Lock] = {}  # Held during a job and its rest.
 
     def lock(self, project_id: int) -> Lock:
         """While this is held, no job of this queue runs for the project."""
@@ -53,8 +57,8 @@ class JobQueue:
         with self._marks() as marks:
             return bool(marks.get(_due(project_id), peek=True))
 
-    def start_consumer(self, worker: int, job: Job, threads: int, rest: float) -> None:
-        """After a job, its thread rests for `rest` times as long, to leave the cores to others."""
+    def start_consumer(self, worker: int, job: Job, threads: int, rest: Rest) -> None:
+        """While a project rests it holds no lock, and what wakes it makes one job afterwards."""
         self._worker, self._job, self._rest = worker, job, rest
         with self._shared.explaining_errors():
             huey = self._task(worker).huey
@@ -65,19 +69,25 @@ class JobQueue:
         consumer.start()
 
     def _run(self, project_id: int) -> None:
-        started = time.monotonic()
         with reported_once():
             if self._worker_for(project_id) == self._worker and not self._run_if_free(project_id):
-                return  # The holder looks at the mark when it has finished.
-            with self._marks() as marks:
-                if marks.get(_due(project_id), peek=True):
+                return  # Whoever has the project looks at the mark when it has finished.
+            if self.is_due(project_id):
+                with self._shared.explaining_errors():
                     self._enqueue(project_id)
-        time.sleep(min(self._rest * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
     def _run_if_free(self, project_id: int) -> bool:
-        with if_free(self.lock(project_id)) as is_free, self._marks() as marks:
-            if is_free and marks.get(_due(project_id)) and self._job(project_id):
-                marks.put(_due(project_id), True)
+        started = time.monotonic()
+        turn = self._turns.setdefault(project_id, threading.Lock())
+        if not turn.acquire(blocking=False):
+            return False
+        try:
+            with if_free(self.lock(project_id)) as is_free, self._marks() as marks:
+                if is_free and marks.get(_due(project_id)) and self._job(project_id):
+                    marks.put(_due(project_id), True)
+            time.sleep(self._rest(time.monotonic() - started))
+        finally:
+            turn.release()
         return is_free
 
     def _enqueue(self, project_id: int) -> None:

@@ -25,6 +25,12 @@ _WATCH_SECONDS = 0.2
 _RESTART_SECONDS = 1.0
 _CRASH_LOOP_SECONDS = 300
 _STOP_SECONDS = 5.0
+# Left to itself, glibc keeps what each thread has freed, which doubles a large project's memory.
+_ALLOCATOR = {
+    "MALLOC_ARENA_MAX": "2",
+    "MALLOC_MMAP_THRESHOLD_": str(8 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 * 2**20),
+}
 
 
 def supervise(
@@ -105,7 +111,9 @@ def _keep_running(settings: Settings, command: list[str], stop: threading.Event)
     while not stop.is_set():
         program = [sys.executable, "-m", *command]
         # In a session of its own, Ctrl-C reaches it only through us.
-        with subprocess.Popen(program, stdin=subprocess.PIPE, start_new_session=True) as child:
+        with subprocess.Popen(
+            program, stdin=subprocess.PIPE, env=_ALLOCATOR | os.environ, start_new_session=True
+        ) as child:
             while child.poll() is None and not stop.wait(_WATCH_SECONDS):
                 pass
             stop_process(child)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from label_ranker.connecting import adopt, known_project
 from label_ranker.label_studio import payloads
+from label_ranker.pacing import Pace
 from label_ranker.pausing import pause_if_asked
 from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
@@ -24,6 +25,7 @@ from label_ranker.work import Work
 # A round's time for writes. The least keeps a deep retrain moving under a stream of live rounds.
 _LEAST_WRITING_SECONDS = 0.8
 _MOST_WRITING_SECONDS = 2.0
+_MOST_SPREAD_SECONDS = 12.0
 # People count as at work for this long after a change.
 _BUSY_SECONDS = 5.0
 _OPENING_SECONDS = 30
@@ -47,12 +49,12 @@ class _AnswerInputs(NamedTuple):
 class Rounds:
     """Runs rounds, remembering only what each project's last plans were made from."""
 
-    def __init__(self, service: Service, rankers: Rankers) -> None:
+    def __init__(self, service: Service, rankers: Rankers, pace: Pace) -> None:
         self._service = service
         self._label_studio = service.label_studio
         self._store = service.store
         self._projects = service.store.projects
-        self._rankers = rankers
+        self._rankers, self._pace = rankers, pace
         self._head_inputs: dict[int, _HeadInputs] = {}
         self._answer_inputs: dict[int, _AnswerInputs] = {}
 
@@ -100,6 +102,7 @@ class Rounds:
             self._service.supplies.revive(project_id)
         if review_is_due(self._service, project, self._rankers.get(project)):
             self._service.reviews.revive(project_id)
+        time.sleep(self._pace.rest_after(ranked_at - started_at))
         return more_to_read or more_to_write
 
     def _sync(self, project: Project, remote: payloads.Project) -> bool:
@@ -150,7 +153,7 @@ class Rounds:
         new_labels = (
             inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
         )
-        free = plan_head(slots, ranker, work, new_labels)
+        free = plan_head(slots, ranker, work, new_labels, is_thrifty=self._pace.is_backing_off)
         if project.options.prelabel:
             self._store.prelabels(project.id).save(ranker.prelabels(work, free))
         self._head_inputs[project.id] = inputs
@@ -181,8 +184,14 @@ class Rounds:
     def _publish(self, project: Project) -> Written:
         started = time.monotonic()
 
-        def may_go_on(write_seconds: float) -> bool:
+        def may_go_on(write_seconds: float, is_in_head: bool) -> bool:
             spent = time.monotonic() - started
+            if rest := self._pace.rest_after(write_seconds):
+                # Spread out, as a run of writes would double the wait of everyone who meets it.
+                time.sleep(rest)
+                return spent < _MOST_SPREAD_SECONDS
+            if is_in_head:
+                return True
             if spent > _LEAST_WRITING_SECONDS and time.time() - project.changed_at < _BUSY_SECONDS:
                 if project.options.is_live and self._service.rounds.is_due(project.id):
                     return False
@@ -190,7 +199,8 @@ class Rounds:
                 time.sleep(write_seconds)
             return spent < _MOST_WRITING_SECONDS
 
-        written = Writer(self._label_studio, self._store, project.id).write_singly(may_go_on)
+        writer = Writer(self._label_studio, self._store, project.id, self._pace.note_write)
+        written = writer.write_singly(may_go_on)
         if written.count:
             self._projects.change(project.id, published_at=time.time())
         return written

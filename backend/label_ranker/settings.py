@@ -85,6 +85,7 @@ class Settings(BaseSettings):
     media_megabytes: float = Field(30, gt=0, le=10_000)
     media_seconds: float = Field(30, gt=0, le=3_600)
     reserve: int = Field(20_000, ge=100)
+    back_off: float = Field(1, ge=0, le=10)
     poll_seconds: float = Field(10, gt=0)
 
     @classmethod

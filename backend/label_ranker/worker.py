@@ -11,9 +11,10 @@ from functools import partial
 from label_ranker.errors import Problem, StorageProblem, explained, reported_once
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.helping import Helper
-from label_ranker.jobs import Job, JobQueue, worker_for
+from label_ranker.jobs import Job, JobQueue, Rest, worker_for
 from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.lost_projects import lost_projects
+from label_ranker.pacing import Pace
 from label_ranker.polling import Poller
 from label_ranker.processes import start_child_process
 from label_ranker.rankers import Rankers
@@ -27,7 +28,6 @@ log = logging.getLogger("label_ranker.worker")
 _ROUND_THREADS = 8
 _SUPPLY_THREADS = 4
 _REVIEW_THREADS = 2
-_REVIEW_REST = 6
 _REST_AFTER_FAILURE_SECONDS = 1
 
 
@@ -46,16 +46,18 @@ class Worker:
         os.nice(5)
         features = FeatureMaker(service)
         supply = Supply(service, rankers, features, self._number)
+        pace = Pace(service.settings.back_off)
         self._start(service.supplies, supply, _SUPPLY_THREADS)
-        self._start(service.reviews, Reviewer(service, rankers), _REVIEW_THREADS, _REVIEW_REST)
-        self._start(service.rounds, Rounds(service, rankers), _ROUND_THREADS)
+        reviewer, rest = Reviewer(service, rankers), partial(_review_rest, pace)
+        self._start(service.reviews, reviewer, _REVIEW_THREADS, rest)
+        self._start(service.rounds, Rounds(service, rankers, pace), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         for step in (self._find_lost_projects, Helper(service, features, self._number).help):
             threading.Thread(target=self._repeat, args=[step], daemon=True).start()
         self._repeat(self._poll)
 
-    def _start(self, queue: JobQueue, job: Job, threads: int, rest: float = 0) -> None:
+    def _start(self, queue: JobQueue, job: Job, threads: int, rest: Rest = lambda _: 0) -> None:
         queue.start_consumer(self._number, partial(self._report, job, queue.name), threads, rest)
 
     def _repeat(self, step: Callable[[], bool | None]) -> None:
@@ -109,6 +111,11 @@ class Worker:
         self._projects.change(project_id, **{column: None})
         journal.count_job(name, time.monotonic() - started, has_failed=False)
         return more_is_left
+
+
+def _review_rest(pace: Pace, seconds: float) -> float:
+    """Nobody waits for a review, so it leaves the cores to others."""
+    return min(6 * seconds, 30 if pace.is_backing_off else 5)
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ from tests.support.live import run_cli
 from tests.support.stored import answer, task
 
 
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
 def test_the_migrations_build_the_schema_that_the_code_expects(tmp_path):
     url = make_url(f"sqlite:///{tmp_path}/store.db")
     Store(url)
@@ -55,7 +56,7 @@ def test_forgetting_a_project_leaves_none_of_its_data(service, project):
 
 
 def test_the_data_folder_is_for_its_owner_only(service, project):
-    _ = service.credentials, service.rounds
+    _ = service.credentials, service.rounds.is_due(7)
     for name in (".", "secret", "admin-password", "store.db", "jobs.db"):
         assert stat.S_IMODE((service.folder / name).stat().st_mode) & 0o077 == 0, name
 
@@ -90,7 +91,7 @@ def test_a_data_folder_of_the_first_format_opens_whole(service):
     (service.folder / "secret").write_text("known-to-label-studio")
 
     status = json.loads(run_cli({}, "status", 3, "--json"))
-    queue = [row["task_id"] - 220_000 for row in json.loads(run_cli({}, "queue", 3, "--json"))]
+    queue = [place.task_id - 220_000 for place in service.store.slots(3).served()]
 
     assert (status["title"], status["state"], status["tasks_read"]) == ("Texts", "live", 12)
     assert (status["options"]["depth"], status["options"]["text_features"]) == (77, "tfidf")

@@ -72,7 +72,7 @@ def slots(service, project):
 def publish(label_studio, service):
     writer = Writer(label_studio, service.store, 7)
     with suppress(Unreachable):
-        writer.write_singly(lambda _seconds: True)
+        writer.write_singly(lambda *_: True)
     with suppress(Unreachable):
         readback.settle_claims(label_studio, service.store.slots(7), 7)
         if writer.import_is_due():

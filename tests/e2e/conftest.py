@@ -14,6 +14,9 @@ from tests.support.live import LiveProject
 from tests.support.proxy import proxy_to
 from tests.support.servers import local_postgres, with_connection_pool
 
+# Tests keep both cores busy, so a backend would always back off.
+NO_RESTS = {"LABEL_RANKER_BACK_OFF": "0"}
+
 
 @pytest.fixture(scope="session")
 def database():
@@ -82,7 +85,7 @@ def backend(label_studio, tmp_path_factory):
     It polls so rarely that whatever these tests see promptly came by webhook.
     """
     folder = tmp_path_factory.mktemp("backend")
-    rarely = {"LABEL_RANKER_POLL_SECONDS": "300"}
+    rarely = NO_RESTS | {"LABEL_RANKER_POLL_SECONDS": "300"}
     with local_backend(label_studio, folder, free_port(), **rarely) as running:
         yield running
 
@@ -93,7 +96,7 @@ def start_backend(label_studio, tmp_path):
     port = free_port()
     with ExitStack() as stack:
         yield lambda **variables: stack.enter_context(
-            local_backend(label_studio, tmp_path / "backend", port, **variables)
+            local_backend(label_studio, tmp_path / "backend", port, **NO_RESTS | variables)
         )
 
 

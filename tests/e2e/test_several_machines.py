@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
@@ -16,10 +17,12 @@ import requests
 
 from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.programs import web_program
+from label_ranker.locks import if_free
 from label_ranker.ports import free_port
 from label_ranker.processes import stop_process
 from label_ranker.service import Service
 from label_ranker.settings import Settings
+from label_ranker.sharing.servers import Servers
 from tests.support.examples import table, texts
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import LiveProject, eventually, run_cli
@@ -78,6 +81,7 @@ def cluster(label_studio, database, redis, files, tmp_path):
         "LABEL_RANKER_DATABASE_URL": database_url(database, "ranker"),
         "LABEL_RANKER_REDIS_URL": redis.url,
         "LABEL_RANKER_POLL_SECONDS": "2",
+        "LABEL_RANKER_BACK_OFF": "0",
         "LABEL_RANKER_MEDIA_HOSTS": files[0],
     }
 
@@ -157,6 +161,33 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     assert requests.get(page, auth=(login.user, login.password), timeout=30).ok
     project.cli("disconnect", "--yes", "--purge")
     assert (project.record(), project.our_rows()) == (None, [])
+
+
+HOLDER = """
+import sys, time
+from label_ranker.sharing import advisory, servers
+advisory.LEASE_SECONDS = 3
+with servers.Servers(sys.argv[1], "redis://127.0.0.1").lock("project"):
+    print("held", flush=True)
+    time.sleep(300)
+"""
+
+
+def test_a_frozen_process_loses_its_lock_and_ends_when_it_wakes(database):
+    url = database_url(database)
+    lock = partial(Servers(url, "redis://127.0.0.1").lock, "project")
+    with subprocess.Popen([sys.executable, "-c", HOLDER, url], stdout=subprocess.PIPE) as holder:
+        try:
+            assert holder.stdout.readline() == b"held\n"
+            time.sleep(3.5)
+            with if_free(lock) as is_free:
+                assert not is_free, "its heartbeat keeps the lease"
+            holder.send_signal(signal.SIGSTOP)
+            with lock(30):
+                holder.send_signal(signal.SIGCONT)
+                assert holder.wait(30) == 1
+        finally:
+            holder.kill()
 
 
 def _process_at(address):

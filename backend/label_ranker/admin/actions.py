@@ -4,6 +4,7 @@ import logging
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,9 +50,10 @@ class Actions:
         patience = _LATER_WAIT_SECONDS if self._listing else _FIRST_WAIT_SECONDS
         if self._listing is None or self._listing.done():
             self._listing = self._background.submit(self._list_projects)
-        wait([self._listing], patience)
+        deadline = time.monotonic() + patience
         store = self._service.store
         statuses = {project.id: project_status(store, project) for project in store.projects.all()}
+        wait([self._listing], max(deadline - time.monotonic(), 0))
         titles = self._titles | {project_id: each.title for project_id, each in statuses.items()}
         order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))
         projects = [Listed(project_id=i, title=titles[i], status=statuses.get(i)) for i in order]

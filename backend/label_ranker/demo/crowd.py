@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Self
 
 import requests
@@ -62,7 +63,7 @@ class Crowd:
     def _work(self, person: Person, seed: int) -> None:
         pace = random.Random(seed)
         # People do not all start in the same instant.
-        pause = pace.uniform(0, self._seconds_a_task[0])
+        pause = pace.uniform(0, fmean(self._seconds_a_task))
         while not self._stop.wait(pause):
             try:
                 pause = 0 if self._label_one(person, pace.uniform(*self._seconds_a_task)) else 1

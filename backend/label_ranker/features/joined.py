@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from label_ranker.features.fitting import PoolEncoder
 from label_ranker.features.sentences import SentenceEncoder, Sentences
-from label_ranker.features.topics import TopicEncoder, Topics
+from label_ranker.features.topics import TopicEncoder, Topics, sample_to_learn_from
 from ranked_batch.arrays import blocks
 
 _TOPICS = 128
@@ -61,13 +61,12 @@ class JoinedEncoder(PoolEncoder):
         ]
 
     def fit(self, encoded: Sequence[bytes]) -> tuple[Joined, NDArray[np.float32]]:
-        vectors, letters, terms = _parts(encoded)
+        vectors, letters, terms = _parts(sample_to_learn_from(encoded))
         # Empty texts say nothing about the language.
         empty = bytes(len(vectors[0]))
         spoken = [each for each, vector in zip(letters, vectors, strict=True) if vector != empty]
         readability = fmean(spoken or [0]) / _EVEN_LETTERS_PER_TOKEN
         topics = TopicEncoder(_topic_count(readability, len(encoded))).learn(terms)
-        del vectors, terms
         fitted = Joined(readability, topics)
         return fitted, fitted.matrix(encoded)
 

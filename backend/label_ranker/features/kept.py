@@ -1,16 +1,18 @@
 """Does slow work on each text or file once, a slice at a time."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from label_ranker.errors import Problem
 from label_ranker.media.fetching import Unreadable
 from label_ranker.store import Store
 from label_ranker.store.database import batches
+from label_ranker.store.vectors import Vectors
 
 Item = TypeVar("Item")
+_BLOCK = 5_000
 
 
 class Keeper(Protocol):
@@ -63,13 +65,21 @@ class Kept:
         work: Callable[[list[Item]], Sequence[bytes | Unreadable]],
         at_once: int,
     ) -> Mapping[bytes, bytes]:
-        """Those that are ready in time. One batch is done in any case."""
-        saved = self.store.vectors(self.project_id, name)
+        return self._vectors(name).of(list(self.ready(name, items, work, at_once)))
+
+    def ready(
+        self,
+        name: str,
+        items: Mapping[bytes, Item],
+        work: Callable[[list[Item]], Sequence[bytes | Unreadable]],
+        at_once: int,
+    ) -> set[bytes]:
+        """The keys of the results that are ready in time. One batch is done in any case."""
+        saved = self._vectors(name)
         done = saved.digests()
         if self.prunes:
             saved.delete([key for key in done if key not in items])
         missing = [key for key in items if key not in done and key not in self.failures]
-        own: dict[bytes, bytes] = {}
         deadline = time.monotonic() + self.seconds
         for batch in batches(self.share.ordered(missing), at_once):
             done |= saved.digests(among=batch)
@@ -82,26 +92,32 @@ class Kept:
                 saved.add(new)
             done.update(new)
             self.added += len(new)
-            own |= {} if self.prunes else new  # The worker may not know their tasks yet.
             if time.monotonic() > deadline:
                 break
-        return _ReadOnDemand(done, lambda: saved.all() | own)
+        return done
+
+    def in_order(self, name: str, keys: list[bytes]) -> Sequence[bytes]:
+        """Results that are ready, read a block at a time: all at once, they outweigh the matrix."""
+        return _InBlocks(self._vectors(name), keys)
+
+    def _vectors(self, name: str) -> Vectors:
+        return self.store.vectors(self.project_id, name)
 
 
-class _ReadOnDemand(Mapping[bytes, bytes]):
-    """Most slices only ask which results there are."""
-
-    def __init__(self, keys: set[bytes], read: Callable[[], dict[bytes, bytes]]) -> None:
-        self._keys, self._read = keys, cache(read)
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._keys
-
-    def __getitem__(self, key: bytes) -> bytes:
-        return self._read()[key]
-
-    def __iter__(self) -> Iterator[bytes]:
-        return iter(self._keys)
+class _InBlocks(Sequence[bytes]):
+    def __init__(self, saved: Vectors, keys: list[bytes]) -> None:
+        self._saved, self._keys = saved, keys
+        self._block: dict[bytes, bytes] = {}
 
     def __len__(self) -> int:
         return len(self._keys)
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        key = self._keys[place]
+        if key not in self._block:
+            self._block = self._saved.of(self._keys[place : place + _BLOCK])
+        if key not in self._block:
+            raise Problem("The project's tasks changed meanwhile. Try again.")
+        return self._block[key]

@@ -88,7 +88,7 @@ class FeatureMaker:
         else:
             # A model of English has nothing to say about file names.
             text_features = "tfidf" if first.kind == Kind.OPAQUE else text_features
-            task_ids, assemble, notes = self._from_content(config, text_features, files)
+            task_ids, assemble, notes = self._from_content(config, text_features, files, kept)
         is_complete = len(task_ids) + len(files.faults) == len(shown)
         note = " ".join(filter(None, [*notes, _faults_note(files.faults)])) or None
         faults, texts = files.faults, files.span_texts(config, task_ids)
@@ -105,7 +105,7 @@ class FeatureMaker:
         return Fetcher(service.session, service.settings).fetch_all(files)
 
     def _from_content(
-        self, config: LabellingConfig, text_features: str, files: TaskFiles
+        self, config: LabellingConfig, text_features: str, files: TaskFiles, kept: Kept
     ) -> tuple[list[int], _Assemble, list[str | None]]:
         notes, images = [], None
         if image_fields(config):
@@ -127,10 +127,11 @@ class FeatureMaker:
             keys = dict(zip(task_ids, map(digest, columns.texts), strict=True))
             texts = dict(zip(task_ids, columns.texts, strict=True))
             wanted = {keys[task_id]: texts[task_id] for task_id in files.tasks}
-            encoded = files.kept.results(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
-            rows = [row for row in rows if keys[task_ids[row]] in encoded]
+            ready = kept.ready(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
+            rows = [row for row in rows if keys[task_ids[row]] in ready]
             task_ids = [task_ids[row] for row in rows]
-            fits["texts"] = lambda: encoder.fit([encoded[keys[task_id]] for task_id in task_ids])
+            encoded = kept.in_order(encoder.name, [keys[task_id] for task_id in task_ids])
+            fits["texts"] = partial(encoder.fit, encoded)
         if images and task_ids:
             fits["images"] = partial(images.fit, task_ids)
 

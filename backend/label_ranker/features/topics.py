@@ -54,12 +54,11 @@ class TopicEncoder(PoolEncoder):
         return packed(count_words(texts) + count_letter_groups(openings))
 
     def fit(self, encoded: Sequence[bytes]) -> tuple[Topics, NDArray[np.float32]]:
-        fitted = self.learn(encoded)
+        fitted = self.learn(sample_to_learn_from(encoded))
         return fitted, fitted.matrix(encoded)
 
     def learn(self, encoded: Sequence[bytes]) -> Topics:
-        rows = sample_rows(len(encoded), _MOST_TEXTS_TO_LEARN_FROM, seed=0)
-        sample = unpacked([encoded[row] for row in rows])
+        sample = unpacked(encoded)
         texts_with = np.bincount(sample.indices, minlength=1)
         count = np.clip(np.count_nonzero(texts_with), 1, _MOST_TERMS)
         terms = np.argsort(-texts_with, kind="stable")[:count]
@@ -75,3 +74,7 @@ class TopicEncoder(PoolEncoder):
                 random_state=0,
             )
         return Topics(terms, rarities, np.ascontiguousarray(directions.T), self._topics)
+
+
+def sample_to_learn_from(encoded: Sequence[bytes]) -> list[bytes]:
+    return [encoded[row] for row in sample_rows(len(encoded), _MOST_TEXTS_TO_LEARN_FROM, seed=0)]

@@ -16,10 +16,13 @@ _FEWEST_RENEWED = 3
 _LOOK_AHEAD = 3
 
 
-def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) -> Placed:
+def plan_head(
+    slots: Slots, ranker: Ranker, work: Work, new_labels: int | None, *, is_thrifty: bool
+) -> Placed:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
     `new_labels` came since the last plan. With None, nothing of that plan is trusted.
+    If it `is_thrifty`, held tasks are not promoted: most will be finished by the next plan.
     Returns the free ones.
     """
     annotators = active_annotators(work.answers)
@@ -42,7 +45,12 @@ def plan_head(slots: Slots, ranker: Ranker, work: Work, new_labels: int | None) 
     soon = max(renewed, annotators)
     free = mix_in_randoms(slots, ranker, work, ranked[:soon], ahead=held, barred=barred)
     free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
-    order = held + list(free)
+    in_head = {
+        place.task_id
+        for place in leading
+        if place.published is not None and place.published in HEAD
+    }
+    order = [task_id for task_id in held if not is_thrifty or task_id in in_head] + list(free)
     if current or order != [place.task_id for place in leading[: len(order)]]:
         slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
     slots.mark_random({task_id: False for task_id in were_random if task_id not in not_free} | free)

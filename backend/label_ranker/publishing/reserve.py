@@ -31,7 +31,7 @@ def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
 
 def plan_stopgap(slots: Slots, size: int) -> None:
     """If the order has nearly run dry, add new tasks at random and do not wait to rank them."""
-    wanted = min(FEWEST_ROWS, size // 4) - len(slots.leading(FEWEST_ROWS))
+    wanted = min(FEWEST_ROWS, size // 4) - slots.count_new(up_to=FEWEST_ROWS)
     if wanted > 0:
         new = [task_id for task_id, is_readable in slots.open_tasks_without_slot() if is_readable]
         slots.append(random.sample(new, min(wanted, len(new))))

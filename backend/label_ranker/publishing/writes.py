@@ -29,15 +29,22 @@ class Written:
 class Writer:
     """Makes one project's predictions match its slots."""
 
-    def __init__(self, label_studio: LabelStudio, store: Store, project_id: int) -> None:
+    def __init__(
+        self,
+        label_studio: LabelStudio,
+        store: Store,
+        project_id: int,
+        note_change: Callable[[float], None] = lambda _seconds: None,
+    ) -> None:
+        self._note_change = note_change
         self._label_studio = label_studio
         self._project_id = project_id
         self._slots = store.slots(project_id)
         self._tasks = store.tasks(project_id)
         self._prelabels = store.prelabels(project_id)
 
-    def write_singly(self, may_go_on: Callable[[float], bool]) -> Written:
-        """Write all of the head, then the reserve while `may_go_on(seconds of the last write)`."""
+    def write_singly(self, may_go_on: Callable[[float, bool], bool]) -> Written:
+        """The head, then the reserve, while `may_go_on(the last write's seconds, was in head)`."""
         # The supply job may be busy for a while, so when few rows are left we start on them.
         leave_for_import = self.import_is_due() and self._slots.count_served() >= FEWEST_ROWS
         due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
@@ -47,7 +54,7 @@ class Writer:
             self._write(place)
             written.count += 1
             written.first_at = written.first_at or time.time()
-            if not place.is_in_head and not may_go_on(time.monotonic() - started):
+            if not may_go_on(time.monotonic() - started, place.is_in_head):
                 written.is_cut_short = True
                 break
         return written
@@ -103,6 +110,7 @@ class Writer:
         with_result = place.has_new_result or place.sent_at is not None
         self._slots.mark_sent(task_id, with_result=with_result)
         result = self._prelabels.of([task_id]).get(task_id, []) if with_result else None
+        started = time.monotonic()
         try:
             self._label_studio.change_prediction(prediction_id, task_id, place.wanted, result)
         except Refused as error:
@@ -111,6 +119,7 @@ class Writer:
             elif not self._drops_prelabel(task_id, result, error):
                 raise
         else:
+            self._note_change(time.monotonic() - started)
             self._slots.record({task_id: (prediction_id, place.wanted)})
 
     def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:

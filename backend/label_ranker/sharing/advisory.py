@@ -21,7 +21,7 @@ from label_ranker.locks import FOR_EVER, POLL_SECONDS
 
 log = logging.getLogger(__name__)
 LEASE_SECONDS = 30
-_BEAT_SECONDS = 2
+_BEAT_SECONDS = 1
 _ALL_HELD = """
     SELECT classid::bigint << 32 | objid::bigint
     FROM pg_locks JOIN pg_database d ON d.oid = database

@@ -63,7 +63,8 @@ class Slots:
         self._project_id = project_id
         self._ours = Slot.project_id == project_id
         self._its_task = and_(Task.project_id == Slot.project_id, Task.id == Slot.task_id)
-        self._open = _PLACES.join(Task, self._its_task).where(self._ours, Task.is_open)
+        # As a join, SQLite would start from the tasks, which can be many times the slots.
+        self._open = _PLACES.where(self._ours, exists().where(self._its_task, Task.is_open))
         its_answers = and_(Answer.project_id == Slot.project_id, Answer.task_id == Slot.task_id)
         self._new = self._open.where(~exists().where(its_answers, ~Answer.is_skip))
 
@@ -117,6 +118,10 @@ class Slots:
 
     def count_open(self) -> int:
         return self._count(self._open)
+
+    def count_new(self, up_to: int) -> int:
+        """Of open tasks that nobody has answered."""
+        return self._count(self._new.limit(up_to))
 
     def count_served(self) -> int:
         return self._count(self._open.where(Slot.published.is_not(None)))

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from label_ranker.label_studio.payloads import ServingSettings
@@ -124,6 +124,7 @@ class Task(OfProject):
     """A task's state. Its data is apart, so that a round scans narrow rows."""
 
     __tablename__ = "tasks"
+    __table_args__ = (Index("tasks_by_openness", "project_id", "is_open", "id"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     is_open: Mapped[bool]
@@ -181,7 +182,10 @@ class Slot(OfProject):
     """A task's place in the order, and our prediction that carries it."""
 
     __tablename__ = "slots"
-    __table_args__ = (Index("slots_by_published", "project_id", "published"),)
+    __table_args__ = (
+        Index("slots_by_published", "project_id", "published"),
+        Index("slots_by_wanted", "project_id", text("coalesce(head, home)")),
+    )
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
     # The wanted score is `head` if set, and otherwise `home`, its place in the reserve.

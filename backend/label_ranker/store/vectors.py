@@ -23,11 +23,14 @@ class Vectors:
         with self._engine.connect() as db:
             return set(db.scalars(query))
 
-    def all(self) -> dict[bytes, bytes]:
+    def of(self, text_digests: Sequence[bytes]) -> dict[bytes, bytes]:
         query = select(Vector.text_digest, Vector.content).where(self._ours)
-        # In parts, or PostgreSQL's driver would hold a second copy of them all.
-        with self._engine.connect().execution_options(yield_per=5_000) as db:
-            return dict(iter(db.execute(query)))
+        with self._engine.connect() as db:
+            return {
+                key: content
+                for some in batches(text_digests)
+                for key, content in db.execute(query.where(Vector.text_digest.in_(some)))
+            }
 
     def add(self, vectors: Mapping[bytes, bytes]) -> None:
         """Another worker may have added some of them meanwhile."""

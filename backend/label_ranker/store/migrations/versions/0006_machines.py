@@ -1,4 +1,4 @@
-"""Generated secrets, for machines that share a database and no folder."""
+"""Generated secrets, for machines that share no folder; and indexes for large projects."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,3 +13,5 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), primary_key=True),
         sa.Column("value", sa.String(), nullable=False),
     )
+    op.create_index("tasks_by_openness", "tasks", ["project_id", "is_open", "id"])
+    op.create_index("slots_by_wanted", "slots", ["project_id", sa.text("coalesce(head, home)")])

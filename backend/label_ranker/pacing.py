@@ -1,0 +1,34 @@
+"""Backs off when Label Studio is busy, as our rounds compete with annotators for its time."""
+
+from collections import deque
+from statistics import fmean
+
+_WRITES_REMEMBERED = 500
+_RECENT_WRITES = 20
+# Writes vary this much on a server with time to spare.
+_CALM_SLOWDOWN = 2.2
+_REST_PER_SLOWDOWN = 8
+_MOST_REST = 6  # In lengths of the work.
+_LONGEST_REST_SECONDS = 5
+
+
+class Pace:
+    """A score change is the same work in any project, so its time shows how long calls queue."""
+
+    def __init__(self, strength: float) -> None:
+        self._strength = strength
+        self._seconds: deque[float] = deque(maxlen=_WRITES_REMEMBERED)
+
+    def note_write(self, seconds: float) -> None:
+        self._seconds.append(seconds)
+
+    @property
+    def is_backing_off(self) -> bool:
+        return self.rest_after(1) > 0
+
+    def rest_after(self, work_seconds: float) -> float:
+        if not (seconds := list(self._seconds)):
+            return 0
+        slowdown = fmean(seconds[-_RECENT_WRITES:]) / min(seconds)
+        times = min(max(_REST_PER_SLOWDOWN * (slowdown - _CALM_SLOWDOWN), 0), _MOST_REST)
+        return self._strength * min(times * work_seconds, _LONGEST_REST_SECONDS)
