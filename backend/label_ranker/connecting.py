@@ -6,12 +6,13 @@ from typing import Any
 
 from label_ranker import links
 from label_ranker.errors import Problem
+from label_ranker.extra_params import ExtraParams, read_extra_params
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
+from label_ranker.label_studio.payloads import VERSION, Backend, Models, ServingSettings
 from label_ranker.options import Options, parse_options
 from label_ranker.prelabelling import live_backend, stored_version
 from label_ranker.service import Service
-from label_ranker.serving import ours, settings_to_restore, version_is_ours
+from label_ranker.serving import OURS, ours, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
 from label_ranker.voting.maximum import hand_back, plan_voting, take_over
 from label_ranker.voting.setting import Voting
@@ -59,7 +60,7 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
     known = known_project(service, remote)
     models = service.label_studio.models(project_id)
     backend = links.our_backend(models)
-    kept = links.read_kept(backend and backend.extra_params)
+    kept = read_extra_params(backend and backend.extra_params)
     saved = known.original if known else kept.original
     title = backend.title if backend else ""
     original = remote.serving
@@ -90,7 +91,7 @@ def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | N
 
 def was_edited(backend: Backend, project: Project) -> bool:
     """Whether someone added our backend anew or changed it under Settings > Model."""
-    options = links.read_kept(backend.extra_params).options_over(project.chosen_options)
+    options = read_extra_params(backend.extra_params).options_over(project.chosen_options)
     is_same = (backend.id, backend.url) == (project.backend_id, project.backend_url)
     return not is_same or options != project.chosen_options
 
@@ -113,8 +114,19 @@ def adopt(service: Service, project_id: int) -> Project | None:
         return None
     _link(service, plan, plan.backend.url)
     # The form under Settings > Model has no way to ask.
-    service.store.projects.change(project_id, awaits_consent=bool(plan.ends_prelabels_of))
+    service.store.projects.change(
+        project_id,
+        awaits_consent=bool(plan.ends_prelabels_of),
+        is_paused_by_admin=_was_paused(plan),
+    )
     return service.store.projects.get(project_id)
+
+
+def _was_paused(plan: Plan) -> bool:
+    """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
+    is_linked = read_extra_params(plan.backend and plan.backend.extra_params).original is not None
+    is_ranked = VERSION in plan.models.prediction_counts
+    return not plan.known and is_linked and is_ranked and plan.remote.sampling != OURS.sampling
 
 
 def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
@@ -123,7 +135,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
     voting = planned_voting(service, plan, revisit=revisit)
     if plan.voting_before and not voting:
         hand_back(service, remote, plan.voting_before, progress=lambda *_: None)
-    kept = links.Kept(plan.options, plan.original, voting)
+    kept = ExtraParams(plan.options, plan.original, voting)
     fields = links.backend_fields(remote.id, backend_url, login, kept)
     backend = links.save_backend(label_studio, plan.backend, fields)
     columns = {

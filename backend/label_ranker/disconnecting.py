@@ -1,26 +1,27 @@
 """Puts a project back as it was, removing only what is ours."""
 
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from label_ranker import links
 from label_ranker.connecting import Plan, plan_connection
-from label_ranker.errors import Problem
+from label_ranker.errors import Problem, reported_once
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import is_finished
 from label_ranker.label_studio.payloads import VERSION, Prediction
 from label_ranker.locks import Lock, if_free
 from label_ranker.service import Service
 from label_ranker.serving import apply_settings, shows_our_rows
+from label_ranker.steps import Progress
 from label_ranker.store.database import batches
 from label_ranker.store.tables import Phase
 from label_ranker.voting.maximum import hand_back
 
 # Deleting a whole version is one transaction, and submits wait on it or fail. This many take 1 s.
 _DELETED_AT_ONCE = 200
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,19 @@ def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress
 
 
 def start_disconnecting(service: Service, project_id: int, *, purge: bool) -> None:
-    """Leave it to the worker, as it can take minutes. The project's status shows how far it is."""
-    _mark(service, project_id, purge=purge)
-    service.supplies.revive(project_id)
+    """It can take minutes. A connected project's status shows how far the worker is."""
+    # A round that is under way could set the phase again.
+    with service.rounds.lock(project_id)():
+        _mark(service, project_id, purge=purge)
+    if service.store.projects.find(project_id):
+        service.supplies.revive(project_id)
+        return
+
+    @reported_once()
+    def remove_leftovers() -> None:
+        disconnect(service, project_id, purge=purge, show=lambda *_: None)
+
+    threading.Thread(target=remove_leftovers, daemon=True).start()
 
 
 def finish_disconnecting(service: Service, project_id: int) -> None:
@@ -77,8 +88,6 @@ def _mark(service: Service, project_id: int, *, purge: bool, done: int = 0, tota
 def _other_jobs_stopped(service: Service, project_id: int) -> Iterator[None]:
     with service.rounds.lock(project_id)(), service.reviews.lock(project_id)():
         yield
-    # Our own changes fired webhooks, whose job found the lock taken and left its mark.
-    service.rounds.revive(project_id)
 
 
 def _remove(service: Service, project_id: int, purge: bool, show: Progress) -> Removed:
@@ -88,6 +97,7 @@ def _remove(service: Service, project_id: int, purge: bool, show: Progress) -> R
         _mark(service, project_id, purge=purge, done=done, total=total)
         show(done, total)
 
+    _mark(service, project_id, purge=purge)
     try:
         plan = plan_connection(service, project_id, {})
     except NoSuchProject:

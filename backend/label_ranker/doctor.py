@@ -7,6 +7,7 @@ from label_ranker import links
 from label_ranker.connecting import default_backend_url
 from label_ranker.credentials import Login
 from label_ranker.errors import Problem
+from label_ranker.extra_params import ExtraParams
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.labelling.config import read_config
 from label_ranker.options import Options
@@ -67,7 +68,7 @@ def _reach(service: Service, project_id: int, url: str) -> None:
     probe = Login("doctor", "deliberately-wrong")
     webhooks = service.label_studio.webhooks(project_id)
     try:
-        fields = links.backend_fields(project_id, url, probe, links.Kept(Options(), None))
+        fields = links.backend_fields(project_id, url, probe, ExtraParams(Options(), None))
         stranger = service.label_studio.save_backend(None, **fields)
     except (Refused, Unreachable) as error:
         if not links.is_wrong_secret(error):

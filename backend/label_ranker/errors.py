@@ -18,6 +18,13 @@ class StorageProblem(Problem):
     """Our own database or queue failed, so not even the failure can be stored."""
 
 
+class NoModelYet(Problem):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no model yet: it takes two different labels, and data that can be read."
+        )
+
+
 def explained(error: Exception) -> str:
     """For the admin. Any other error's text may hold paths or secrets, and goes only to the log."""
     return (

@@ -1,13 +1,13 @@
 """One row a task, with its data and its label, read afresh from Label Studio."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from label_ranker.connecting import known_project
-from label_ranker.errors import Problem
+from label_ranker.errors import NoModelYet, Problem
 from label_ranker.features.kept import Kept
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.files.table import Table
@@ -18,10 +18,10 @@ from label_ranker.labelling.reading import ReadTask, read_task
 from label_ranker.options import Options
 from label_ranker.ranker import Guesses, Ranker
 from label_ranker.service import Service
+from label_ranker.steps import Progress
 from label_ranker.votes import Agreed
 
 Record = dict[str, Any]
-Progress = Callable[[int, int], None]
 _COLUMNS = ("label", "confidence", "source", "votes", "answers")
 
 
@@ -84,9 +84,7 @@ def _guesses(
     )
     guesses = Ranker(features, config, options).guesses(lambda q: agreed[q].training, shown)
     if not guesses:
-        raise Problem(
-            "There is no model yet: it takes two different labels, and data that can be read."
-        )
+        raise NoModelYet
     return guesses
 
 

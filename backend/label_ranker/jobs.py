@@ -16,6 +16,7 @@ from label_ranker.sharing import Shared
 Job = Callable[[int], bool]
 # The seconds to rest after a job of so many seconds.
 Rest = Callable[[float], float]
+_RETRY_SECONDS = 0.05
 
 
 def worker_for(project_id: int, workers: Sequence[int]) -> int:
@@ -70,13 +71,13 @@ class JobQueue:
 
     def _run(self, project_id: int) -> None:
         with reported_once():
-            if self._worker_for(project_id) == self._worker and not self._run_if_free(project_id):
-                return  # Whoever has the project looks at the mark when it has finished.
+            if self._worker_for(project_id) == self._worker and not self._take_turn(project_id):
+                return  # The thread that has it looks at the mark when it has finished.
             if self.is_due(project_id):
                 with self._shared.explaining_errors():
                     self._enqueue(project_id)
 
-    def _run_if_free(self, project_id: int) -> bool:
+    def _take_turn(self, project_id: int) -> bool:
         started = time.monotonic()
         turn = self._turns.setdefault(project_id, threading.Lock())
         if not turn.acquire(blocking=False):
@@ -85,10 +86,11 @@ class JobQueue:
             with if_free(self.lock(project_id)) as is_free, self._marks() as marks:
                 if is_free and marks.get(_due(project_id)) and self._job(project_id):
                     marks.put(_due(project_id), True)
-            time.sleep(self._rest(time.monotonic() - started))
+            # A command that has the lock may die, so we go on trying.
+            time.sleep(self._rest(time.monotonic() - started) if is_free else _RETRY_SECONDS)
         finally:
             turn.release()
-        return is_free
+        return True
 
     def _enqueue(self, project_id: int) -> None:
         self._task(self._worker_for(project_id))(project_id)

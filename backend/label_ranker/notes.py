@@ -21,7 +21,7 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
     by_state = {
         "paused": pause_note(project),
         "waiting": "The project has no open tasks. Import some, and they will be ranked.",
-        "disconnecting": f"Run `label-ranker disconnect {project.id}` again if it was cut short.",
+        "disconnecting": "It is being disconnected. If that is cut short, the worker finishes it.",
     }
     notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
     notes.append(project.voting_note)

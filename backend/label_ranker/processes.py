@@ -15,7 +15,7 @@ from itertools import count
 from label_ranker.credentials import load_credentials
 from label_ranker.errors import reported_once
 from label_ranker.service import Service
-from label_ranker.settings import Settings, load_settings
+from label_ranker.settings import load_settings
 
 log = logging.getLogger(__name__)
 WEB_SERVER = "label_ranker.web_server"
@@ -48,7 +48,7 @@ def supervise(
     while not should_stop():
         with service.shared.hosting(address, has_worker=[WORKER] in commands):
             load_credentials(service.settings, service.shared.secret)
-            with _running(service.settings, commands):
+            with _running(service, commands):
                 if next(starts) == 0:
                     on_start()
                 while not should_stop() and service.shared.is_sound():
@@ -95,45 +95,48 @@ def _interrupt_once(*_arguments: object) -> None:
 
 
 @contextmanager
-def _running(settings: Settings, commands: list[list[str]]) -> Iterator[None]:
+def _running(service: Service, commands: list[list[str]]) -> Iterator[None]:
     stop = threading.Event()
     with ThreadPoolExecutor() as keepers:
         try:
             for command in commands:
-                keepers.submit(_keep_running, settings, command, stop)
+                keepers.submit(_keep_running, service, command, stop)
             yield
         finally:
             stop.set()
 
 
-def _keep_running(settings: Settings, command: list[str], stop: threading.Event) -> None:
+def _keep_running(service: Service, command: list[str], stop: threading.Event) -> None:
     ended_at = 0.0
-    while not stop.is_set():
-        program = [sys.executable, "-m", *command]
-        # In a session of its own, Ctrl-C reaches it only through us.
-        with subprocess.Popen(
-            program, stdin=subprocess.PIPE, env=_ALLOCATOR | os.environ, start_new_session=True
-        ) as child:
-            while child.poll() is None and not stop.wait(_WATCH_SECONDS):
-                pass
-            stop_process(child)
-            # A killed gunicorn leaves its worker behind, with the port.
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+    while True:
+        message = f"{command[0]} could not be started."
+        with reported_once():
+            message = f"{command[0]} ended with code {_run(command, stop)}."
         if stop.wait(_RESTART_SECONDS):
             return
-        message = f"{command[0]} ended with code {child.returncode}."
         log.warning("%s Starting it again.", message)
-        if time.time() - ended_at < _CRASH_LOOP_SECONDS and not settings.database_url:
-            _blame_projects(settings, message)
+        if time.time() - ended_at < _CRASH_LOOP_SECONDS:
+            # It cannot say so itself, and commands would wait for it for ever.
+            with reported_once(), closing(service.shared.open_store()) as store:
+                for project in store.projects.all():
+                    store.projects.change(project.id, round_error=message, failed_at=time.time())
         ended_at = time.time()
 
 
-def _blame_projects(settings: Settings, message: str) -> None:
-    """The only worker cannot say that it keeps ending, and commands would wait for it for ever."""
-    with reported_once(), closing(Service(settings).store) as store:
-        for project in store.projects.all():
-            store.projects.change(project.id, round_error=message, failed_at=time.time())
+def _run(command: list[str], stop: threading.Event) -> int:
+    with subprocess.Popen(
+        [sys.executable, "-m", *command],
+        stdin=subprocess.PIPE,
+        env=_ALLOCATOR | os.environ,
+        start_new_session=True,  # So that Ctrl-C reaches it only through us.
+    ) as child:
+        while child.poll() is None and not stop.wait(_WATCH_SECONDS):
+            pass
+        stop_process(child)
+        # A killed gunicorn leaves its worker behind, with the port.
+        with suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
+    return child.returncode
 
 
 def _end_with_parent() -> None:

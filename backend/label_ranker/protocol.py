@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from label_ranker import links
 from label_ranker.errors import Problem
+from label_ranker.extra_params import read_extra_params
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import read_config
 from label_ranker.service import Service
@@ -26,7 +26,7 @@ class Protocol:
         project_id = project_id_of(body.get("project"))
         schema = body.get("schema")
         read_config(schema if isinstance(schema, str) else "")
-        links.read_kept(body.get("extra_params"))
+        read_extra_params(body.get("extra_params"))
         self._background.submit(self._service.rounds.revive, project_id)
         return {"model_version": VERSION}
 

@@ -10,7 +10,7 @@ from label_ranker.pacing import Pace
 from label_ranker.pausing import pause_if_asked
 from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
-from label_ranker.publishing.reserve import OPENING_ROWS, plan_stopgap
+from label_ranker.publishing.reserve import FEWEST_ROWS, OPENING_ROWS, plan_stopgap
 from label_ranker.publishing.writes import Writer, Written
 from label_ranker.rankers import Rankers
 from label_ranker.reviews import review_is_due
@@ -182,11 +182,12 @@ class Rounds:
         return has_moved or has_changed
 
     def _publish(self, project: Project) -> Written:
-        started = time.monotonic()
+        started, slots = time.monotonic(), self._store.slots(project.id)
+        is_running_dry = len(slots.served(FEWEST_ROWS)) < FEWEST_ROWS and slots.count_unsent()
 
         def may_go_on(write_seconds: float, is_in_head: bool) -> bool:
             spent = time.monotonic() - started
-            if rest := self._pace.rest_after(write_seconds):
+            if not is_running_dry and (rest := self._pace.rest_after(write_seconds)):
                 # Spread out, as a run of writes would double the wait of everyone who meets it.
                 time.sleep(rest)
                 return spent < _MOST_SPREAD_SECONDS

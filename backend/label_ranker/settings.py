@@ -45,6 +45,8 @@ def _server_url(*schemes: str) -> AfterValidator:
         parts = urlsplit(value)
         if parts.scheme not in schemes:
             raise ValueError(f"must start with {schemes[0]}://")
+        if parts.netloc.count("@") > 1:
+            raise ValueError("has more than one @. In a password, write it as %40")
         try:
             _ = parts.port
         except ValueError:

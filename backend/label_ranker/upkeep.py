@@ -10,9 +10,7 @@ from label_ranker.locks import if_free
 from label_ranker.publishing.readback import read_back_all
 from label_ranker.publishing.reserve import OPENING_ROWS
 from label_ranker.service import Service
-from label_ranker.serving import (
-    ours,
-)
+from label_ranker.serving import ours
 from label_ranker.store.tables import Phase, Project
 
 

@@ -12,8 +12,9 @@ from label_ranker import limits, protocol
 from label_ranker.admin import add_admin
 from label_ranker.credentials import Credentials
 from label_ranker.errors import Problem, StorageProblem
+from label_ranker.extra_params import BadExtraParams
 from label_ranker.labelling.tags import UnsupportedConfig
-from label_ranker.links import PROJECT_HEADER, BadExtraParams
+from label_ranker.links import PROJECT_HEADER
 from label_ranker.service import Service
 from label_ranker.store.projects import NotConnected
 
@@ -120,7 +121,9 @@ def _limit_body() -> None:
 
 
 def _explain_problem(error: Problem) -> Response:
-    response = jsonify(error=str(error))
+    # It may name our database's host, which is not for everyone with Label Studio's secret.
+    is_private = isinstance(error, StorageProblem) and not request.path.startswith(_ADMIN_PATHS)
+    response = jsonify(error="The backend's storage is failing." if is_private else str(error))
     response.status_code = _STATUS_OF.get(type(error), HTTPStatus.BAD_REQUEST)
     if isinstance(error, UnsupportedConfig | BadExtraParams):
         # Label Studio's form shows the status line and not the body.

@@ -12,6 +12,7 @@ from label_ranker.errors import Problem, StorageProblem, explained, reported_onc
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.helping import Helper
 from label_ranker.jobs import Job, JobQueue, Rest, worker_for
+from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.lost_projects import lost_projects
 from label_ranker.pacing import Pace
@@ -89,7 +90,6 @@ class Worker:
         """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
         column, journal = f"{name}_error", self._service.store.journal(project_id)
         started = time.monotonic()
-        self._to_adopt.discard(project_id)
         try:
             more_is_left = job(project_id)
         except StorageProblem:
@@ -99,6 +99,8 @@ class Worker:
             message, project = explained(error), self._projects.find(project_id)
             if project is None and isinstance(error, Unreachable | TokenRefused):
                 self._to_adopt.add(project_id)
+            elif isinstance(error, NoSuchProject):
+                self._to_adopt.discard(project_id)
             if getattr(project, column, None) != message:
                 log.warning(
                     "Project %d: %s", project_id, message, exc_info=not isinstance(error, Problem)
@@ -108,6 +110,8 @@ class Worker:
             # Or every webhook would bring a failing Label Studio one more call.
             time.sleep(_REST_AFTER_FAILURE_SECONDS)
             return False
+        if name == self._service.rounds.name:
+            self._to_adopt.discard(project_id)
         self._projects.change(project_id, **{column: None})
         journal.count_job(name, time.monotonic() - started, has_failed=False)
         return more_is_left

@@ -7,10 +7,11 @@ import tracemalloc
 
 import pytest
 
+from label_ranker.extra_params import ExtraParams, read_extra_params
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.tags import UnsupportedConfig
-from label_ranker.links import PROJECT_HEADER, Kept, read_kept
+from label_ranker.links import PROJECT_HEADER
 from label_ranker.options import Options
 from label_ranker.voting.setting import Voting
 from label_ranker.web import create_app
@@ -134,7 +135,7 @@ def test_extra_params_have_room_for_a_large_projects_overlaps(post):
         last_old_answer=1,
         unfinished=[],
     )
-    assert read_kept(Kept(Options(), None, voting).dump()).voting == voting
+    assert read_extra_params(ExtraParams(Options(), None, voting).dump()).voting == voting
     assert "16,000,000" in post("/setup", setup_body(extra_params=" " * 16_000_001)).status
 
 

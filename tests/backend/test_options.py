@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from label_ranker.errors import Problem
-from label_ranker.links import BadExtraParams, Kept, read_kept
+from label_ranker.extra_params import BadExtraParams, ExtraParams, read_extra_params
 from label_ranker.method import unused_options
 from label_ranker.options import Options, parse_options
 from label_ranker.serving import OURS
@@ -64,19 +64,19 @@ def test_an_option_that_has_no_effect_is_pointed_out(method, unused):
 
 
 def test_what_label_studio_keeps_for_us_reads_back():
-    kept = Kept(Options(retrain="daily:3:30", depth=5), OURS)
-    assert read_kept(kept.dump()) == kept
+    kept = ExtraParams(Options(retrain="daily:3:30", depth=5), OURS)
+    assert read_extra_params(kept.dump()) == kept
     earlier = {"depth": 5, "retrain": "live"}
-    assert read_kept('{"retrain": "manual"}').options_over(earlier) == earlier | {
+    assert read_extra_params('{"retrain": "manual"}').options_over(earlier) == earlier | {
         "retrain": "manual"
     }
-    assert read_kept(None) == read_kept(" ") == Kept(Options(), None)
+    assert read_extra_params(None) == read_extra_params(" ") == ExtraParams(Options(), None)
 
 
 @pytest.mark.parametrize("typed", ["retrain=live", "5", '{"retrian": "live"}', '{"depth": -1}'])
 def test_mistyped_extra_params_are_refused(typed):
     with pytest.raises(BadExtraParams):
-        read_kept(typed)
+        read_extra_params(typed)
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,7 @@ def test_workers_start_on_different_keys_and_each_would_do_them_all():
             {DATABASE: "mysql://u:hunter2@127.0.0.1/db"},
             "DATABASE_URL: must start with postgresql://",
         ),
+        ({DATABASE: "postgresql://u:x@hunter2@127.0.0.1/db"}, "write it as %40"),
         ({DATABASE: "postgresql://u:hunter2/x@127.0.0.1/db"}, "write / as %2F"),
         (
             {DATABASE: "postgres://u:hunter2@127.0.0.1:{}/db", REDIS: "redis://127.0.0.1:{}"},

@@ -1,6 +1,7 @@
 """The publisher against a stand-in that fails at chosen moments."""
 
 import random
+import time
 from contextlib import contextmanager, suppress
 from itertools import count
 from unittest.mock import patch
@@ -166,6 +167,21 @@ def test_a_row_that_may_still_arrive_is_not_sent_again(service, slots):
     publish(label_studio, service)
 
     assert label_studio.rows == []
+    assert slots.count_claimed() == 40
+
+
+def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, monkeypatch):
+    class Hanging(FlakyLabelStudio):
+        def import_predictions(self, *_arguments):
+            later = time.time() + 900
+            monkeypatch.setattr(time, "time", lambda: later)
+            raise Unreachable("injected")
+
+    slots.append(range(1, 41))
+    with pytest.raises(Unreachable):
+        Writer(Hanging(), service.store, 7).write_in_bulk()
+    readback.settle_claims(Hanging(), slots, 7)
+
     assert slots.count_claimed() == 40
 
 

@@ -14,6 +14,9 @@ from tests.support.live import eventually
 def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, people, start_backend):
     project = new_project(table(200), start_backend())
     before, folder = project.settings(), project.backend.service.folder
+    paused = new_project(table(10), project.backend)
+    paused.connect()
+    paused.cli("pause")
     project.connect("--depth", "77")
     rows = [row["id"] for row in project.our_rows()]
     password = project.backend.service.credentials.admin.password
@@ -25,6 +28,10 @@ def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, peop
         project.backend = reopen(project.backend)
         labelling.wait_for_recovery()
         assert project.backend.service.credentials.admin.password == password
+        paused.backend = project.backend
+        paused.label_next(people[2])
+        eventually(lambda: paused.record() and paused.record().pause_reason)
+        assert paused.settings() == before
 
         stop_process(project.backend.program.process)
         project.backend.service.store.close()

@@ -73,8 +73,8 @@ def test_connect_and_disconnect_are_killed_at_each_write(new_project, people, pr
         words = [sys.executable, "-m", "label_ranker", command, str(project.id), "--yes"]
         process = subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL)
         assert process.wait() in (0, -9)
-        # The next poll, which this backend makes rarely.
-        project.backend.service.rounds.revive(project.id)
+        if project.record():  # Its next poll, which this backend makes rarely.
+            project.backend.service.rounds.revive(project.id)
         return process.returncode != 0
 
     kills = {"connect": 0, "disconnect": 0}

@@ -69,12 +69,7 @@ class LiveProject:
             with ExitStack() as locks:
                 for queue in queues:
                     locks.enter_context(queue.lock(self.id)())
-                is_busy = any(queue.is_due(self.id) for queue in queues)
-            # A job that was woken while we held its lock has given up.
-            for queue in queues:
-                if is_busy and queue.is_due(self.id):
-                    queue.revive(self.id)
-            return not is_busy
+                return not any(queue.is_due(self.id) for queue in queues)
 
         eventually(is_at_rest, 180)
         assert self.record().error is None

@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from flask import Response, send_file
 from pydantic import BaseModel
 
-from label_ranker.disconnecting import start_disconnecting
 from label_ranker.errors import Problem
 from label_ranker.service import Service
 from label_ranker.status import Status, project_status
@@ -58,9 +57,6 @@ class Actions:
         order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))
         projects = [Listed(project_id=i, title=titles[i], status=statuses.get(i)) for i in order]
         return Overview(error=self._listing_error, projects=projects)
-
-    def start_disconnecting(self, project_id: int, *, purge: bool) -> None:
-        start_disconnecting(self._service, project_id, purge=purge)
 
     def download(self, project_id: int, name: str, *, predict: bool) -> Response:
         """Made by the command, in a process of its own, so that webhooks never wait for it."""

@@ -11,6 +11,7 @@ from werkzeug.exceptions import BadRequest
 from label_ranker import connecting, pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.metrics import Metrics
+from label_ranker.disconnecting import start_disconnecting
 from label_ranker.limits import checked_options, parse_json
 from label_ranker.proposals import propose_connection, propose_disconnection
 from label_ranker.protocol import request_retrain
@@ -60,7 +61,7 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
         proposal = propose_disconnection(service, project_id, purge=_flag("purge"))
         if _flag("preview"):
             return proposal._asdict()
-        actions.start_disconnecting(project_id, purge=_flag("purge"))
+        start_disconnecting(service, project_id, purge=_flag("purge"))
         return proposal._asdict(), HTTPStatus.ACCEPTED
 
     return api

@@ -13,7 +13,8 @@ from label_ranker import connecting, pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.chart import Chart
 from label_ranker.admin.forms import form_fields, typed_options
-from label_ranker.errors import Problem
+from label_ranker.disconnecting import start_disconnecting
+from label_ranker.errors import Problem, StorageProblem
 from label_ranker.options import Options
 from label_ranker.proposals import propose_connection, propose_disconnection
 from label_ranker.protocol import request_retrain
@@ -80,7 +81,7 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
         proposal = propose_disconnection(service, project_id, purge=purge)
         if request.method == "GET":
             return render_template("disconnect.html", project_id=project_id, proposal=proposal)
-        actions.start_disconnecting(project_id, purge=purge)
+        start_disconnecting(service, project_id, purge=purge)
         return redirect(url_for(".projects"), HTTPStatus.SEE_OTHER)
 
     @pages.post(f"{PROJECT}/pause")
@@ -126,6 +127,8 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
     @pages.errorhandler(HTTPException)
     def explain(error: Exception) -> ResponseReturnValue:
         page = render_template("problem.html", problem=getattr(error, "description", error))
+        if isinstance(error, StorageProblem):
+            return page, HTTPStatus.SERVICE_UNAVAILABLE
         return page, getattr(error, "code", HTTPStatus.BAD_REQUEST)
 
     @pages.context_processor

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from label_ranker.errors import Problem
-from label_ranker.media.fetching import Unreadable
+from label_ranker.media.failures import Unreadable
 from label_ranker.store import Store
 from label_ranker.store.database import batches
 from label_ranker.store.vectors import Vectors
@@ -57,6 +57,7 @@ class Kept:
     failures: dict[bytes, str] = field(default_factory=dict)
     share: Share = field(default_factory=Share)
     added: int = 0
+    _by_name: dict[str, "Vectors | _InMemory"] = field(default_factory=dict)
 
     def results(
         self,
@@ -100,12 +101,36 @@ class Kept:
         """Results that are ready, read a block at a time: all at once, they outweigh the matrix."""
         return _InBlocks(self._vectors(name), keys)
 
-    def _vectors(self, name: str) -> Vectors:
-        return self.store.vectors(self.project_id, name)
+    def _vectors(self, name: str) -> "Vectors | _InMemory":
+        if name not in self._by_name:
+            is_connected = self.store.projects.find(self.project_id) is not None
+            saved = self.store.vectors(self.project_id, name)
+            self._by_name[name] = saved if is_connected else _InMemory()
+        return self._by_name[name]
+
+
+class _InMemory:
+    """For a project that is exported without being connected, and so has no place in the store."""
+
+    def __init__(self) -> None:
+        self._results: dict[bytes, bytes] = {}
+
+    def digests(self, among: Sequence[bytes] = ()) -> set[bytes]:
+        return self._results.keys() & among if among else set(self._results)
+
+    def of(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        return {key: self._results[key] for key in keys}
+
+    def add(self, results: Mapping[bytes, bytes]) -> None:
+        self._results |= results
+
+    def delete(self, keys: Sequence[bytes]) -> None:
+        for key in keys:
+            del self._results[key]
 
 
 class _InBlocks(Sequence[bytes]):
-    def __init__(self, saved: Vectors, keys: list[bytes]) -> None:
+    def __init__(self, saved: Vectors | _InMemory, keys: list[bytes]) -> None:
         self._saved, self._keys = saved, keys
         self._block: dict[bytes, bytes] = {}
 

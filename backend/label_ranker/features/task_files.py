@@ -16,7 +16,7 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
 from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.reading import ATTACHED
-from label_ranker.media.fetching import Unreadable
+from label_ranker.media.failures import Unreadable
 
 Shown = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]

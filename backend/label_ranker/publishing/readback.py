@@ -23,12 +23,12 @@ def settle_claims(
     A missing one may be sent again if its write is known to have `finished`, or is long past.
     """
     claimed = slots.claimed()
+    long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _ROWS_THAT_DOUBLE_IT)
     if len(claimed) > _MOST_READ_SINGLY:
         rows = label_studio.our_predictions(project_id)
     else:
         rows = [row for p in claimed for row in label_studio.our_predictions(project_id, p.task_id)]
     by_task = _first_by_task(rows)
-    long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _ROWS_THAT_DOUBLE_IT)
     found = {p.task_id: _state(by_task[p.task_id]) for p in claimed if p.task_id in by_task}
     lost = {
         place.task_id: (None, None)

@@ -7,7 +7,7 @@ from http import HTTPStatus
 
 from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio, Result
-from label_ranker.label_studio.session import Refused, TokenRefused
+from label_ranker.label_studio.session import Refused, TokenRefused, Unreachable
 from label_ranker.publishing.readback import settle_claims
 from label_ranker.publishing.reserve import FEWEST_ROWS
 from label_ranker.store import Store
@@ -73,6 +73,9 @@ class Writer:
         results = self._prelabels.of(list(scores))
         try:
             self._label_studio.import_predictions(self._project_id, scores, results)
+        except Unreachable:
+            self._slots.renew_claims(list(scores))
+            raise
         except (Refused, TokenRefused):
             # One deleted task fails the call, possibly after other rows went in.
             settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
@@ -95,6 +98,9 @@ class Writer:
         result = self._prelabels.of([task_id]).get(task_id, [])
         try:
             row_id = self._label_studio.create_prediction(self._project_id, task_id, score, result)
+        except Unreachable:
+            self._slots.renew_claims([task_id])
+            raise
         except (Refused, TokenRefused) as error:
             self._slots.record({task_id: (None, None)})
             if isinstance(error, Refused) and "task" in error.fields:

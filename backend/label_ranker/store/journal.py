@@ -2,9 +2,10 @@
 
 import time
 
-from sqlalchemy import Engine, delete, select, update
+from sqlalchemy import Engine, delete, insert, select, update
 from sqlalchemy.orm import Session
 
+from label_ranker.store.database import writing
 from label_ranker.store.tables import JobTotal, Project, Retrain
 
 RETRAINS_KEPT = 20
@@ -22,11 +23,11 @@ class Journal:
             "seconds": JobTotal.seconds + seconds,
         }
         ours = update(JobTotal).where(JobTotal.project_id == self._project_id, JobTotal.job == job)
-        with Session(self._engine) as session, session.begin():
-            is_counted = session.scalar(ours.values(more).returning(JobTotal.job))
-            if not is_counted and session.get(Project, self._project_id) is not None:
+        with writing(self._engine, self._project_id) as db:
+            is_counted = db.scalar(ours.values(more).returning(JobTotal.job))
+            if not is_counted and db.scalar(select(Project.id).filter_by(id=self._project_id)):
                 first = {"runs": 1, "errors": int(has_failed), "seconds": seconds}
-                session.add(JobTotal(project_id=self._project_id, job=job, **first))
+                db.execute(insert(JobTotal).values(project_id=self._project_id, job=job, **first))
 
     def job_totals(self) -> list[JobTotal]:
         with Session(self._engine) as session:

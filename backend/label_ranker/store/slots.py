@@ -222,6 +222,11 @@ class Slots:
                 scores |= dict(db.execute(taken).all())
         return scores
 
+    def renew_claims(self, task_ids: Sequence[int]) -> None:
+        """A write may land late, counted from when we stopped waiting for it."""
+        with writing(self._engine, self._project_id) as db:
+            self._update_each(db, {i: {"sent_at": time.time()} for i in task_ids}, _IS_CLAIMED)
+
     def mark_sent(self, task_id: int, *, with_result: bool) -> None:
         """Call it before reading the result, so that a later change to that is not lost."""
         result = {"has_new_result": False} if with_result else {}

@@ -1,6 +1,6 @@
 """Fits a project's model to the labels that the store has now."""
 
-from label_ranker.errors import Problem
+from label_ranker.errors import NoModelYet, Problem
 from label_ranker.features.image_centres import ImageCentre
 from label_ranker.features.joined import Joined
 from label_ranker.features.kept import Kept
@@ -27,16 +27,16 @@ def fit_project(service: Service, project: Project) -> tuple[Contents, list[str]
             "question about texts, tables, images or your own vectors."
         )
     if not work.answered:
-        raise _no_model_yet()
+        raise NoModelYet
     kept = Kept(service.store, project.id)
     features = FeatureMaker(service).encode_stored(project, kept).features()
     if features.recipe is None or not len(features.task_ids):
-        raise _no_model_yet()
+        raise NoModelYet
     pool = Pool(features.matrix)
     fitted = {q.name: _answerer(q, work.training(q), features, pool) for q in config.learnt}
     answerers = {name: each for name, each in fitted.items() if each}
     if not answerers:
-        raise _no_model_yet()
+        raise NoModelYet
     texts, images = (getattr(features.recipe, kind, None) for kind in ("texts", "images"))
     has_image_model = isinstance(images, ImageCentre) and images.model_columns
     contents = Contents(
@@ -69,9 +69,3 @@ def _answerer(
     y, weights, names = learner.arrays(training)
     classifier = fit_classifier(pool, y, weights)
     return ClassAnswerer(names, classifier) if classifier else None
-
-
-def _no_model_yet() -> Problem:
-    return Problem(
-        "There is no model yet: it takes two different labels, and data that can be read."
-    )

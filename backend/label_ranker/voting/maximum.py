@@ -1,6 +1,5 @@
 """Sets a project's `maximum_annotations` without reopening finished tasks, and puts it back."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from label_ranker.errors import Problem
@@ -8,10 +7,10 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio, NoSuchTask
 from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, number
 from label_ranker.service import Service
+from label_ranker.steps import Progress
 from label_ranker.voting.setting import Votes, Voting
 
 _MOST_REMEMBERED = 20_000
-Progress = Callable[[int, int], None]
 
 
 def plan_voting(

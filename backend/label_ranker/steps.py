@@ -1,0 +1,5 @@
+"""How long work tells how far it is."""
+
+from collections.abc import Callable
+
+Progress = Callable[[int, int], None]  # The steps done, and the steps in all.
