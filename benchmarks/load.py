@@ -94,9 +94,11 @@ def label(project: Filled, people: list[Person], seconds: float) -> Record:
 def label_with(
     backend: LocalBackend, project: Filled, people: list[Person], seconds: int
 ) -> Record:
+    started = time.time()
     with memory_of(backend) as memory:
         record = label(project, people, seconds)
     runs = backend.service.store.projects.runs(project.id)
+    runs = [run for run in runs if run.started_at > started]
     fifths = (f"{np.median(some):,.0f}" for some in np.array_split(memory, 5))
     report("memory while labelling, by fifths", f"{', '.join(fifths)} MB; peak {max(memory):,.0f}")
     report("submits", len(record.submits))
@@ -146,10 +148,10 @@ def memory_of(backend: LocalBackend) -> Iterator[list[float]]:
     """Twice a second, the resident megabytes of all its processes together."""
     samples: list[float] = []
     serve, stop = psutil.Process(backend.program.process.pid), Event()
-    processes = [serve, *serve.children(recursive=True)]
 
     def sample() -> None:
         while not stop.wait(0.5):
+            processes = [serve, *serve.children(recursive=True)]
             samples.append(sum(each.memory_info().rss for each in processes) / 1e6)
 
     Thread(target=sample, daemon=True).start()

@@ -1,5 +1,6 @@
 """The worker process: runs the job queues and the poll for its share of the projects."""
 
+import gc
 import logging
 import os
 import signal
@@ -45,6 +46,7 @@ class Worker:
         service, rankers = self._service, self._rankers
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
+        gc.freeze()  # Or each full collection would walk all that the libraries have loaded.
         features = FeatureMaker(service)
         supply = Supply(service, rankers, features, self._number)
         pace = Pace(service.settings.back_off)

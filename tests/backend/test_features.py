@@ -122,7 +122,7 @@ def test_each_text_is_encoded_once_and_an_edit_replaces_it(service, project, enc
 
     assert sorted(encoded_texts) == ["blue", "green", "red"]
     assert (features.task_ids.tolist(), features.is_complete) == ([1, 2, 3], True)
-    assert len(service.store.vectors(7, TfidfEncoder.name).all()) == 2
+    assert len(service.store.vectors(7, TfidfEncoder.name).digests()) == 2
 
 
 def test_with_no_time_left_part_of_the_pool_is_ready(service, project):
