@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PLUGIN_VENV := .venv-plugin
 
-.PHONY: demo plugin test test-install lint bench lock
+.PHONY: demo plugin test test-full lint bench lock
 
 # Pass options as in: make demo ARGS="--annotators 4"
 demo: .venv/installed
@@ -15,9 +15,10 @@ plugin: $(PLUGIN_VENV)/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-# Installs from a wheel and from git, on two Pythons, and runs the demo in each.
-test-install: .venv/installed-dev
-	$(BIN)/pytest tests/install/test_install.py $(ARGS)
+# The longest tests at their full size; and the demo from a wheel and from git, on two Pythons.
+test-full: .venv/installed-dev
+	$(MAKE) test ARGS=--full
+	$(BIN)/pytest tests/install/test_install.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -11,3 +11,15 @@ for name in list(os.environ):
 @pytest.fixture(autouse=True)
 def scratch_data_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("LABEL_RANKER_DATA_DIR", str(tmp_path / "data"))
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--full", action="store_true", help="Run the longest tests at their full size."
+    )
+
+
+@pytest.fixture
+def size(request):
+    """Picks a long test's size. The full ones do not fit the time that every change can wait."""
+    return lambda usual, full: full if request.config.getoption("--full") else usual

@@ -12,7 +12,7 @@ from label_ranker.demo.server import label_studio_process, local_label_studio
 from label_ranker.ports import free_port
 from tests.support.live import LiveProject
 from tests.support.proxy import proxy_to
-from tests.support.servers import local_postgres, with_connection_pool
+from tests.support.servers import local_postgres, run_sql, with_connection_pool
 
 # Tests keep both cores busy, so a backend would always back off.
 NO_RESTS = {"LABEL_RANKER_BACK_OFF": "0"}
@@ -79,7 +79,29 @@ def people(label_studio):
 
 
 @pytest.fixture(scope="session")
-def backend(label_studio, tmp_path_factory):
+def shared_backends():
+    return []
+
+
+@pytest.fixture(autouse=True)
+def tidy_up(request, shared_backends):
+    """Or each later test would pay for the polls and searches of this one's projects."""
+    yield
+    if "label_studio" not in request.fixturenames:
+        return
+    database = request.getfixturevalue("database")
+    run_sql(database, "DELETE FROM ml_mlbackend")
+    run_sql(database, "UPDATE project SET sampling = 'Sequential sampling'")
+    for service in (backend.service for backend in shared_backends):
+        for project in service.store.projects.all():
+            with ExitStack() as locks:
+                for queue in (service.supplies, service.rounds, service.reviews):
+                    locks.enter_context(queue.lock(project.id)())
+                service.store.projects.forget(project.id)
+
+
+@pytest.fixture(scope="session")
+def backend(label_studio, tmp_path_factory, shared_backends):
     """Shared by the tests that neither stop it nor need it to themselves.
 
     It polls so rarely that whatever these tests see promptly came by webhook.
@@ -87,6 +109,17 @@ def backend(label_studio, tmp_path_factory):
     folder = tmp_path_factory.mktemp("backend")
     rarely = NO_RESTS | {"LABEL_RANKER_POLL_SECONDS": "300"}
     with local_backend(label_studio, folder, free_port(), **rarely) as running:
+        shared_backends.append(running)
+        yield running
+
+
+@pytest.fixture(scope="session")
+def polling_backend(label_studio, shared_proxy, tmp_path_factory, shared_backends):
+    """Shared too. It polls every second, and reaches Label Studio through `proxy`."""
+    folder = tmp_path_factory.mktemp("polling-backend")
+    often = NO_RESTS | {"LABEL_RANKER_POLL_SECONDS": "1", "LABEL_STUDIO_URL": shared_proxy.url}
+    with local_backend(label_studio, folder, free_port(), **often) as running:
+        shared_backends.append(running)
         yield running
 
 
@@ -125,7 +158,14 @@ def project_with(label_studio, backend):
     return create
 
 
-@pytest.fixture
-def proxy(label_studio):
+@pytest.fixture(scope="session")
+def shared_proxy(label_studio):
     with proxy_to(label_studio.url) as running:
         yield running
+
+
+@pytest.fixture
+def proxy(shared_proxy):
+    shared_proxy.reset()
+    yield shared_proxy
+    shared_proxy.reset()

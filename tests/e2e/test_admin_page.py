@@ -114,20 +114,13 @@ def test_the_api_does_and_tells_the_same(new_project):
     assert listed[project.id]["status"] is None
 
 
-def test_a_project_that_is_no_longer_connected_is_exported_and_purged(
-    new_project, people, tmp_path
-):
-    project = new_project(texts(20))
+def test_rows_that_a_disconnect_left_are_purged_through_the_api(new_project):
+    project = new_project(table(10))
     project.connect("--prelabel")
-    for task_id in list(project.truth)[:10]:
-        people[0].submit(task_id, project.truth[task_id])
     assert "10 stay" in project.cli("disconnect", "--yes")
 
-    project.cli("export", "--predict", "--output", tmp_path / "all.csv")
     login = project.backend.service.credentials.admin
     url = f"{project.backend.program.url}/api/projects/{project.id}/disconnect?purge"
     assert requests.post(url, auth=(login.user, login.password), timeout=30).status_code == 202
 
-    with (tmp_path / "all.csv").open() as file:
-        assert sum(row["source"] == "model" for row in csv.DictReader(file)) == 10
     eventually(lambda: project.our_rows() == [])

@@ -28,7 +28,8 @@ def users_things(project):
     }
 
 
-def test_connect_20_retrains_and_disconnect_leave_the_project_as_it_was(new_project, people):
+def test_connect_retrains_and_disconnect_leave_the_project_as_it_was(new_project, people, size):
+    retrains = size(5, full=20)
     project = new_project(table(30))
     call = project.admin.call
     for task_id in list(project.truth)[::2]:
@@ -43,7 +44,7 @@ def test_connect_20_retrains_and_disconnect_leave_the_project_as_it_was(new_proj
 
     project.connect()
     orders = set()
-    for retrain in range(20):
+    for retrain in range(retrains):
         # A label that comes and goes, so that the retrains have something to reorder.
         answer = people[0].submit(project.queue()[-1 - retrain], f"class {retrain % 5}")
         project.cli("retrain", "--wait")
@@ -52,7 +53,7 @@ def test_connect_20_retrains_and_disconnect_leave_the_project_as_it_was(new_proj
         orders.add(tuple(row["score"] for row in rows))
         call("DELETE", f"/api/annotations/{answer}/")
         project.settle()
-    assert len(orders) > 10
+    assert len(orders) > retrains / 2
     project.cli("disconnect", "--yes", "--purge")
 
     assert users_things(project) == before

@@ -25,18 +25,20 @@ def test_an_abandoned_lock_and_a_stopped_backend_leave_nobody_idle(
     assert "not being updated" in project.cli("status")
 
 
-def test_a_large_project_gets_a_reserve_of_20000(new_project, start_backend, people):
-    project = new_project(table(21_000), start_backend())
+def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, people, size):
+    reserve = size(1_500, full=20_000)
+    backend = start_backend(**size({"LABEL_RANKER_RESERVE": str(reserve)}, full={}))
+    project = new_project(table(size(8_000, full=21_000)), backend)
 
     assert "The rest are being read" in project.cli("connect", "--yes")
     first = people[0].next_task(project.id)["id"]
     eventually(
-        lambda: project.backend.service.store.slots(project.id).count_served() >= 20_000, 300
+        lambda: project.backend.service.store.slots(project.id).count_served() >= reserve, 300
     )
     stop_process(project.backend.program.process)
 
     rows = project.backend.service.label_studio.our_predictions(project.id)
-    assert len({row.task for row in rows}) == len(rows) >= 20_000
+    assert len({row.task for row in rows}) == len(rows) >= reserve
     order = [row.task for row in sorted(rows, key=lambda row: row.score)]
     order.remove(first)
     assert [project.label_next(people[1]) for _ in range(12)] == order[:12]

@@ -50,8 +50,9 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people
     assert len(project.backend.service.store.projects.runs(project.id)) > 10
 
 
-def test_after_an_admin_retrain_the_next_500_tasks_follow_the_new_ranking(new_project, people):
-    examples = table(600)
+def test_after_an_admin_retrain_the_next_tasks_follow_the_new_ranking(new_project, people, size):
+    count = size(80, full=500)
+    examples = table(count + 100)
     project = new_project(examples)
     project.connect("--retrain", "manual", "--random-share", "0")
     labelled = [project.label_next(people[0]) for _ in range(30)]
@@ -63,22 +64,23 @@ def test_after_an_admin_retrain_the_next_500_tasks_follow_the_new_ranking(new_pr
     ids = np.array(list(project.truth))
     rows = [{name: str(value) for name, value in item.items()} for item in examples.items]
     y = np.where(np.isin(ids, labelled), np.unique(examples.labels, return_inverse=True)[1], -1)
-    ranking = rank(split_columns(rows).table, y, 499, chosen=np.flatnonzero(ids == held))
+    ranking = rank(split_columns(rows).table, y, count - 1, chosen=np.flatnonzero(ids == held))
     expected = [held, *ids[ranking.indices].tolist()]
-    assert expected != before[:500]
-    project.silence_webhook()  # 500 rounds that only read would double this test's time.
-    assert [project.label_next(people[0]) for _ in range(500)] == expected
+    assert expected != before[:count]
+    project.silence_webhook()  # Rounds that only read would double this test's time.
+    assert [project.label_next(people[0]) for _ in range(count)] == expected
 
 
-def test_after_200_live_rounds_no_stale_head_is_left(new_project, people):
-    project = new_project(texts(400))
+def test_after_many_live_rounds_no_stale_head_is_left(new_project, people, size):
+    rounds = size(40, full=200)
+    project = new_project(texts(2 * rounds))
     project.connect()
     projects = project.backend.service.store.projects
     reserve = {row["task"]: row["score"] for row in project.our_rows()}
     assert not any(score in HEAD for score in reserve.values())
 
     labelled = set()
-    for round_number in range(200):
+    for round_number in range(rounds):
         task_id = people[round_number % 2].next_task(project.id)["id"]
         answer = people[round_number % 2].submit(task_id, project.truth[task_id])
         labelled.add(task_id)
@@ -93,7 +95,7 @@ def test_after_200_live_rounds_no_stale_head_is_left(new_project, people):
         if row["task"] not in labelled and row["score"] != reserve[row["task"]]
     }
     assert moved == set(project.queue()[:10]), "two held tasks and eight free ones"
-    assert sum(run.writes for run in projects.runs(project.id)) > 200
+    assert sum(run.writes for run in projects.runs(project.id)) > rounds
 
 
 def test_a_rerank_leaves_people_their_tasks(new_project, people):

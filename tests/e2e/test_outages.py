@@ -16,8 +16,8 @@ from tests.support.live import eventually
 from tests.support.servers import run_sql
 
 
-def test_label_studio_fails_in_every_way(new_project, people, start_backend, proxy):
-    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
+def test_label_studio_fails_in_every_way(new_project, people, polling_backend, proxy):
+    backend = polling_backend
     project = new_project(table(200), backend)
 
     with people_labelling(project, people) as labelling:
@@ -88,8 +88,10 @@ def test_a_revoked_token_is_named_and_a_new_one_carries_on(
     assert_whole(project)
 
 
-def test_webhooks_are_lost_repeated_reordered_and_forged(new_project, people, start_backend, proxy):
-    backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
+def test_webhooks_are_lost_repeated_reordered_and_forged(
+    new_project, people, polling_backend, proxy
+):
+    backend = polling_backend
     project = new_project(table(150), backend)
     project.connect()
     hook, url = project.webhooks()[0], f"{backend.program.url}/webhook"
@@ -117,9 +119,11 @@ def test_webhooks_are_lost_repeated_reordered_and_forged(new_project, people, st
     assert _rounds_run(project) - jobs < len(actions), "bursts merge"
 
 
-def test_a_project_is_deleted_and_another_gets_its_id(new_project, people, start_backend, database):
+def test_a_project_is_deleted_and_another_gets_its_id(
+    new_project, people, polling_backend, database
+):
     """Its tasks get the old ones' ids too, as in a fresh Label Studio."""
-    backend = start_backend(LABEL_RANKER_POLL_SECONDS="1")
+    backend = polling_backend
     other, old = new_project(table(100), backend), new_project(table(100), backend)
     for project in (other, old):
         project.connect()
@@ -150,7 +154,7 @@ def test_projects_that_fail_or_hang_hold_up_no_other(new_project, people, start_
     project.connect()
     # An import of many rows keeps its job for minutes.
     imports = tuple(f"POST /api/projects/{each.id}/import" for each in huge)
-    proxy.seconds_for = lambda call: 600 * call.startswith(imports)
+    proxy.seconds_for = lambda call: 3600 * call.startswith(imports)
     proxy.refusal = lambda call: 500 * call.startswith(f"GET /api/projects/{failing.id}/")
     for each in huge:
         connect(backend.service, plan_connection(backend.service, each.id, {}), backend.program.url)

@@ -71,8 +71,8 @@ def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_proje
     project.cli("disconnect", "--yes")
 
 
-def test_a_daily_retrain_runs_once_its_time_has_passed(new_project, start_backend, people):
-    project = new_project(table(60), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+def test_a_daily_retrain_runs_once_its_time_has_passed(new_project, polling_backend, people):
+    project = new_project(table(60), polling_backend)
     an_hour_ago = datetime.now() - timedelta(hours=1)
     project.connect("--retrain", f"daily:{an_hour_ago:%H:%M}")
     before = project.queue()

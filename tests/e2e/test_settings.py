@@ -64,8 +64,8 @@ def test_we_pause_when_an_admin_picks_another_models_prelabels(new_project):
     assert project.settings()["sampling"] == "Sequential sampling", "not by their scores"
 
 
-def test_deleted_predictions_are_written_again(new_project, start_backend):
-    project = new_project(table(60), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+def test_deleted_predictions_are_written_again(new_project, polling_backend):
+    project = new_project(table(60), polling_backend)
     project.connect()
     order = project.queue()
 
@@ -78,8 +78,8 @@ def test_deleted_predictions_are_written_again(new_project, start_backend):
     assert [row["task"] for row in sorted(project.our_rows(), key=lambda r: r["score"])] == order
 
 
-def test_removing_the_backend_pauses_the_project(new_project, start_backend):
-    project = new_project(table(20), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+def test_removing_the_backend_pauses_the_project(new_project, polling_backend):
+    project = new_project(table(20), polling_backend)
     project.connect()
 
     project.admin.call("DELETE", f"/api/ml/{project.backends()[0]['id']}")
@@ -90,8 +90,8 @@ def test_removing_the_backend_pauses_the_project(new_project, start_backend):
     assert (project.predictions(), project.webhooks()) == ([], [])
 
 
-def test_options_edited_in_label_studio_take_effect(new_project, start_backend):
-    project = new_project(table(30), start_backend(LABEL_RANKER_POLL_SECONDS="1"))
+def test_options_edited_in_label_studio_take_effect(new_project, polling_backend):
+    project = new_project(table(30), polling_backend)
     before = project.settings()
     project.connect("--retrain", "manual")
     order, [form] = project.queue(), project.backends()

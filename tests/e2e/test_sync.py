@@ -10,8 +10,8 @@ from tests.support.examples import table, texts
 from tests.support.live import eventually
 
 
-def test_polling_alone_brings_every_kind_of_change(new_project, start_backend, people):
-    project = new_project(texts(50), start_backend(LABEL_RANKER_POLL_SECONDS="0.5"))
+def test_polling_alone_brings_every_kind_of_change(new_project, polling_backend, people):
+    project = new_project(texts(50), polling_backend)
     project.connect()
     call = project.admin.call
     call("PATCH", f"/api/webhooks/{project.webhooks()[0]['id']}/", json={"is_active": False})

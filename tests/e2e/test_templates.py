@@ -42,9 +42,9 @@ def filled_project(admin, template, backend):
 
 
 @pytest.mark.parametrize("part", range(PARTS))
-def test_each_template_serves_our_order(label_studio, backend, people, part):
+def test_each_template_serves_our_order(label_studio, backend, people, part, size):
     service, projects = backend.service, []
-    for template in community_templates()[part::PARTS]:
+    for template in community_templates()[part :: PARTS * size(3, full=1)]:
         project = filled_project(label_studio.admin, template, backend)
         plan = connecting.plan_connection(service, project.id, {})
         connecting.connect(service, plan, backend.program.url)

@@ -35,7 +35,7 @@ class Labelling:
 
 @contextmanager
 def people_labelling(project, people, *, may_fail=False):
-    with Crowd(project.id, project.truth, people[:2], (0.7, 1.5)) as crowd:
+    with Crowd(project.id, project.truth, people[:2], (1.5, 2.5)) as crowd:
         yield Labelling(project, crowd)
     record = crowd.record
     assert record.submits

@@ -30,6 +30,10 @@ class Proxy:
     seconds_for: Callable[[str], float] = lambda _call: 0
     is_open: threading.Event = field(default_factory=threading.Event)
 
+    def reset(self):
+        self.is_open.set()
+        vars(self).update(vars(Proxy(url=self.url, is_open=self.is_open)))
+
     def count(self, start):
         return sum(call.startswith(start) for call in self.calls)
 
