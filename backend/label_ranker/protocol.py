@@ -1,6 +1,7 @@
 """Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from label_ranker.errors import Problem
@@ -11,6 +12,7 @@ from label_ranker.service import Service
 from label_ranker.store.projects import NotConnected
 
 START_TRAINING = "START_TRAINING"
+_CHECK_SECONDS = 1.5  # Label Studio gives /setup 3 s.
 
 
 class Protocol:
@@ -20,13 +22,17 @@ class Protocol:
         self._service = service
         # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
         self._background = ThreadPoolExecutor(max_workers=1)
+        self._checks = ThreadPoolExecutor()
 
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
         """Called when the backend is added, and whenever Label Studio checks on it."""
         project_id = project_id_of(body.get("project"))
         schema = body.get("schema")
         read_config(schema if isinstance(schema, str) else "")
-        read_extra_params(body.get("extra_params"))
+        # The first check of a method's names loads scikit-learn. If it is late, the worker checks.
+        with suppress(TimeoutError):
+            checking = self._checks.submit(read_extra_params, body.get("extra_params"))
+            checking.result(_CHECK_SECONDS)
         self._background.submit(self._service.rounds.revive, project_id)
         return {"model_version": VERSION}
 

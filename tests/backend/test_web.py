@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from label_ranker import protocol
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.service import Service
 from label_ranker.settings import Settings
@@ -94,3 +97,14 @@ def test_another_sites_form_cannot_use_a_remembered_password(post, project):
 def test_a_malformed_request_gets_a_plain_400(post, path, body):
     response = post(path, body)
     assert (response.status_code, list(response.json)) == (400, ["error"])
+
+
+def test_setup_does_not_wait_for_a_slow_check(post, monkeypatch):
+    is_loaded, checked = threading.Event(), []
+    monkeypatch.setattr(protocol, "_CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(protocol, "read_extra_params", lambda _: checked.append(is_loaded.wait(30)))
+
+    reply = post("/setup", {"project": "7.1", "schema": CONFIG})
+
+    assert (reply.status_code, checked) == (200, [])
+    is_loaded.set()

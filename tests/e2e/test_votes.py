@@ -7,6 +7,8 @@ import shutil
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from label_ranker.demo.data import Examples, choice
 from label_ranker.processes import stop_process
 from tests.support.examples import table, texts
@@ -23,6 +25,15 @@ def maximum(project):
 def exported(project, path, *options):
     project.cli("export", "--output", path, *options)
     return {row["task_id"]: row for row in json.loads(path.read_text())}
+
+
+def krippendorffs_alpha(votes):
+    units = [[label for _, label in cast] for cast in votes.values() if len(cast) > 1]
+
+    def disagreement(labels):
+        return sum(a != b for a in labels for b in labels) / (len(labels) - 1)
+
+    return 1 - sum(map(disagreement, units)) / disagreement([x for unit in units for x in unit])
 
 
 def test_guessers_are_flagged_disputes_get_more_votes_and_the_export_is_better(
@@ -53,7 +64,7 @@ def test_guessers_are_flagged_disputes_get_more_votes_and_the_export_is_better(
         g.email for g in guessers
     }
     assert {a["seconds_a_task"] for a in crowd["annotators"] if not a["is_spammer"]} == {9}
-    assert 0.1 < crowd["agreement"] < 0.8
+    assert crowd["agreement"] == pytest.approx(krippendorffs_alpha(votes))
     assert project.cli("status").count("likely spammer") == 2
 
     assert all(len(dict(cast)) == len(cast) <= 5 for cast in votes.values())
