@@ -9,6 +9,7 @@ from label_ranker.settings import Settings
 from label_ranker.web import create_app
 from tests.support.examples import texts
 from tests.support.live import eventually
+from tests.support.stored import CONFIG
 
 SETUP = {"project": "7.1798879273", "schema": texts(9).label_config, "extra_params": ""}
 ROUTES = {

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import psutil
 import pytest
 import requests
 
@@ -51,12 +50,12 @@ def redis(tmp_path):
 
 @pytest.fixture
 def files():
-    """A slow host of texts, which notes the process that asks for each."""
+    """A slow host of texts, which notes each request."""
     items, fetched = texts(110).items, []
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            fetched.append(eventually(lambda: _process_at(self.client_address)))
+            fetched.append(self.path)
             time.sleep(1.3)
             self.send_response(200)
             self.end_headers()
@@ -124,7 +123,8 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
     large = LiveProject(large_id, {}, project.admin, backend)
     large.connect("--text-features", "tfidf")
     assert_whole(large)
-    assert len(set(fetched)) == 2
+    jobs = backend.service.store.journal(large.id).job_totals
+    eventually(lambda: "help" in [total.job for total in jobs()], 20)  # The other worker's share.
     assert len(fetched) < len(addresses) + 2 * 32, "they meet in one batch each at most"
 
     for worker in workers:
@@ -188,7 +188,3 @@ def test_a_frozen_process_loses_its_lock_and_ends_when_it_wakes(database):
                 assert holder.wait(30) == 1
         finally:
             holder.kill()
-
-
-def _process_at(address):
-    return {each.laddr: each.pid for each in psutil.net_connections("tcp4")}.get(address)
