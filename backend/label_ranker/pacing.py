@@ -6,7 +6,7 @@ from statistics import fmean
 _WRITES_REMEMBERED = 500
 _RECENT_WRITES = 20
 # Writes vary this much on a server with time to spare.
-_CALM_SLOWDOWN = 2.2
+_CALM_SLOWDOWN = 3
 _REST_PER_SLOWDOWN = 8
 _MOST_REST = 6  # In lengths of the work.
 _LONGEST_REST_SECONDS = 5

@@ -184,10 +184,12 @@ class Rounds:
     def _publish(self, project: Project) -> Written:
         started, slots = time.monotonic(), self._store.slots(project.id)
         is_running_dry = len(slots.served(FEWEST_ROWS)) < FEWEST_ROWS and slots.count_unsent()
+        # With rests, the retrain that an admin waits for would take an hour.
+        is_urgent = is_running_dry or project.retrain_published < project.retrain_by_admin
 
         def may_go_on(write_seconds: float, is_in_head: bool) -> bool:
             spent = time.monotonic() - started
-            if not is_running_dry and (rest := self._pace.rest_after(write_seconds)):
+            if not is_urgent and (rest := self._pace.rest_after(write_seconds)):
                 # Spread out, as a run of writes would double the wait of everyone who meets it.
                 time.sleep(rest)
                 return spent < _MOST_SPREAD_SECONDS

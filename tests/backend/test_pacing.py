@@ -15,7 +15,7 @@ def test_a_label_studio_that_is_only_far_away_gets_no_rests():
 
 def test_rests_grow_as_writes_queue_and_end_when_they_do():
     calm = [0.04] * 30
-    rests = [after_writes(*calm, *[busy] * 20).rest_after(0.1) for busy in (0.06, 0.1, 0.4)]
+    rests = [after_writes(*calm, *[busy] * 20).rest_after(0.1) for busy in (0.06, 0.13, 0.4)]
 
     assert 0 == rests[0] < rests[1] < rests[2]
     assert after_writes(*calm, *[0.4] * 20).rest_after(600) <= 5
