@@ -73,18 +73,6 @@ def test_a_class_that_the_config_has_lost_is_no_prelabel(control, label):
     assert view(TEXT, control).result({"q": label}, {}) == []
 
 
-def test_a_hidden_sub_question_is_its_own_answer_and_is_prelabelled_only_when_shown():
-    condition = 'visibleWhen="choice-selected" whenTagName="q" whenChoiceValue="a, c"'
-    config = view(
-        TEXT,
-        f"<View {condition}>{QUESTION.replace(chr(34) + 'q', chr(34) + 'sub')}</View>",
-        ALIASED,
-    )
-
-    assert config.labels([region("q", choices=["b"])]) == {"q": "b", "sub": ""}
-    assert [len(config.result({"q": parent, "sub": "a"}, {})) for parent in "Ab"] == [2, 1]
-
-
 @pytest.mark.parametrize(
     "control",
     [

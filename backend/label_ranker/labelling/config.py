@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from label_ranker.labelling.controls import question_in, spelt_out_length
+from label_ranker.labelling.controls import aliases_in, question_in, spelt_out_length
 from label_ranker.labelling.fields import Field, Kind, fields_in, whole_variable
-from label_ranker.labelling.questions import NOT_ASKED, Condition, Label, Question, Region
+from label_ranker.labelling.form import Form
+from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Region
 from label_ranker.labelling.tags import Tag, UnsupportedConfig, check_limit, read_tags
 
 MOST_CONTROLS = 5_000
@@ -23,6 +24,8 @@ class LabellingConfig:
     # The other controls, as their names and tags.
     unlearnt: tuple[tuple[str, str], ...]
     fields: tuple[Field, ...]
+    # The config before `narrowed` left questions out.
+    whole: "LabellingConfig | None" = None
 
     @property
     def read_fields(self) -> tuple[Field, ...]:
@@ -40,45 +43,61 @@ class LabellingConfig:
         """Whether there is work that only another model's scores can say is hard."""
         return bool(self.unlearnt) or not self.learnt
 
+    @property
+    def in_asking_order(self) -> tuple[Question, ...]:
+        """The questions, each after those that it depends on."""
+        return self._form.questions
+
     def narrowed(self, control: str, embedding_field: str) -> "LabellingConfig":
         """As these two options ask. A control that is not there narrows nothing."""
         config = self
         if chosen := tuple(question for question in self.questions if question.name == control):
-            config = replace(config, questions=chosen, unlearnt=())
+            config = replace(config, questions=chosen, unlearnt=(), whole=self.whole or self)
         if embedding_field:
             others = (field for field in self.fields if field.name != embedding_field)
             config = replace(config, fields=(*others, Field(embedding_field, Kind.VECTOR)))
         return config
 
+    def is_shown(self, question: Question, labels: Mapping[str, Label]) -> bool:
+        """Whether the form shows `question`, given other questions' labels by their names.
+
+        It is true if that cannot be told, because the parent is not among `questions`.
+        """
+        return not question.conditions or self._form.shown(labels)[question.name] is not False
+
     def labels(self, result: Any) -> dict[str, Label]:
-        """An annotation's answer to each question that it answers."""
-        labels = {question.name: question.label(result) for question in self.questions}
+        """An annotation's answer to each question that it answers.
+
+        A hidden sub-question has the answer NOT_ASKED, or [] if its label is a list, whatever
+        the annotation still holds for it.
+        """
+        # The annotation also answers the parents that `narrowed` left out.
+        is_conditional = any(question.conditions for question in self.questions)
+        form = (self.whole if self.whole and is_conditional else self)._form
+        labels = {question.name: question.label(result) for question in form.questions}
+        shown = form.shown(labels)
         for question in self.questions:
-            if labels[question.name] is None and question.conditions and result:
-                labels[question.name] = NOT_ASKED
-        return {name: label for name, label in labels.items() if label is not None}
+            name = question.name
+            # Where we cannot read the parent, a missing answer is the only sign.
+            is_hidden = shown[name] is False or (shown[name] is None and labels[name] is None)
+            if is_hidden and result:
+                labels[name] = [] if question.is_multiple else NOT_ASKED
+        return {q.name: labels[q.name] for q in self.questions if labels[q.name] is not None}
 
     def result(self, labels: Mapping[str, Label], shown: Mapping[str, str]) -> list[Region]:
         """What a form could submit: a sub-question is answered only if the others show it."""
-        regions: list[Region] = []
-        given: dict[Question, list[str]] = {}
-        for question in sorted(self.questions, key=lambda question: bool(question.conditions)):
-            is_shown = all(_holds(condition, given) for condition in question.conditions)
-            if is_shown and question.name in labels:
-                own = question.result(labels[question.name], shown)
-                regions += own
-                given[question] = question.classes(labels[question.name]) if own else []
-        return regions
+        answered = [question for question in self.in_asking_order if question.name in labels]
+        regions = {q.name: q.result(labels[q.name], shown) for q in answered}
+        # Read back, since a class that the config has lost is not written and so shows nothing.
+        is_shown = self._form.shown({q.name: q.label(regions[q.name]) for q in answered})
+        return [r for name, own in regions.items() if is_shown[name] is not False for r in own]
 
-
-def _holds(condition: Condition, given: Mapping[Question, list[str]]) -> bool:
-    is_chosen = any(
-        not condition.values or name in (parent.renamed.get(v, v) for v in condition.values)
-        for parent, names in given.items()
-        if parent.kind == "choices" and condition.parent in ("", parent.name)
-        for name in names
-    )
-    return is_chosen != condition.is_negated
+    @cached_property
+    def _form(self) -> Form:
+        whole, own = self.whole or self, {question.name for question in self.questions}
+        other_kinds = {tag.lower() for _, tag in whole.unlearnt}
+        other_kinds |= {question.kind for question in whole.questions if question.name not in own}
+        return Form(self.questions, has_other_choices="choices" in other_kinds)
 
 
 @lru_cache(maxsize=64)
@@ -94,8 +113,9 @@ def read_config(xml: str) -> LabellingConfig:
     check_limit(len(controls), MOST_CONTROLS, "controls")
     # Options that come from the task differ from one to the next.
     per_task = {id(tag) for path in paths if whole_variable(path[-1]["value"]) for tag in path}
+    aliases = aliases_in(path[-1] for path in controls)
     asked = [
-        (path[-1], None if id(path[-1]) in per_task else question_in(path, objects))
+        (path[-1], None if id(path[-1]) in per_task else question_in(path, objects, aliases))
         for path in controls
     ]
     return LabellingConfig(

@@ -1,6 +1,6 @@
 """Finds the question in a control tag. A new kind is a class in `questions` and an entry here."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from label_ranker.labelling.fields import whole_variable
@@ -18,22 +18,40 @@ from label_ranker.labelling.tags import Tag
 
 _MOST_STARS = 100
 _OPTIONS = ("choice", "label")
+# The editor ignores `visibleWhen` on a Rating or Labels, though not on a View around them.
+_CAN_HIDE = ("view", "choices", "taxonomy")
 Objects = Mapping[str, Tag]  # By name.
+Aliases = Mapping[str, Mapping[str, str]]
 
 
-def question_in(tags: Sequence[Tag], objects: Objects) -> Question | None:
+def question_in(tags: Sequence[Tag], objects: Objects, aliases: Aliases) -> Question | None:
     """`tags` is a control, after the tags around it. None if it is not one that we learn from."""
     control = tags[-1]
     is_per_part = any(map(control.has, ("perregion", "peritem", "labeling")))
     is_repeated = any(tag.kind == "repeater" for tag in tags)
     if control.kind not in _READERS or is_per_part or is_repeated:
         return None
+    conditions = (_condition(tag, aliases) for tag in tags if tag.kind in _CAN_HIDE)
     common = {
         "name": control["name"],
         "to_name": control["toname"],
-        "conditions": tuple(filter(None, map(_condition, tags))),
+        "conditions": tuple(filter(None, conditions)),
     }
     return _READERS[control.kind](control, objects, common)
+
+
+def aliases_in(controls: Iterable[Tag]) -> Aliases:
+    """By control, what results hold for each value or alias. Under "" are those of all controls."""
+    aliases: dict[str, dict[str, str]] = {"": {}}
+    for control in controls:
+        own = aliases.setdefault(control["name"], {})
+        for *_, option in _option_paths(control, ()):
+            stored = option["alias"] or option["value"]
+            # The editor takes the first option that has the name.
+            for name in (option["value"], stored):
+                own.setdefault(name, stored)
+                aliases[""].setdefault(name, stored)
+    return aliases
 
 
 def spelt_out_length(tag: Tag, path: int = 0, conditions: int = 0) -> int:
@@ -98,9 +116,17 @@ def _option_paths(tag: Tag, above: tuple[Tag, ...]) -> Iterator[tuple[Tag, ...]]
             yield from _option_paths(child, above)
 
 
-def _condition(tag: Tag) -> Condition | None:
-    when = tag["visiblewhen"].lower()
+def _condition(tag: Tag, aliases: Aliases) -> Condition | None:
+    """The tag's condition, with its values as results hold them."""
+    when, parent, listed = tag["visiblewhen"], tag["whentagname"], tag["whenchoicevalue"]
+    if listed and not when:
+        # The editor then looks for this one stored value, in every control.
+        return Condition("", (listed,), is_negated=False)
     if when not in ("choice-selected", "choice-unselected"):
         return None
-    values = tuple(filter(None, map(str.strip, tag["whenchoicevalue"].split(","))))
-    return Condition(tag["whentagname"], values, is_negated=when == "choice-unselected")
+    if tag.kind == "view" and not parent:
+        listed = ""  # Any choice at all shows such a View.
+    stored = aliases.get(parent, {})
+    # The editor does not trim them: "a, b" names "a" and " b".
+    values = tuple(stored.get(value, value) for value in listed.split(",")) if listed else ()
+    return Condition(parent, values, is_negated=when == "choice-unselected")

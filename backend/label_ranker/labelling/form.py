@@ -1,0 +1,84 @@
+"""Works out which sub-questions the form shows, by the rules of Label Studio's editor."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from heapq import heapify, heappop, heappush
+
+from label_ranker.labelling.questions import (
+    PATH_MARK,
+    Choices,
+    Condition,
+    Label,
+    Question,
+    Taxonomy,
+)
+
+
+class Form:
+    """Some of a form's questions. `has_other_choices` says that it has `Choices` beside them."""
+
+    def __init__(self, questions: Sequence[Question], *, has_other_choices: bool) -> None:
+        self.questions = _in_asking_order(questions)
+        self._has_other_choices = has_other_choices
+
+    def shown(self, labels: Mapping[str, Label]) -> dict[str, bool | None]:
+        """For each question, whether these answers show it, or None if that cannot be told."""
+        shown: dict[str, bool | None] = {}
+        chosen: dict[str, set[str]] = {"": set()}  # Under "", those of all `Choices`.
+        for question in self.questions:
+            holding = {self._holds(condition, chosen) for condition in question.conditions}
+            is_hidden = False in holding
+            shown[question.name] = None if None in holding and not is_hidden else not is_hidden
+            # An answer that is left behind in a hidden question shows nothing.
+            options = set() if is_hidden else _chosen_options(question, labels.get(question.name))
+            chosen[question.name] = options
+            if isinstance(question, Choices):
+                chosen[""].update(options)
+        return shown
+
+    def _holds(self, condition: Condition, chosen: Mapping[str, set[str]]) -> bool | None:
+        if condition.parent not in chosen:
+            return None
+        options = chosen[condition.parent]
+        is_chosen = not options.isdisjoint(condition.values) if condition.values else bool(options)
+        if not is_chosen and not condition.parent and self._has_other_choices:
+            return None
+        return is_chosen != condition.is_negated
+
+
+def _chosen_options(question: Question, label: Label | None) -> set[str]:
+    """The last step of each chosen path, which is all that a condition looks at."""
+    if label is None or not isinstance(question, Choices | Taxonomy):
+        return set()
+    stored = (question.options.get(name, name.split(PATH_MARK)) for name in question.classes(label))
+    return {path[-1] if isinstance(path, list) else path for path in stored}
+
+
+def _in_asking_order(questions: Sequence[Question]) -> tuple[Question, ...]:
+    """Sort questions so that each follows its parents, and otherwise keep their order.
+
+    One whose condition names no parent goes as late as it can, as any `Choices` may show it.
+    Questions that depend on each other in a circle go last.
+    """
+    names = {question.name for question in questions}
+    parents = [{condition.parent for condition in question.conditions} for question in questions]
+    turns = [("" in own, place) for place, own in enumerate(parents)]
+    awaited = [own & names for own in parents]
+    children = defaultdict(list)
+    for place, own in enumerate(awaited):
+        for parent in own:
+            children[parent].append(place)
+
+    ready = [turn for turn, own in zip(turns, awaited, strict=True) if not own]
+    heapify(ready)
+    order = []
+    while ready:
+        _, place = heappop(ready)
+        order.append(place)
+        name = questions[place].name
+        for child in children.pop(name, []):
+            awaited[child].remove(name)
+            if not awaited[child]:
+                heappush(ready, turns[child])
+    order += [place for place, own in enumerate(awaited) if own]
+    return tuple(questions[place] for place in order)
