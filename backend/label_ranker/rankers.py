@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Collection
-from typing import Any
 
 from label_ranker.features.matrix import Features
 from label_ranker.ranker import Ranker
@@ -18,11 +17,13 @@ class ProjectRanker(Ranker):
         super().__init__(features, project.config, project.options)
         self.data_version = project.data_version
         self.is_complete = is_complete
-        self._built_for = _identity(project)
+        self._connected_at = project.connected_at
         self._admins_retrain = project.retrain_by_admin
 
     def suits(self, project: Project) -> bool:
-        return self._built_for == _identity(project)
+        """Whether it may go on ranking. A change to any option that bears on the order says no."""
+        is_same = (self._connected_at, self._config) == (project.connected_at, project.config)
+        return is_same and self._options.ranks_like(project.options)
 
     def is_current(self, project: Project) -> bool:
         has_all = self.is_complete and self.data_version == project.data_version
@@ -48,8 +49,3 @@ class Rankers:
     def keep_only(self, project_ids: Collection[int]) -> None:
         for project_id in set(self._by_project) - set(project_ids):
             del self._by_project[project_id]
-
-
-def _identity(project: Project) -> tuple[Any, ...]:
-    options = project.options
-    return project.connected_at, options.arguments, options.text_features, project.config
