@@ -10,6 +10,8 @@ from label_ranker.errors import Problem
 from label_ranker.extra_params import ExtraParams
 from label_ranker.label_studio.session import Refused, Unreachable
 from label_ranker.labelling.config import read_config
+from label_ranker.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
+from label_ranker.notes import pause_note
 from label_ranker.options import Options
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
@@ -26,7 +28,7 @@ class Finding:
 
 def examine(service: Service, backend_url: str | None = None) -> Iterator[Finding]:
     access = check_access(service)
-    running = _check("The backend is running", service.shared.serving_address)
+    running = Finding("The backend is running", why_stopped(service.shared))
     yield from (access, running)
     if access.problem:
         return
@@ -110,11 +112,31 @@ def _webhook(service: Service, project: Project) -> None:
 def _settings(service: Service, project: Project) -> None:
     serving = service.label_studio.project(project.id).serving
     changes = changes_to_serve(serving, shows_prelabels=project.shows_prelabels)
-    if changes and project.phase == Phase.LIVE:
+    if changes:
         listed = "; ".join(
             f"{name} is {now!r}, not {ours!r}" for name, (now, ours) in changes.items()
         )
-        raise Problem(f"The project settings were changed: {listed}. {_reconnect(project)}")
+        raise Problem(f"They do not: {listed}. {_why_not_served(service, project)}")
+
+
+def _why_not_served(service: Service, project: Project) -> str:
+    if project.phase == Phase.DISCONNECTING:
+        return "The project is being disconnected."
+    if project.pause_reason:
+        return pause_note(project)
+    if project.phase == Phase.LIVE:
+        return f"They were changed in Label Studio. {_reconnect(project)}"
+    if project.is_loading or service.store.tasks(project.id).count(only_open=True):
+        return (
+            "They are switched once the first tasks are ranked; "
+            f"`label-ranker status {project.id}` shows how far that is."
+        )
+    return "They are switched once there are open tasks to rank. Import some."
+
+
+def _readable(service: Service, project: Project) -> None:
+    if serves_only_unreadable(service.store, project.id):
+        raise Problem(f"{UNREADABLE_NOTE} `label-ranker status {project.id}` names the tasks.")
 
 
 def _last_job(_service: Service, project: Project) -> None:
@@ -131,5 +153,6 @@ _PROJECT_CHECKS: dict[str, Callable[[Service, Project], None]] = {
     "our backend is registered": _backend,
     "our webhook is in place": _webhook,
     "its settings serve our order": _settings,
+    "no unreadable tasks lead the order": _readable,
     "the last job succeeded": _last_job,
 }

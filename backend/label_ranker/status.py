@@ -7,14 +7,16 @@ from pydantic import BaseModel
 
 from label_ranker.crowd import Crowd
 from label_ranker.findings import Findings, Learning
+from label_ranker.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
 from label_ranker.notes import project_notes
 from label_ranker.options import Options
 from label_ranker.publishing.held import HELD_SECONDS
+from label_ranker.service import Service
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
 from label_ranker.upcoming import NextTask, next_tasks
 
-State = Literal["loading", "waiting", "live", "paused", "disconnecting"]
+State = Literal["loading", "waiting", "live", "unreadable", "stopped", "paused", "disconnecting"]
 # A live round's few writes are over before anyone could watch them.
 _FEWEST_WRITES_SHOWN = 50
 
@@ -48,10 +50,13 @@ class Status(BaseModel):
     project_id: int
     title: str
     state: State
+    backend_is_running: bool
     job: Job | None
     error: str | None
     notes: list[str]
     options: Options
+    # Set while Label Studio is not being read: when the counts and the advice last held.
+    counts_as_of: str | None
     tasks: int
     tasks_read: int
     tasks_encoded: int
@@ -75,7 +80,16 @@ class Status(BaseModel):
     last_round: Round | None
 
 
-def project_status(store: Store, project: Project) -> Status:
+def project_status(service: Service, project: Project) -> Status:
+    return _status(service.store, project, why_stopped(service.shared))
+
+
+def all_statuses(service: Service) -> list[Status]:
+    store, stop_reason = service.store, why_stopped(service.shared)
+    return [_status(store, project, stop_reason) for project in store.projects.all()]
+
+
+def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
     tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
     crowd, *more_crowds = findings.crowds
@@ -85,7 +99,9 @@ def project_status(store: Store, project: Project) -> Status:
         tasks.count(),
         slots.count_unpublished(),
     )
-    state = _state(project, open_tasks)
+    state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
+    is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
+    is_idle = state == "paused" or stop_reason
     rounds = [
         Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
         for run in store.projects.runs(project.id, limit=1)
@@ -94,10 +110,13 @@ def project_status(store: Store, project: Project) -> Status:
         project_id=project.id,
         title=project.title,
         state=state,
-        job=None if state == "paused" else _job(project, tasks_read, open_tasks, pending),
-        error=project.error,
-        notes=project_notes(store, project, state, tally),
+        backend_is_running=not stop_reason,
+        job=None if is_idle else _job(project, tasks_read, open_tasks, pending),
+        error=" ".join(filter(None, [stop_reason, project.error])) or None,
+        notes=[UNREADABLE_NOTE] * (state == "unreadable")
+        + project_notes(store, project, state, tally),
         options=project.options,
+        counts_as_of=None if is_being_read else _time(project.changed_at or project.connected_at),
         tasks=project.task_total,
         tasks_read=tasks_read,
         tasks_encoded=project.tasks_encoded,
@@ -124,14 +143,20 @@ def project_status(store: Store, project: Project) -> Status:
     )
 
 
-def _state(project: Project, open_tasks: int) -> State:
+def _state(store: Store, project: Project, open_tasks: int, *, is_stopped: bool) -> State:
     if project.phase == Phase.DISCONNECTING:
         return "disconnecting"
     if project.pause_reason:
         return "paused"
+    if is_stopped:
+        return "stopped"
     if not project.is_loading and not open_tasks:
         return "waiting"
-    return "live" if project.phase == Phase.LIVE else "loading"
+    if project.phase != Phase.LIVE:
+        return "loading"
+    # While tasks are being read again, what we have of them may be from another config.
+    is_unreadable = not project.is_loading and serves_only_unreadable(store, project.id)
+    return "unreadable" if is_unreadable else "live"
 
 
 def _finished(learning: Learning) -> Learning:

@@ -56,7 +56,8 @@ class Worker:
         self._start(service.rounds, Rounds(service, rankers, pace), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        for step in (self._find_lost_projects, Helper(service, features, self._number).help):
+        helper = Helper(service, features, self._number)
+        for step in (self._find_lost_projects, helper.help, service.shared.mark_worker_alive):
             threading.Thread(target=self._repeat, args=[step], daemon=True).start()
         self._repeat(self._poll)
 

@@ -20,7 +20,8 @@ PAGES = ["/admin", "/admin/projects/7", "/admin/projects/7/labels.csv", "/metric
 def client(service, project):
     client = create_app(service).test_client()
     client.environ_base["HTTP_AUTHORIZATION"] = service.credentials.admin.header
-    return client
+    with service.shared.hosting("http://127.0.0.1:9090", has_worker=True):
+        yield client
 
 
 @pytest.mark.parametrize("path", PAGES)

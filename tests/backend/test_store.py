@@ -90,10 +90,11 @@ def test_a_data_folder_of_the_first_format_opens_whole(service):
         db.executescript(Path(__file__).with_name("first_format.sql").read_text())
     (service.folder / "secret").write_text("known-to-label-studio")
 
-    status = json.loads(run_cli({}, "status", 3, "--json"))
+    status = json.loads(run_cli({}, "status", 3, "--json", succeeds=False))
     queue = [place.task_id - 220_000 for place in service.store.slots(3).served()]
 
-    assert (status["title"], status["state"], status["tasks_read"]) == ("Texts", "live", 12)
+    assert (status["title"], status["state"], status["tasks_read"]) == ("Texts", "stopped", 12)
+    assert service.store.projects.get(3).phase == "live"
     assert (status["options"]["depth"], status["options"]["text_features"]) == (77, "tfidf")
     assert queue == [5, 12, 7, 2, 1, 6, 4, 3]
     assert service.store.projects.get(3).original.sampling == "Sequential sampling"

@@ -42,6 +42,9 @@ def test_doctor_names_each_fix(new_project, start_backend, label_studio):
     project.connect()
     assert "FAIL" not in run_cli(project.backend.variables, "doctor")
 
+    project.cli("pause")
+    assert "Paused, because an admin asked" in fault(project)
+
     stop_process(project.backend.program.process)
     assert "label-ranker serve" in fault(project)
     assert "label-ranker serve" in project.cli("connect", "--yes", succeeds=False)

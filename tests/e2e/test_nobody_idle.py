@@ -22,7 +22,7 @@ def test_an_abandoned_lock_and_a_stopped_backend_leave_nobody_idle(
     assert [project.label_next(people[1 + turn % 3]) for turn in range(34)] == order
     assert people[1].next_task(project.id) is None
     assert project.queue() == [abandoned]
-    assert "not being updated" in project.cli("status")
+    assert "not being updated" in project.cli("status", succeeds=False)
 
 
 def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, people, size):

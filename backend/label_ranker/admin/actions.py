@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from label_ranker.errors import Problem
 from label_ranker.service import Service
-from label_ranker.status import Status, project_status
+from label_ranker.status import Status, all_statuses
 
 log = logging.getLogger(__name__)
 PROJECT = "/projects/<int(max=999999999):project_id>"
@@ -50,8 +50,7 @@ class Actions:
         if self._listing is None or self._listing.done():
             self._listing = self._background.submit(self._list_projects)
         deadline = time.monotonic() + patience
-        store = self._service.store
-        statuses = {project.id: project_status(store, project) for project in store.projects.all()}
+        statuses = {status.project_id: status for status in all_statuses(self._service)}
         wait([self._listing], max(deadline - time.monotonic(), 0))
         titles = self._titles | {project_id: each.title for project_id, each in statuses.items()}
         order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))

@@ -24,7 +24,7 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
 
     @api.get("/metrics")
     def metrics() -> ResponseReturnValue:
-        return Response(generate_latest(Metrics(service.store)), content_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(Metrics(service)), content_type=CONTENT_TYPE_LATEST)
 
     @api.get("/api/projects")
     def projects() -> ResponseReturnValue:
@@ -32,7 +32,7 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
 
     @api.get(project)
     def status(project_id: int) -> ResponseReturnValue:
-        return project_status(service.store, service.store.projects.get(project_id)).model_dump()
+        return project_status(service, service.store.projects.get(project_id)).model_dump()
 
     @api.get(f"{project}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
     def download(project_id: int, name: str) -> ResponseReturnValue:

@@ -48,7 +48,7 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
             return render_template(
                 "not_connected.html", project_id=project_id
             ), HTTPStatus.NOT_FOUND
-        status = project_status(store, known)
+        status = project_status(service, known)
         return render_template("project.html", status=status, chart=Chart(status.learning.curve))
 
     @pages.get(f"{PROJECT}/<any({', '.join(map(repr, DOWNLOADS))}):name>")

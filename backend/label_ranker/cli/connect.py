@@ -87,7 +87,8 @@ def connect_project(
         is_reordered = retrain is None or status.retrains.published >= retrain
         # A large project goes live long before it is read, and its overlaps follow then.
         has_overlaps = not status.pending_overlaps or status.tasks_read < status.tasks
-        is_ranked = status.state == "waiting" or (status.state == "live" and is_reordered)
+        is_served = status.state in ("live", "unreadable")
+        is_ranked = status.state == "waiting" or (is_served and is_reordered)
         return is_ranked and (has_overlaps or revisit)
 
     status = wait_until(service, project_id, is_live, since=started)

@@ -78,7 +78,7 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         reported = 0
         while True:
             time.sleep(_REPORT_SECONDS)
-            status = project_status(store, store.projects.get(project_id))
+            status = project_status(backend.service, store.projects.get(project_id))
             if status.labelled_tasks != reported:
                 reported = status.labelled_tasks
                 upcoming = [place.task_id for place in store.slots(project_id).served(5)]

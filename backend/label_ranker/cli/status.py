@@ -7,8 +7,7 @@ import click
 from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
-from label_ranker.errors import Problem
-from label_ranker.status import Status, project_status
+from label_ranker.status import Status, all_statuses, project_status
 
 _CLASSES_NAMED = 5
 
@@ -17,28 +16,29 @@ _CLASSES_NAMED = 5
 @click.argument("project_id", metavar="[PROJECT]", type=PROJECT_ID, required=False)
 @json_option
 def status(project_id: int | None, as_json: bool) -> None:
-    """Show the state of one project, or of all."""
+    """Show the state of one project, or of all. Exits with 1 if the backend is not running."""
     service = open_service()
-    store = service.store
-    projects = [store.projects.get(project_id)] if project_id else store.projects.all()
-    statuses = [project_status(store, project) for project in projects]
-    try:
-        service.shared.serving_address()
-    except Problem as stopped:
-        for each in statuses:
-            each.notes.append(f"The order is not being updated. {stopped}")
+    if project_id:
+        statuses = [project_status(service, service.store.projects.get(project_id))]
+    else:
+        statuses = all_statuses(service)
     if as_json:
         documents = [each.model_dump() for each in statuses]
         click.echo(json.dumps(documents[0] if project_id else documents, indent=2))
-        return
-    if not statuses:
+    elif statuses:
+        for each in statuses:
+            _show(each)
+    else:
         say("No project is connected. Run `label-ranker connect PROJECT`.")
-    for each in statuses:
-        _show(each)
+    if not all(each.backend_is_running for each in statuses):
+        raise SystemExit(1)
 
 
 def _show(status: Status) -> None:
-    say(f"Project {status.project_id}, {status.title!r}: {status.state}")
+    failing = ", but failing" if status.error and status.backend_is_running else ""
+    say(f"Project {status.project_id}, {status.title!r}: {status.state}{failing}")
+    if status.counts_as_of:
+        say(f"  As of:    {status.counts_as_of}. Work in Label Studio since then is not counted.")
     tasks = f"{status.tasks:,}, of which {status.open_tasks:,} open"
     if status.tasks_read < status.tasks:
         tasks = f"{status.tasks_read:,} of {status.tasks:,} read"
@@ -47,10 +47,12 @@ def _show(status: Status) -> None:
     if len(classes) > _CLASSES_NAMED:
         classes[_CLASSES_NAMED:] = [f"{len(classes) - _CLASSES_NAMED} more classes"]
     say(f"  Labelled: {status.labelled_tasks:,}" + (f" ({', '.join(classes)})" if classes else ""))
-    say(f"  People:   {status.active_annotators} in the last ten minutes; {status.skips:,} skips")
+    active = "" if status.counts_as_of else f"{status.active_annotators} in the last ten minutes; "
+    say(f"  People:   {active}{status.skips:,} skips")
     pending = f"; {status.pending_writes:,} writes to go" if status.pending_writes else ""
     changed = f", last changed {status.published_at}" if status.published_at else ""
-    say(f"  Order:    {status.ranked_tasks:,} tasks{changed}{pending}")
+    idle = {"stopped": ", not being updated", "paused": ", not served"}.get(status.state, "")
+    say(f"  Order:    {status.ranked_tasks:,} tasks{idle}{changed}{pending}")
     if last := status.last_round:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
     if job := status.job:

@@ -19,7 +19,7 @@ def wait_until(
         bar = progress.add_task("Starting")
         while True:
             project = service.store.projects.get(project_id)
-            status = project_status(service.store, project)
+            status = project_status(service, project)
             if is_done(status):
                 return status
             if project.error and project.failed_at > since:
@@ -27,6 +27,8 @@ def wait_until(
             if status.state in ("paused", "disconnecting"):
                 raise Problem(status.notes[0])
             service.shared.serving_address()
-            if job := status.job:
+            if status.state == "stopped":
+                progress.update(bar, description="Waiting for the worker, which does not answer")
+            elif job := status.job:
                 progress.update(bar, description=job.step, completed=job.done, total=job.total)
             time.sleep(_POLL_SECONDS)

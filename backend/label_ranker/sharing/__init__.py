@@ -6,6 +6,9 @@ from typing import Any, Protocol
 from label_ranker.locks import FOR_EVER
 from label_ranker.store import Store
 
+# A worker that has not marked itself alive for this long is taken to be dead or frozen.
+SILENCE_SECONDS = 20
+
 
 class Shared(Protocol):
     def open_store(self) -> Store: ...
@@ -34,3 +37,9 @@ class Shared(Protocol):
 
     def serving_address(self) -> str:
         """Where a web server listens. Raises a `Problem` unless the backend is running."""
+
+    def mark_worker_alive(self) -> None:
+        """Called by each worker every second, and once by its host to cover its start."""
+
+    def worker_is_alive(self) -> bool:
+        """Whether any worker has been marked alive in the last `SILENCE_SECONDS`."""

@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -14,10 +15,12 @@ from sqlalchemy import URL
 
 from label_ranker.errors import Problem, StorageProblem
 from label_ranker.locks import FOR_EVER, POLL_SECONDS
+from label_ranker.sharing import SILENCE_SECONDS
 from label_ranker.store import Store
 
 log = logging.getLogger(__name__)
 _STORE, _JOBS, _ADDRESS = "store.db", "jobs.db", "address"
+_HEARTBEAT = "heartbeat"
 # Left by whichever process meets the damage. Only `serve` can replace files that others have open.
 _DAMAGED = "{}.is-damaged"
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
@@ -106,6 +109,7 @@ class DataFolder:
                 self._try_databases()
                 self._private_file(_ADDRESS).write_text(address)
                 self._hosted_files = self._file_numbers()
+            self.mark_worker_alive()
             yield
 
     def is_sound(self) -> bool:
@@ -123,6 +127,14 @@ class DataFolder:
                 )
         except Timeout:
             return self._private_file(_ADDRESS).read_text()
+
+    def mark_worker_alive(self) -> None:
+        with self.explaining_errors():
+            self._private_file(_HEARTBEAT).touch()
+
+    def worker_is_alive(self) -> bool:
+        with self.explaining_errors():
+            return time.time() - self._private_file(_HEARTBEAT).stat().st_mtime < SILENCE_SECONDS
 
     def _try_databases(self) -> None:
         for name in (_STORE, _JOBS):

@@ -13,12 +13,14 @@ from sqlalchemy import make_url
 
 from label_ranker.errors import Problem, StorageProblem
 from label_ranker.locks import FOR_EVER, if_free
+from label_ranker.sharing import SILENCE_SECONDS
 from label_ranker.sharing.advisory import LEASE_SECONDS, AdvisoryLocks
 from label_ranker.store import Store
 from label_ranker.store.database import new_engine
 
 _WORKER_LOCKS = {f"worker-{number}": number for number in range(64)}
 _ADDRESS, _HAS_WORKER = "label-ranker:address", "label-ranker:has-worker"
+_HEARTBEAT = "label-ranker:heartbeat"
 _PRESENCE_SECONDS = 10
 _CONNECTION = {
     "connect_timeout": "10",
@@ -86,6 +88,8 @@ class Servers:
         self._presence |= {_HAS_WORKER: "yes"} if has_worker else {}
         self.open_store()
         self._announce()
+        if has_worker:
+            self.mark_worker_alive()
         yield
 
     def is_sound(self) -> bool:
@@ -105,6 +109,14 @@ class Servers:
             f"No {missing} is running. Start `label-ranker {command}` with the same "
             "LABEL_RANKER_DATABASE_URL and LABEL_RANKER_REDIS_URL."
         )
+
+    def mark_worker_alive(self) -> None:
+        with self.explaining_errors():
+            self._redis.set(_HEARTBEAT, "yes", ex=SILENCE_SECONDS)
+
+    def worker_is_alive(self) -> bool:
+        with self.explaining_errors():
+            return bool(self._redis.exists(_HEARTBEAT))
 
     @cached_property
     def _store(self) -> Store:
