@@ -190,7 +190,10 @@ def test_nothing_that_a_doctype_declares_is_used(tmp_path, declaration):
 def test_repeaters_are_not_unrolled():
     inner = '<Text name="t{{idx}}" value="$rows[{{idx}}].text"/>' + STARS
     config = read_config('<Repeater on="$rows">' * 90 + inner + "</Repeater>" * 90)
-    assert ([field.name for field in config.fields], len(config.unlearnt)) == (["rows"], 1)
+    assert ([field.name for field in config.fields], len(config.unlearnt)) == (
+        ["rows[{{idx}}].text"],
+        1,
+    )
 
 
 def test_a_wide_table_is_cut():

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from base64 import b64encode
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -193,6 +194,35 @@ def test_a_text_behind_an_address_is_fetched_once_and_reads_as_one_in_the_task(
     assert (first.matrix != inline.matrix).nnz == (again.matrix != inline.matrix).nnz == 0
     assert (list(first.faults), first.is_complete) == ([13], True)
     assert "task 13 ('x': " in first.note
+
+
+def test_a_resolver_and_a_table_read_the_files_content(service, filled, files):
+    folder, url, maker = files
+    items = texts(12).items
+    for number, text in enumerate(items):
+        coded = b64encode(text.encode()).decode()
+        (folder / f"{number}.txt").write_text(coded)
+        (folder / f"{number}.csv").write_text(
+            f'gold;text;link\n{number};"{text}";{url}/{number}.txt\n0;second row;\n'
+        )
+        (folder / f"{number}.json").write_text(json.dumps({"text": text}))
+
+    def features(tag, suffix):
+        rows = [{"x": f"{url}/{number}.{suffix}"} for number in range(len(items))]
+        spans = '<Labels name="q" toName="t"><Label value="PER"/></Labels>'
+        return features_of(service, filled(tag + spans, rows), maker=maker)
+
+    inline = features_of(service, filled('<Text value="$x"/>', [{"x": text} for text in items]))
+    start = '<Header value="$x"/><Text name="t" value="$x"'
+    for tag, suffix in [
+        (f'{start} resolver="csv|separator=;|column=text"/>', "csv"),
+        (f'{start} resolver="csv|column=link" valueType="url" encoding="base64"/>', "csv"),
+        (f'{start} valueType="url" encoding="base64unicode"/>', "txt"),
+        ('<Table name="t" value="$x" valueType="json|url"/>', "json"),
+    ]:
+        found = features(tag, suffix)
+        assert (found.matrix != inline.matrix).nnz == 0
+        assert list(found.texts.values()) == [items] * (suffix != "json")
 
 
 def test_images_stand_beside_a_text_and_a_missing_one_is_no_fault(service, filled, files):

@@ -240,7 +240,7 @@ def test_a_damaged_foreign_or_newer_file_is_refused(trained, path):
         ({"x": np.zeros(1)}, "not a file from"),
         (arrays | {"json": np.array({}, object)}, "is damaged"),
         (arrays | {children: 0 * arrays[children]}, "is damaged"),
-        (arrays | {"label_ranker_format": 2}, "format 2.*Upgrade"),
+        (arrays | {"label_ranker_format": 3}, "format 3.*Upgrade"),
     ]:
         np.savez(path, **changed)
         with pytest.raises(Problem, match=reason):
@@ -276,3 +276,24 @@ def test_without_a_model_nothing_is_written(fill, path, tags, labels, error):
     fill(tags, TEXT_TASKS, chosen(labels))
     assert re.match(f"Error: .*{error}", run(path).stderr)
     assert not path.exists()
+
+
+def test_a_model_of_the_first_format_reads_tasks_as_it_was_fitted_to_them(trained, path):
+    answers = trained(TEXT + CHOICES, TEXT_TASKS, chosen(TEXTS.labels)).predict(TEXT_TASKS)
+    arrays = dict(np.load(path))
+    contents = json.loads(arrays["json"].item())
+    del contents["fields"]["format"]
+
+    def saved_with(tag, number):
+        contents["fields"]["label_config"] = f"<View>{tag}{CHOICES}</View>"
+        np.savez(path, **arrays | {"label_ranker_format": number, "json": json.dumps(contents)})
+        return load_model(path)
+
+    items = [{"text": [{"id": 1, "snippet": text}]} for text in TEXTS.items]
+    for tag, tasks in [
+        ('<List name="t" value="$text"/>', items),
+        ('<Text name="t" value="$text" resolver="csv|column=a"/>', TEXT_TASKS),
+        ('<Text name="t" value="$text" encoding="base64"/><Image value="$2nd"/>', TEXT_TASKS),
+    ]:
+        assert saved_with(tag, 1).predict(tasks) == answers
+    assert saved_with('<List name="t" value="$text"/>', 2).predict(items) == [{}] * len(items)

@@ -1,5 +1,6 @@
 """Reads what tasks only name: images, texts behind an address, and attached vectors."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from label_ranker.features.kept import Keeper
 from label_ranker.features.recipe import VectorRecipe
 from label_ranker.features.task_images import TaskImages
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
+from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.reading import ATTACHED
 from label_ranker.media.failures import Unreadable
@@ -75,17 +76,24 @@ class TaskFiles:
         return recipe, matrix / np.float32(recipe.scale)
 
     def _fetch_texts(self, of: Field) -> None:
-        def text_of(content: bytes) -> bytes:
-            text = content.decode("utf-8-sig", errors="replace")
-            whole = (
-                text[:MAX_TEXT_LENGTH] if of.kind == Kind.TEXT else of.cells(text).get(of.name, "")
-            )
-            return whole.encode()
+        if of.csv and of.is_cell_url:
+            cell = of.csv.cell
+            self._replace_files(f"address in {of}", of, lambda text: {of.name: cell(text).strip()})
+        self._replace_files(f"cells of {of}", of, of.cells_of_file)
 
-        found = self._read(f"text of {of}", [of], lambda files: list(map(text_of, files)))
+    def _replace_files(self, name: str, of: Field, read: Callable[[str], dict[str, str]]) -> None:
+        """Put the cells that `read` makes of each file's text in the place of its address."""
+
+        def cells_of(content: bytes) -> bytes:
+            cells = read(content.decode("utf-8-sig", errors="replace"))
+            return json.dumps(cells, ensure_ascii=False).encode()
+
+        found = self._read(name, [of], lambda files: list(map(cells_of, files)))
         for task_id, cells in self.tasks.items():
-            if texts := found[task_id][0]:
-                cells[of.name] = b"\n".join(texts).decode()
+            cells.pop(of.name, None)
+            files = list(map(json.loads, found[task_id][0]))
+            for column in dict.fromkeys(column for file in files for column in file):
+                cells[column] = "\n".join(file[column] for file in files if column in file)
 
     def _read(
         self, name: str, fields: list[Field], convert: Callable[[list[bytes]], Outcomes]

@@ -1,18 +1,19 @@
 """Reads a labelling config: which questions are asked, and which task data is shown."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from label_ranker.labelling.controls import aliases_in, question_in, spelt_out_length
-from label_ranker.labelling.fields import Field, Kind, fields_in, whole_variable
+from label_ranker.labelling.field_tags import shown_fields
+from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.form import Form
 from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Region
-from label_ranker.labelling.tags import Tag, UnsupportedConfig, check_limit, read_tags
+from label_ranker.labelling.tags import check_limit, read_tags
+from label_ranker.labelling.variables import whole_variable
 
 MOST_CONTROLS = 5_000
-MOST_FIELDS = 5_000
 LONGEST_SPELT_OUT = 20_000_000
 # These have a toName, but only arrange or comment on another control's answer.
 _NOT_CONTROLS = {"filter", "shortcut", "relations"}
@@ -31,7 +32,9 @@ class LabellingConfig:
     def read_fields(self) -> tuple[Field, ...]:
         """Those that tasks are compared by. File names serve only if there is nothing else."""
         vectors = tuple(field for field in self.fields if field.kind == Kind.VECTOR)
-        return vectors or tuple(f for f in self.fields if f.kind != Kind.OPAQUE) or self.fields
+        readable = tuple(field for field in self.fields if field.kind != Kind.OPAQUE)
+        is_enough = not all(field.is_optional for field in readable)
+        return vectors or (readable if is_enough else self.fields)
 
     @property
     def learnt(self) -> tuple[Question, ...]:
@@ -107,12 +110,12 @@ def read_config(xml: str) -> LabellingConfig:
         spelt_out_length(root), LONGEST_SPELT_OUT, "characters in its options' paths and conditions"
     )
     paths = list(root.walk())
-    fields = _fields(path[-1] for path in paths)
+    fields = shown_fields(paths)
     objects = {path[-1]["name"]: path[-1] for path in paths if not path[-1]["toname"]}
     controls = [path for path in paths if path[-1]["toname"] and path[-1].kind not in _NOT_CONTROLS]
     check_limit(len(controls), MOST_CONTROLS, "controls")
     # Options that come from the task differ from one to the next.
-    per_task = {id(tag) for path in paths if whole_variable(path[-1]["value"]) for tag in path}
+    per_task = {id(tag) for path in paths if whole_variable(path[-1]) for tag in path}
     aliases = aliases_in(path[-1] for path in controls)
     asked = [
         (path[-1], None if id(path[-1]) in per_task else question_in(path, objects, aliases))
@@ -123,18 +126,3 @@ def read_config(xml: str) -> LabellingConfig:
         unlearnt=tuple((tag["name"], tag.spelling) for tag, question in asked if not question),
         fields=fields,
     )
-
-
-def _fields(tags: Iterable[Tag]) -> tuple[Field, ...]:
-    fields: dict[str, Field] = {}
-    for field in (field for tag in tags for field in fields_in(tag)):
-        # A heading may show the address of the file that another tag shows.
-        earlier = fields.get(field.name)
-        if earlier is None or (earlier.kind == Kind.TEXT and not earlier.is_url):
-            fields[field.name] = field
-            check_limit(len(fields), MOST_FIELDS, "fields")
-    if not fields:
-        raise UnsupportedConfig(
-            "The labelling config shows no task data. Set one under Settings > Labeling Interface."
-        )
-    return tuple(fields.values())

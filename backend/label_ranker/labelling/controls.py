@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from label_ranker.labelling.fields import whole_variable
+from label_ranker.labelling.field_tags import fields_in
 from label_ranker.labelling.questions import (
     PATH_MARK,
     Choices,
@@ -15,6 +15,7 @@ from label_ranker.labelling.questions import (
     class_name,
 )
 from label_ranker.labelling.tags import Tag
+from label_ranker.labelling.variables import whole_variable
 
 _MOST_STARS = 100
 _OPTIONS = ("choice", "label")
@@ -82,10 +83,10 @@ def _rating(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question
 
 def _spans(control: Tag, objects: Objects, common: dict[str, Any]) -> Question | None:
     text = objects.get(control["toname"])
-    field = text and text.kind == "text" and whole_variable(text["value"])
-    if not field:
+    if not (text and text.kind == "text" and whole_variable(text)):
         return None
-    return Spans(is_multiple=True, text_field=field, **_options(control), **common)
+    field = next(fields_in([text]))
+    return Spans(is_multiple=True, text_field=field.name, **_options(control), **common)
 
 
 _READERS: dict[str, Callable[[Tag, Objects, dict[str, Any]], Question | None]] = {

@@ -12,7 +12,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from label_ranker.labelling.tags import Tag
+from label_ranker.labelling.decoding import Csv, from_base64
+from label_ranker.labelling.variables import MOST_ITEMS, Loop, repeated_values, value_at
 from label_ranker.storable import storable
 
 MAX_TEXT_LENGTH = 10_000
@@ -20,13 +21,9 @@ _MOST_HTML = 500_000
 # The HTML parser's time grows with the square of the nesting.
 _MOST_HTML_TAGS = 10_000
 _MOST_IMAGES = 8
-_MOST_ITEMS = 2_000
 _MOST_CELLS = 10_000
 _DEEPEST_CELL = 32
 _LONGEST_COLUMN = 1_000
-# "$5" is a price.
-_VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
-_NOT_SHOWN = {"id", "style"}
 # HTML copies each of these that is left open into every later paragraph. It copies no span.
 _FORMATTING = re.compile(
     r"(</?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE
@@ -45,73 +42,76 @@ class Kind(StrEnum):
     OPAQUE = "media"
 
 
-_KINDS = {
-    **dict.fromkeys(["text", "header", "markdown"], Kind.TEXT),
-    **dict.fromkeys(["list", "choices", "choice", "taxonomy", "chat"], Kind.ITEMS),
-    **dict.fromkeys(["audio", "audioplus", "video", "pdf", "timeseries"], Kind.OPAQUE),
-    "table": Kind.TABLE,
-    "hypertext": Kind.HTML,
-    "paragraphs": Kind.DIALOGUE,
-    "image": Kind.IMAGE,
-}
-
-
 @dataclass(frozen=True)
 class Field:
+    """A value in each task's data that the config shows, and how the editor reads it."""
+
     name: str
     kind: Kind
     is_url: bool = False  # The task holds the address of the text, and not the text.
-    text_key: str = "text"
+    keys: tuple[str, ...] = ()  # Those that are shown of each object in the value.
+    path: str = ""  # Where the value is, unless the name says so.
+    loops: tuple[Loop, ...] = ()
+    is_optional: bool = False  # It may be a price in a sentence, such as "$5off".
+    character_set: str = ""  # The text is base64 of this.
+    csv: Csv | None = None  # A table's form, or the cell of the file that holds the text.
+    is_cell_url: bool = False  # That cell in turn holds the address of the text.
 
     def look_up(self, data: dict[str, Any]) -> Any:
-        if self.name in data:
-            return data[self.name]
-        value: Any = data
-        for step in re.findall(r"\w+", self.name):
-            if isinstance(value, list) and step.isdecimal() and len(step) < 10:
-                value = next(iter(value[int(step) :]), None)
-            else:
-                value = value.get(step) if isinstance(value, dict) else None
-        return value
+        """The field's value in a task, decoded. In a Repeater it is a list of each copy's."""
+        path = self.path or self.name
+        values = repeated_values(path, self.loops, data) if self.loops else [value_at(path, data)]
+        if all(value is None for value in values):
+            return None
+        values = values if self.is_url else list(map(self._decoded, values))
+        return values if self.loops else values[0]
 
     def addresses(self, value: Any) -> list[str]:
         """Of the files that this value names."""
-        texts = (storable(text).strip() for text in _strings(_parsed(value)))
-        # Objects that a Repeater shows hold their captions too.
-        is_object = isinstance(value, list) and any(isinstance(item, dict) for item in value)
-        return [text for text in texts if text and ("/" in text or not is_object)][:_MOST_IMAGES]
+        texts = (storable(text).strip() for text in self._texts(parsed(value)))
+        return list(islice(filter(None, texts), _MOST_IMAGES))
 
     def cells(self, value: Any) -> dict[str, str]:
         """As text: one entry, or one for each cell of a table. Blanks are left out."""
-        if self.kind == Kind.TEXT:
-            return flatten(self.name, value)
         if self.kind == Kind.TABLE:
-            return flatten(self.name, _parsed(value))
-        value = _parsed(value) if self.kind != Kind.HTML else value
-        if self.kind == Kind.DIALOGUE and isinstance(value, list):
-            value = [turn.get(self.text_key) if isinstance(turn, dict) else turn for turn in value]
-        text = "\n".join(_strings(value))
+            return flatten(self.name, parsed(value))
+        if self.kind == Kind.TEXT:
+            # The editor shows nothing of an object's content.
+            is_nested = isinstance(value, dict | list)
+            return flatten(self.name, list(self._texts(value)) if is_nested else value)
+        text = "\n".join(self._texts(value if self.kind == Kind.HTML else parsed(value)))
         if self.kind in (Kind.HTML, Kind.ITEMS):
             text = _without_markup(text)
         if self.kind == Kind.OPAQUE:
             text = text.partition("?")[0][:500]
         return flatten(self.name, text)
 
+    def cells_of_file(self, text: str) -> dict[str, str]:
+        """The same for the text of the file that the field names."""
+        if self.kind != Kind.TABLE and self.csv and not self.is_cell_url:
+            text = self.csv.cell(text)
+        value = self._decoded(text)
+        # Spans count a text's characters, so none may be trimmed or merged.
+        return {self.name: value[:MAX_TEXT_LENGTH]} if self.kind == Kind.TEXT else self.cells(value)
 
-def fields_in(tag: Tag) -> Iterator[Field]:
-    kind = _KINDS.get(tag.kind)
-    if kind is None:
-        return
-    is_url = tag.has("valuetype", "url") and kind in (Kind.TEXT, Kind.HTML, Kind.DIALOGUE)
-    if tag.kind == "choice" and not whole_variable(tag["value"]):
-        return
-    for name in _VARIABLE.findall(f"{tag['value']} {tag['valuelist']}"):
-        yield Field(name, kind, is_url, tag["textkey"] or "text")
+    def _decoded(self, value: Any) -> Any:
+        if self.kind == Kind.TABLE and self.csv and isinstance(value, str):
+            return list(islice(self.csv.records(value), MOST_ITEMS))
+        return from_base64(value, self.character_set) if self.character_set else value
 
+    def _texts(self, value: Any, depth: int = 0) -> Iterator[str]:
+        if isinstance(value, dict):
+            value = self._shown_parts(value)
+        if isinstance(value, list):
+            for item in value[: MOST_ITEMS if depth < _DEEPEST_CELL else 0]:
+                yield from self._texts(item, depth + 1)
+        elif value is not None:
+            yield str(value)
 
-def whole_variable(value: str) -> str | None:
-    found = _VARIABLE.fullmatch(value)
-    return found[1] if found else None
+    def _shown_parts(self, item: dict[str, Any]) -> list[Any]:
+        # An option's HTML is shown in the place of its value.
+        replaced = "value" if "html" in self.keys and item.get("html") else None
+        return [item.get(key) for key in self.keys if key != replaced]
 
 
 def flatten(name: str, value: Any) -> dict[str, str]:
@@ -121,7 +121,7 @@ def flatten(name: str, value: Any) -> dict[str, str]:
 def _cells(name: str, value: Any, depth: int) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else enumerate(value)
-        for key, cell in islice(items, _MOST_ITEMS if depth < _DEEPEST_CELL else 0):
+        for key, cell in islice(items, MOST_ITEMS if depth < _DEEPEST_CELL else 0):
             yield from _cells(f"{name}.{key}"[:_LONGEST_COLUMN], cell, depth + 1)
     elif value is not None:
         text = storable(str(value).strip()[:MAX_TEXT_LENGTH])
@@ -129,22 +129,12 @@ def _cells(name: str, value: Any, depth: int) -> Iterator[tuple[str, str]]:
             yield storable(name), unicodedata.normalize("NFC", text)
 
 
-def _parsed(value: Any) -> Any:
+def parsed(value: Any) -> Any:
     """A CSV import leaves lists and objects as JSON text."""
     if isinstance(value, str) and value.lstrip()[:1] in ("[", "{"):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
-
-
-def _strings(value: Any, depth: int = 0) -> Iterator[str]:
-    if isinstance(value, dict):
-        value = [item for key, item in value.items() if key not in _NOT_SHOWN]
-    if isinstance(value, list):
-        for item in value[: _MOST_ITEMS if depth < _DEEPEST_CELL else 0]:
-            yield from _strings(item, depth + 1)
-    elif value is not None:
-        yield str(value)
 
 
 def _without_markup(html: str) -> str:

@@ -49,7 +49,9 @@ def read_task(task: payloads.Task, config: LabellingConfig, source: str | None =
         overlap=task.overlap,
         shown={name: text for some in cells.values() for name, text in some.items()},
         attachments=attachments,
-        missing_field=next((storable(each.name) for each in read if not cells[each]), None),
+        missing_field=next(
+            (storable(f.name) for f in read if not (cells[f] or f.is_optional)), None
+        ),
         answers=[_answer(task, annotation, config, source) for annotation in task.annotations],
         score=best.score if best else None,
     )

@@ -25,6 +25,12 @@ class Tag:
     def __getitem__(self, name: str) -> str:
         return self.attributes.get(name, "")
 
+    @property
+    def template(self) -> str:
+        """What the tag shows, with its `$variables` still in it."""
+        inner = self["html text"]
+        return (inner if "$" in inner else f"{self['value']} {self['valuelist']}").strip()
+
     def has(self, name: str, value: str = "true") -> bool:
         return self[name].lower() == value
 
@@ -71,6 +77,8 @@ class _Builder:
     def __init__(self) -> None:
         self.top = Tag("", "", {}, [])
         self._open: list[tuple[Tag, list[str]]] = [(self.top, [])]
+        self._hypertext: Tag | None = None  # The open one, whose content is HTML and not tags.
+        self._html_texts: list[str] = []
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if len(self._open) > DEEPEST_TAG:
@@ -80,13 +88,20 @@ class _Builder:
         tag = Tag(name.lower(), name, {key.lower(): text for key, text in attributes.items()}, [])
         self._open[-1][0].children.append(tag)
         self._open.append((tag, []))
+        if tag.kind == "hypertext" and self._hypertext is None:
+            self._hypertext, self._html_texts = tag, []
 
     def text(self, text: str) -> None:
         tag, texts = self._open[-1]
         if not tag.children:
             texts.append(text)
+        if self._hypertext:
+            self._html_texts.append(text)
 
     def end(self, _name: str) -> None:
         tag, texts = self._open.pop()
         # A Header or Text may hold its value between its tags.
         tag.attributes.setdefault("value", "".join(texts).strip())
+        if tag is self._hypertext:
+            tag.attributes["html text"] = " ".join(self._html_texts)
+            self._hypertext = None

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -57,7 +58,7 @@ def read_contents(path: Path) -> Contents:
             if isinstance(
                 contents := unpacked(json.loads(arrays[_JSON_ENTRY].item()), arrays), Contents
             ):
-                return contents
+                return replace(contents, format=found)
     except Problem:
         raise
     # The readers of ZIP, deflate, NumPy and JSON share no narrower error class.

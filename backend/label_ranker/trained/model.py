@@ -9,6 +9,7 @@ from label_ranker.errors import Problem
 from label_ranker.labelling.config import read_config
 from label_ranker.trained.archive import read_contents
 from label_ranker.trained.features import NewFeatures
+from label_ranker.trained.first_format import read_first_config
 from label_ranker.trained.given import read_given
 from label_ranker.trained.parts import Contents
 from ranked_batch.arrays import blocks
@@ -19,7 +20,8 @@ _TASKS_AT_ONCE = 256
 
 class TrainedModel:
     def __init__(self, contents: Contents, text_model: str, image_model: str) -> None:
-        self._config = read_config(contents.label_config).narrowed(
+        read = read_first_config if contents.format == 1 else read_config
+        self._config = read(contents.label_config).narrowed(
             contents.control, contents.embedding_field
         )
         self._answerers = contents.answerers

@@ -21,7 +21,7 @@ from ranked_batch.estimators.forest import Forest
 from ranked_batch.estimators.logistic import Linear
 from ranked_batch.span_weights import SpanWeights
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,7 @@ class Contents:
     image_model: str
     recipe: Recipe
     answerers: dict[str, ClassAnswerer | SpanAnswerer]  # By question.
+    format: int = FORMAT
 
 
 # Reading a file builds these and nothing else.

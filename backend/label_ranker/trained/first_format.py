@@ -1,0 +1,57 @@
+"""Reads tasks as the models in files of format 1 were fitted to them.
+
+Those read every key of a list's items and of a Repeater's rows, and decoded nothing. Their weights
+fit no other reading.
+"""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from label_ranker.labelling.config import LabellingConfig, read_config
+from label_ranker.labelling.field_tags import KINDS
+from label_ranker.labelling.fields import Field, Kind, flatten, parsed
+from label_ranker.labelling.questions import Question, Spans
+from label_ranker.labelling.tags import read_tags
+
+_VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
+
+
+def read_first_config(xml: str) -> LabellingConfig:
+    fields: dict[str, Field] = {}
+    for *_, tag in read_tags(xml).walk():
+        kind = KINDS.get(tag.kind)
+        if kind is None or (tag.kind == "choice" and not _VARIABLE.fullmatch(tag["value"])):
+            continue
+        is_url = tag.has("valuetype", "url") and kind in (Kind.TEXT, Kind.HTML, Kind.DIALOGUE)
+        for name in _VARIABLE.findall(f"{tag['value']} {tag['valuelist']}"):
+            earlier = fields.get(name)
+            if earlier is None or (earlier.kind == Kind.TEXT and not earlier.is_url):
+                fields[name] = _WholeField(name, kind, is_url, keys=(tag["textkey"] or "text",))
+    config = read_config(xml)
+    questions = tuple(map(_without_column, config.questions))
+    return replace(config, fields=tuple(fields.values()), questions=questions)
+
+
+def _without_column(question: Question) -> Question:
+    if isinstance(question, Spans):
+        return replace(question, text_field=question.text_field.partition(":")[0])
+    return question
+
+
+class _WholeField(Field):
+    def addresses(self, value: Any) -> list[str]:
+        has_objects = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+        if has_objects:  # They hold captions too.
+            value = [text for text in self._texts(value) if "/" in text]
+        return super().addresses(value)
+
+    def cells(self, value: Any) -> dict[str, str]:
+        if self.kind == Kind.TEXT:
+            return flatten(self.name, value)
+        if self.kind == Kind.DIALOGUE and isinstance(turns := parsed(value), list):
+            value = [turn.get(self.keys[0]) if isinstance(turn, dict) else turn for turn in turns]
+        return super().cells(value)
+
+    def _shown_parts(self, item: dict[str, Any]) -> list[Any]:
+        return [part for key, part in item.items() if key not in ("id", "style")]
