@@ -89,6 +89,20 @@ def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | N
     return None
 
 
+def reviewer_ids(service: Service, plan: Plan) -> dict[str, int]:
+    """The account of each reviewer, by email address. One who has left since keeps their id."""
+    emails = plan.options.reviewers.replace(",", " ").split()
+    accounts = service.label_studio.accounts() if emails else {}
+    ids = dict(plan.known.reviewer_ids if plan.known else {})
+    ids |= {email.lower(): user_id for user_id, email in accounts.items()}
+    if unknown := [email for email in emails if email not in ids]:
+        raise Problem(
+            f"The reviewer {unknown[0]!r} has no account in Label Studio. Give the email address "
+            "that its Organization page lists."
+        )
+    return {email: ids[email] for email in emails}
+
+
 def was_edited(backend: Backend, project: Project) -> bool:
     """Whether someone added our backend anew or changed it under Settings > Model."""
     options = read_extra_params(backend.extra_params).options_over(project.chosen_options)
@@ -133,6 +147,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
     label_studio, remote = service.label_studio, plan.remote
     login = service.credentials.backend
     voting = planned_voting(service, plan, revisit=revisit)
+    reviewers = reviewer_ids(service, plan)
     if plan.voting_before and not voting:
         hand_back(service, remote, plan.voting_before, progress=lambda *_: None)
     kept = ExtraParams(plan.options, plan.original, voting)
@@ -145,6 +160,7 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
         "other_models": plan.models.others,
         "awaits_consent": False,
         "chosen_options": plan.options.model_dump(),
+        "reviewer_ids": reviewers,
         "original_settings": plan.original.model_dump(),
         "voting_state": voting and voting.model_dump() | {"is_changing": True},
         # Not known until a round has looked.

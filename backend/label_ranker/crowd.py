@@ -1,14 +1,16 @@
 """Who and what to look at: the report on a project's annotators and labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES, Origin
 from label_ranker.labelling.questions import Spans
-from label_ranker.votes import Agreed, GivenAnswer
+from label_ranker.votes import Agreed
 
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
@@ -27,6 +29,7 @@ class Annotator(BaseModel):
     name: str
     votes: int
     accepted: int
+    settled: int = 0  # Tasks on which their answer was the truth or a ruling, and no vote.
     skips: int
     seconds_a_task: float | None
     checked: int = 0
@@ -57,6 +60,7 @@ class Crowd(BaseModel):
     disputed: list[DoubtfulTask] = []
     likely_wrong_count: int = 0
     likely_wrong: list[DoubtfulTask] = []
+    split_truths: int = 0  # Tasks whose ground truths differ, and so count as votes.
     shunned_count: int = 0
     shunned: list[int] = []
 
@@ -78,6 +82,7 @@ def describe_crowd(
         "question": question.name,
         "votes": len(agreed.votes),
         "classes": dict(classes.most_common()),
+        "split_truths": len(agreed.split_truths),
         "agreement": found.agreement,
         "disputed_count": len(found.disputed),
         "disputed": _doubtful(agreed, found.disputed[:TASKS_LISTED]),
@@ -127,12 +132,12 @@ def _annotators(
 ) -> list[Annotator]:
     by_person = defaultdict(list)
     for answer in answers:
-        if answer.annotator is not None:
-            by_person[answer.annotator].append(answer)
+        if answer.author is not None:
+            by_person[answer.author].append(answer)
     annotators = []
     for person, own in by_person.items():
         times = [answer.seconds for answer in own if answer.seconds and not answer.is_skip]
-        counts = {"votes": len({answer.task_id for answer in own if not answer.is_skip})}
+        counts = {"votes": _tasks(own, VOTES), "settled": _tasks(own, RULINGS | TRUTHS)}
         annotators.append(
             Annotator(
                 id=person,
@@ -146,3 +151,7 @@ def _annotators(
             )
         )
     return annotators
+
+
+def _tasks(answers: list[GivenAnswer], origins: Collection[Origin]) -> int:
+    return len({a.task_id for a in answers if a.origin in origins and not a.is_skip})

@@ -1,6 +1,6 @@
 """Checks, before anything is changed, that the options suit the project."""
 
-from label_ranker.connecting import Plan
+from label_ranker.connecting import Plan, reviewer_ids
 from label_ranker.errors import Problem
 from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.service import Service
@@ -25,6 +25,7 @@ def check_fitness(service: Service, plan: Plan) -> LabellingConfig:
         )
     if options.prelabel and not config.learnt:
         raise Problem("--prelabel needs a question that can be learnt from the data; none can.")
+    reviewer_ids(service, plan)
     if options.embedding_field:
         tasks = service.label_studio.tasks_by_id(
             plan.remote.id, after_id=0, since=None, limit=_TASKS_SAMPLED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from label_ranker.labelling.describing import describe_config
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
-from label_ranker.store.tasks import Tally
+from label_ranker.store.tasks import Tally, Tasks
 
 _TASKS_NAMED = 5
 
@@ -38,14 +38,14 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
             "other fields, or come last if they have none."
         )
     if project.label_config:
-        notes += _config_notes(project, tally)
+        notes += _config_notes(project, tally, store.tasks(project.id))
     return [note for note in notes if note]
 
 
-def _config_notes(project: Project, tally: Tally) -> Iterator[str]:
+def _config_notes(project: Project, tally: Tally, tasks: Tasks) -> Iterator[str]:
     config = project.config
     if not config.learnt:
-        yield from describe_config(config, has_scores=bool(project.other_models))
+        yield from describe_config(config, has_scores=tasks.has_scores())
     if project.options.control not in ("", *(question.name for question in config.questions)):
         yield f"The question {project.options.control!r} is gone, so all others count."
     if tally.blanks and config.questions and not config.unlearnt:

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, field_validator
 from label_ranker.errors import Problem
 from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.labelling.config import LabellingConfig, read_config
+from label_ranker.labelling.origins import ImportsAre
 from label_ranker.method import Method, check_method
 from label_ranker.voting.setting import Votes
 
@@ -32,6 +33,14 @@ class Options(Method):
     most_votes: int = Field(
         5, ge=2, le=_MOST_VOTES, description="The cap on adaptive votes for a task."
     )
+    imports: ImportsAre = Field(
+        "votes",
+        description="What imported annotations are: people's votes, experts' truth, which "
+        "overrules votes, or machine labels, which are never learnt from.",
+    )
+    reviewers: str = Field(
+        "", description="The email addresses of the accounts whose answers settle a task."
+    )
     target: float | None = Field(
         None, gt=0, lt=1, description="The accuracy that is enough, such as 90%. It only advises."
     )
@@ -46,6 +55,12 @@ class Options(Method):
     embedding_field: str = Field(
         "", description="Compare tasks by your own vectors, from this field of their data."
     )
+
+    @field_validator("reviewers", mode="before")
+    @classmethod
+    def _listed_addresses(cls, given: Any) -> Any:
+        text = " ".join(map(str, given)) if isinstance(given, list) else str(given)
+        return ", ".join(sorted(set(re.findall(r"[^\s,;]+", text.lower()))))
 
     @field_validator("target", "random_share", mode="before")
     @classmethod
@@ -84,6 +99,7 @@ class Options(Method):
         """In words, without the details of the method that are left at their defaults."""
         hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
         hidden |= {name for name, value in self if value in ("", "project", None) or value is False}
+        hidden |= {"imports"} if self.imports == "votes" else set()
         hidden |= set() if self.votes == "adaptive" else {"most_votes"}
         return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
 

@@ -7,13 +7,20 @@ from label_ranker import connecting
 from label_ranker.connecting import Plan
 from label_ranker.disconnecting import forms_may_name_our_rows, refuse_while_disconnecting
 from label_ranker.fitness import check_fitness
-from label_ranker.label_studio.client import NoSuchProject
+from label_ranker.label_studio.client import LabelStudio, NoSuchProject
+from label_ranker.label_studio.filters import predicted_by
+from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.describing import describe_config
+from label_ranker.labelling.reading import read_task
 from label_ranker.method import unused_options
+from label_ranker.options import Options
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
 from label_ranker.store.projects import NotConnected
 from label_ranker.voting.setting import Voting
+
+_VERSIONS_SAMPLED = 5
+_TASKS_SAMPLED = 50
 
 
 class Proposal(NamedTuple):
@@ -48,7 +55,9 @@ def propose_connection(
     )
     facts = [
         f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.",
-        *describe_config(config, has_scores=bool(plan.models.others)),
+        *describe_config(
+            config, has_scores=config.takes_scores and _has_scores(service, plan, config)
+        ),
         f"Options: {plan.options.summary}.",
         *unused_options(plan.options.arguments),
     ]
@@ -79,7 +88,27 @@ def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> 
         for name, original in plan.original
         if getattr(plan.remote, name) != original
     ]
-    return Proposal([f"Project {project_id}, {plan.remote.title!r}."], changes)
+    facts = [f"Project {project_id}, {plan.remote.title!r}."]
+    if flags := _origin_flags(plan.options):
+        facts.append(f"Its options are forgotten. To get the same labels, give `export` {flags}.")
+    return Proposal(facts, changes)
+
+
+def _origin_flags(options: Options) -> str:
+    chosen = options.model_dump(include={"imports", "reviewers"}, exclude_defaults=True)
+    return " ".join(f"--{name} {value.replace(' ', '')}" for name, value in chosen.items())
+
+
+def _has_scores(service: Service, plan: Plan, config: LabellingConfig) -> bool:
+    """Whether a sample of some other model's predictions holds a score."""
+    label_studio = LabelStudio(service.session, with_predictions=True)
+    return any(
+        read_task(task, config).score is not None
+        for version in list(plan.models.others)[:_VERSIONS_SAMPLED]
+        for task in label_studio.first_tasks(
+            plan.remote.id, predicted_by(version), limit=_TASKS_SAMPLED
+        )
+    )
 
 
 def _serving_changes(plan: Plan, url: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A review: the job that reports on the crowd, the model and the leading tasks."""
 
 from label_ranker.crowd import Crowd, describe_crowd
+from label_ranker.doubts import doubted_labels
 from label_ranker.findings import Findings, Learning
 from label_ranker.learning import Follower
 from label_ranker.rankers import ProjectRanker, Rankers
@@ -9,6 +10,7 @@ from label_ranker.service import Service
 from label_ranker.store.reviews import Reviewed
 from label_ranker.store.tables import Project
 from label_ranker.upcoming import TASKS_SHOWN
+from label_ranker.verdicts import Verdicts
 from label_ranker.votes import Agreed
 from label_ranker.work import Work
 
@@ -64,12 +66,14 @@ class Reviewer:
                 follower.catch_up(self._store.slots(project_id).random_ids())
                 reviews.save(history=follower.saved)
             findings.learning, is_behind = follower.learning(), follower.is_behind
-        reviews.save(report=findings.model_dump(), work_version=project.work_version)
+        doubts = doubted_labels(map(work.agreed, work.questions))
+        reviews.save(report=findings.model_dump(), doubts=doubts, work_version=project.work_version)
         return is_behind
 
     def _form_opinions(self, project: Project, ranker: ProjectRanker, work: Work) -> None:
         model = ranker.features_of(work.answered)
-        opinions = {q.name: Agreed(work.answers, q, **model).found.opinions for q in work.questions}
+        verdicts = Verdicts(work.answers, work.config, lambda _: model)
+        opinions = {q.name: verdicts.agreed(q).found.opinions for q in work.questions}
         self._store.reviews(project.id).save(
             opinions=opinions, labels_seen=project.labels_seen, data_version=ranker.data_version
         )
@@ -78,7 +82,7 @@ class Reviewer:
 
     def _crowds(self, work: Work, earlier: list[Crowd]) -> list[Crowd]:
         names = {person.id: person.name for person in earlier[0].annotators}
-        people = {answer.annotator for answer in work.answers if answer.annotator}
+        people = {answer.author for answer in work.answers if answer.author}
         if people - names.keys():
             names = self._service.label_studio.names(people)
         shunned = work.shunned - (work.answered & work.closed)

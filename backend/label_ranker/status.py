@@ -10,6 +10,7 @@ from label_ranker.findings import Findings, Learning
 from label_ranker.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
 from label_ranker.notes import project_notes
 from label_ranker.options import Options
+from label_ranker.origin_notes import origin_notes
 from label_ranker.publishing.held import HELD_SECONDS
 from label_ranker.service import Service
 from label_ranker.store import Store
@@ -65,6 +66,8 @@ class Status(BaseModel):
     pending_writes: int
     pending_overlaps: int
     labelled_tasks: int
+    machine_labelled_tasks: int
+    annotations: dict[str, int]  # By origin.
     answers_last_hour: int
     answers_last_day: int
     classes: dict[str, int]
@@ -93,6 +96,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
     tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
     crowd, *more_crowds = findings.crowds
+    provenance = tasks.provenance()
     questions = project.config.questions if project.label_config else ()
     open_tasks, tasks_read, pending = (
         tasks.count(only_open=True),
@@ -114,7 +118,8 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         job=None if is_idle else _job(project, tasks_read, open_tasks, pending),
         error=" ".join(filter(None, [stop_reason, project.error])) or None,
         notes=[UNREADABLE_NOTE] * (state == "unreadable")
-        + project_notes(store, project, state, tally),
+        + project_notes(store, project, state, tally)
+        + list(origin_notes(project, provenance, findings.crowds)),
         options=project.options,
         counts_as_of=None if is_being_read else _time(project.changed_at or project.connected_at),
         tasks=project.task_total,
@@ -125,6 +130,8 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         pending_writes=pending,
         pending_overlaps=project.overlaps_to_write,
         labelled_tasks=tally.labelled if questions else tally.answered,
+        machine_labelled_tasks=provenance.labelled_by_machine,
+        annotations={origin.value: count for origin, count in provenance.annotations.items()},
         answers_last_hour=tally.last_hour,
         answers_last_day=tally.last_day,
         classes=crowd.classes,

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from label_ranker.digests import digest
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
+from label_ranker.labelling.origins import Origins
 from label_ranker.labelling.reading import read_task
 from label_ranker.service import Service
 from label_ranker.storable import storable_result
@@ -90,11 +91,9 @@ class _Reader:
     def __init__(self, service: Service, project: Project, remote: payloads.Project) -> None:
         self._project, self._remote = project, remote
         self._config = project.options.config(remote.label_config)
-        self._reads_predictions = (
-            project.shows_prelabels
-            or project.prelabels_were_on
-            or (self._config.takes_scores and bool(project.other_models))
-        )
+        self._reads_predictions = project.needs_predictions
+        reviewers = sorted(project.reviewer_ids.values())
+        self._origins = Origins(project.options.imports, reviewers, remote.task_number)
         self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
         self._tasks = service.store.tasks(project.id)
         self._prelabels = service.store.prelabels(project.id)
@@ -121,7 +120,8 @@ class _Reader:
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
         project = self._project
         predictions = self._reads_predictions, project.copied_version, project.options.prelabel
-        return digest([repr(self._config), closing, predictions]).hex()
+        origins = self._origins.imports, self._origins.reviewers
+        return digest([repr(self._config), closing, predictions, origins]).hex()
 
     def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
@@ -208,4 +208,6 @@ class _Reader:
             self._prelabels.save(
                 {task.id: storable_result(task.result_of(version)) for task in page}
             )
-        self._tasks.save([read_task(task, self._config, project.copied_version) for task in page])
+        self._tasks.save(
+            [read_task(task, self._config, project.copied_version, self._origins) for task in page]
+        )

@@ -1,27 +1,16 @@
-"""From annotations to votes, and from those to one label a task."""
+"""Settles one question: from a project's answers to one label a task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES
 from label_ranker.labelling.questions import Label, Question, Spans
 
+Source = Literal["votes", "ground truth", "review", "machine", "model"]
 _FEWEST_SPAN_NUMBERS = 64
-
-
-class GivenAnswer(NamedTuple):
-    """An annotation. `accepted` names the questions on which it kept a pre-label."""
-
-    task_id: int
-    id: int
-    annotator: int | None
-    labels: dict[str, Label]
-    is_skip: bool
-    given_at: float
-    is_truth: bool = False
-    seconds: float | None = None
-    accepted: Sequence[str] = ()
 
 
 class Training(NamedTuple):
@@ -31,60 +20,74 @@ class Training(NamedTuple):
     weights: Mapping[int, float] | None
 
 
-def latest_votes(
-    answers: Iterable[GivenAnswer], question: str
-) -> dict[tuple[int, int], GivenAnswer]:
-    """Each person's one vote on each task, by task and voter, given answers oldest first.
+class Verdict(NamedTuple):
+    """A task's label, the chance that it is right if that is known, and what it rests on."""
 
-    Answers whose author's account is gone get voters with negative numbers.
-    """
-    votes = {}
-    nameless: Counter[int] = Counter()
-    for answer in answers:
-        if question in answer.labels:
-            if answer.annotator is None:
-                nameless[answer.task_id] += 1
-            votes[answer.task_id, answer.annotator or -nameless[answer.task_id]] = answer
-    return votes
+    label: Label
+    confidence: float | None
+    source: Source
 
 
 class Agreed:
-    """The consensus on one question. `found` knows labels in a form that `label` translates.
+    """The consensus of people on one question. Machine labels have no part in it.
 
-    `model` is the `features` and `rows`, or the `opinions`, of `ranked_batch.consensus`.
+    A reviewer's latest ruling is the label. Failing that it is the ground truth, and failing that
+    the votes decide. `answers` come oldest first. `model` is the `features` and `rows`, or the
+    `opinions`, of `ranked_batch.consensus`.
     """
 
-    def __init__(self, answers: list[GivenAnswer], question: Question, **model: Any) -> None:
-        # Imported here, as it takes a second and most commands only need `GivenAnswer`.
+    def __init__(self, answers: Iterable[GivenAnswer], question: Question, **model: Any) -> None:
+        # Imported here, as it takes a second and most commands settle no votes.
         from ranked_batch import consensus
 
         self.question = question
-        self.votes = latest_votes(answers, question.name)
-        self.truths = {a.task_id: a for a in answers if a.is_truth and question.name in a.labels}
+        self._answers = [a for a in answers if question.name in a.labels and a.is_by_people]
+        self.split_truths = self._tasks_whose_truths_differ()
+        truths = (a for a in self._answers if a.origin in TRUTHS and not self._is_vote(a))
+        rulings = (a for a in self._answers if a.origin in RULINGS)
+        self.certain = {answer.task_id: answer for answer in (*truths, *rulings)}
+        self.votes = _latest_of_each_voter(filter(self._is_vote, self._answers))
         self._spans = self._number_spans() if isinstance(question, Spans) else None
-        corrections = self._corrections()
-        cast = {key: vote for key, vote in self.votes.items() if vote.id not in corrections}
+        # It knows labels in a form that `label` translates.
         self.found = consensus(
-            [task_id for task_id, _ in cast],
-            [voter for _, voter in cast],
-            list(map(self._as_vote, cast.values())),
-            truth={task_id: self._as_vote(answer) for task_id, answer in self.truths.items()},
-            accepted=[question.name in vote.accepted for vote in cast.values()],
+            [task_id for task_id, _ in self.votes],
+            [voter for _, voter in self.votes],
+            list(map(self._as_vote, self.votes.values())),
+            truth={task_id: self._as_vote(answer) for task_id, answer in self.certain.items()},
+            accepted=[question.name in vote.accepted for vote in self.votes.values()],
             **({} if isinstance(question, Spans) else model),
         )
 
     @cached_property
     def labels(self) -> dict[int, Label]:
-        return {task_id: self.label(found, task_id) for task_id, found in self.found.labels.items()}
+        """By task, in the order in which the tasks were first answered."""
+        task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
+        return {task_id: self.label(self.found.labels[task_id], task_id) for task_id in task_ids}
 
-    @property
-    def training(self) -> Training:
-        return Training(self.labels, self.found.confidences)
+    def verdict(self, task_id: int) -> Verdict:
+        """That of a task in `labels`."""
+        source: Source = "votes"
+        if task_id in self.certain:
+            source = "review" if self.certain[task_id].origin in RULINGS else "ground truth"
+        return Verdict(self.labels[task_id], self.found.confidences[task_id], source)
 
     def label(self, found: Any, task_id: int) -> Label:
+        """The label that a value in `found` stands for."""
         if self._spans is not None:
             return [list(span) for span, number in self._spans[task_id].items() if number in found]
         return sorted(found) if self.question.is_multiple else found
+
+    def _is_vote(self, answer: GivenAnswer) -> bool:
+        is_split_truth = answer.origin in TRUTHS and answer.task_id in self.split_truths
+        return answer.origin in VOTES or is_split_truth
+
+    def _tasks_whose_truths_differ(self) -> set[int]:
+        """Ground truths that contradict each other are only votes."""
+        truths = [
+            (a.task_id, a.labels[self.question.name]) for a in self._answers if a.origin in TRUTHS
+        ]
+        latest = dict(truths)
+        return {task_id for task_id, label in truths if label != latest[task_id]}
 
     def _as_vote(self, answer: GivenAnswer) -> Any:
         label = answer.labels[self.question.name]
@@ -92,29 +95,27 @@ class Agreed:
             return label
         return [self._spans[answer.task_id][tuple(span)] for span in label]
 
-    def _corrections(self) -> set[int]:
-        """Ground truth added to votes that it contradicts. Its author is no voter on that task."""
-        name, others = self.question.name, defaultdict(list)
-        for (task_id, _), vote in self.votes.items():
-            if task_id in self.truths and not vote.is_truth:
-                others[task_id].append(vote)
-        return {
-            truth.id
-            for task_id, votes in others.items()
-            for truth in [self.truths[task_id]]
-            if all(v.id < truth.id and v.labels[name] != truth.labels[name] for v in votes)
-        }
-
     def _number_spans(self) -> dict[int, dict[tuple[Any, ...], int]]:
         """Each task's spans become classes to tick. Tasks share the numbers, to keep them few.
 
         They start at different ones, so that no number is ticked more often by chance.
         """
         spans: defaultdict[int, set[tuple[Any, ...]]] = defaultdict(set)
-        for answer in (*self.votes.values(), *self.truths.values()):
+        for answer in (*self.votes.values(), *self.certain.values()):
             spans[answer.task_id].update(map(tuple, answer.labels[self.question.name]))
         count = max([_FEWEST_SPAN_NUMBERS, *map(len, spans.values())])
         return {
             task_id: {span: (task_id + place) % count for place, span in enumerate(sorted(own))}
             for task_id, own in spans.items()
         }
+
+
+def _latest_of_each_voter(votes: Iterable[GivenAnswer]) -> dict[tuple[int, int], GivenAnswer]:
+    """By task and voter. Those whose author is unknown get voters with negative numbers."""
+    latest = {}
+    nameless: Counter[int] = Counter()
+    for vote in votes:
+        if vote.author is None:
+            nameless[vote.task_id] += 1
+        latest[vote.task_id, vote.author or -nameless[vote.task_id]] = vote
+    return latest

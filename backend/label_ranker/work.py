@@ -1,12 +1,15 @@
 """What people have done in a project so far."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
-from label_ranker.labelling.questions import Question
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import RULINGS
+from label_ranker.labelling.questions import Label, Question
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
-from label_ranker.votes import Agreed, GivenAnswer, Training
+from label_ranker.verdicts import Verdicts
+from label_ranker.votes import Agreed, Training
 
 # With this many people's skips, a task is taken to be one that everyone skips.
 SKIPS_THAT_SHUN = 2
@@ -17,14 +20,28 @@ class Work:
 
     def __init__(self, store: Store, project: Project) -> None:
         self._store, self._project_id = store, project.id
-        self.questions = project.config.questions
+        self.config = project.config
+        self.questions = self.config.questions
         self.answers = store.tasks(project.id).answers()
         self.closed = store.tasks(project.id).closed_ids()
-        self._agreed: dict[Question, Agreed] = {}
 
     @cached_property
     def answered(self) -> set[int]:
-        return {answer.task_id for answer in self.answers if not answer.is_skip}
+        """The tasks that people have answered. A machine's label does not count."""
+        return {answer.task_id for answer in self.answers if answer.is_by_people}
+
+    @cached_property
+    def ruled(self) -> set[int]:
+        """The tasks on which a reviewer has settled every question that is shown."""
+        rulings: defaultdict[int, dict[str, Label]] = defaultdict(dict)
+        for answer in self.answers:
+            if answer.origin in RULINGS and not answer.is_skip:
+                rulings[answer.task_id] |= answer.labels
+        return {
+            task_id
+            for task_id, labels in rulings.items()
+            if all(q.name in labels or not self.config.is_shown(q, labels) for q in self.questions)
+        }
 
     @cached_property
     def scores(self) -> dict[int, float]:
@@ -51,19 +68,13 @@ class Work:
 
     def agreed(self, question: Question) -> Agreed:
         """With the model's opinions, as of the last review."""
-        if question not in self._agreed:
-            opinions = self._opinions.get(question.name)
-            self._agreed[question] = Agreed(self.answers, question, opinions=opinions)
-        return self._agreed[question]
+        return self._verdicts.agreed(question)
 
     def training(self, question: Question) -> Training:
-        votes = [answer for answer in self.answers if question.name in answer.labels]
-        labels = {vote.task_id: vote.labels[question.name] for vote in votes}
-        if len(labels) == len(votes):
-            # Only the model could doubt a lone vote, and it learns most from what surprises it.
-            return Training(labels, None)
-        return self.agreed(question).training
+        return self._verdicts.training(question)
 
     @cached_property
-    def _opinions(self) -> dict[str, dict[int, dict[str, float]]]:
-        return self._store.reviews(self._project_id).opinions()
+    def _verdicts(self) -> Verdicts:
+        # Through no reference to `self`, so that a snapshot is freed as soon as it is dropped.
+        opinions = cache(self._store.reviews(self._project_id).opinions)
+        return Verdicts(self.answers, self.config, lambda q: {"opinions": opinions().get(q.name)})

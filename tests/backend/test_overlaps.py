@@ -2,6 +2,7 @@
 
 import pytest
 
+from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.questions import Choices
 from label_ranker.labelling.reading import ReadTask
 from label_ranker.store.tasks import Openness
@@ -80,7 +81,7 @@ def test_a_dispute_is_reopened_only_while_someone_may_settle_it(changes):
     waiting = 3, OPEN, *dispute[2:]
 
     def third_person(**how):
-        return {2: (1, CLOSED, answer(2, 3, "a", is_truth=True, **how))}
+        return {2: (1, CLOSED, answer(2, 3, "a", origin=Origin.GROUND_TRUTH, **how))}
 
     assert changes("adaptive", {1: dispute}) == {}
     assert changes("adaptive", {1: dispute} | third_person()) == {1: (3, OPEN)}
@@ -102,7 +103,7 @@ def test_a_person_votes_once_skips_are_no_votes_and_the_truth_wins():
         *(answer(2, 1, "a"), answer(2, 1, "a"), answer(2, 1, "b")),
         *(answer(3, 1, None), answer(3, 2, None), answer(3, 3, "a")),
         answer(4, 1, None),
-        *(answer(5, 4, "a", is_truth=True), answer(5, 5, "b"), answer(5, 6, "b")),
-        *(answer(6, 1, label)._replace(annotator=None) for label in "ccca"),
+        *(answer(5, 4, "a", origin=Origin.GROUND_TRUTH), answer(5, 5, "b"), answer(5, 6, "b")),
+        *(answer(6, 1, label)._replace(author=None) for label in "ccca"),
     ]
     assert Agreed(answers, Choices("q")).labels == {1: "b", 2: "b", 3: "a", 5: "a", 6: "c"}

@@ -250,7 +250,9 @@ def test_images_stand_beside_a_text_and_a_missing_one_is_no_fault(service, fille
 @pytest.mark.parametrize(
     ("origin", "given", "made", "is_accepted"),
     [
-        ("prediction", "b", "2026", True),
+        ("prediction", "a", "2026", True),
+        ("prediction", "b", "2026", False),
+        ("prediction", "b", "2028", True),
         ("manual", "a", "2026", False),
         (None, "a", "2026", True),
         (None, "b", "2026", False),

@@ -4,8 +4,9 @@ import time
 
 from label_ranker.features.kept import Kept
 from label_ranker.features.matrix import FeatureMaker
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.reading import ReadTask
-from label_ranker.votes import GivenAnswer
 
 CONFIG = (
     '<View><Text name="t" value="$text"/><Table name="r" value="$row"/>'
@@ -13,16 +14,17 @@ CONFIG = (
 )
 
 
-def answer(task_id, annotator, label, *, age=0.0, is_truth=False):
+def answer(task_id, annotator, label, *, age=0.0, origin=Origin.PERSON):
     """An annotation; with no label, a skip."""
     return GivenAnswer(
         task_id=task_id,
         id=task_id * 100 + annotator,
         annotator=annotator,
+        author=annotator,
         labels={} if label is None else {"q": label},
         is_skip=label is None,
         given_at=time.time() - age,
-        is_truth=is_truth,
+        origin=origin,
     )
 
 

@@ -1,7 +1,7 @@
 """The options of `connect`, as a form."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from label_ranker.limits import checked_options
 from label_ranker.method import Method
@@ -21,7 +21,7 @@ def form_fields(options: Options, typed: Mapping[str, str]) -> list[FormField]:
     fields = []
     for name, field in Options.model_fields.items():
         value = getattr(options, name)
-        choices = get_args(field.annotation) if name == "text_features" else ()
+        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         if isinstance(value, bool):
             value, choices = ("yes" if value else "no"), ("no", "yes")
         shown = typed.get(name, "" if value is None else str(value))

@@ -17,6 +17,7 @@ _COMMANDS = (
     "queue",
     "retrain",
     "export",
+    "reopen",
     "model",
     "doctor",
     "pause",

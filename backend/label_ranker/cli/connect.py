@@ -1,53 +1,46 @@
 """`label-ranker connect`"""
 
 import time
-from collections.abc import Callable
 from typing import Any, get_args
 
 import click
 
 from label_ranker import connecting
-from label_ranker.cli.common import Command, say
+from label_ranker.cli.common import say
 from label_ranker.cli.method import method_options
 from label_ranker.cli.projects import (
     backend_url_option,
     confirm,
     open_service,
     project_argument,
+    project_option,
     say_proposal,
     yes_option,
 )
 from label_ranker.cli.waiting import wait_until
 from label_ranker.features.choices import TextFeatures
-from label_ranker.options import Options
+from label_ranker.labelling.origins import ImportsAre
 from label_ranker.proposals import propose_connection
 from label_ranker.service import Service
 from label_ranker.status import Status
-
-
-def _option(name: str, **arguments: Any) -> Callable[[Command], Command]:
-    field = Options.model_fields[name]
-    flag, text = f"--{name.replace('_', '-')}", Options.help_for(name)
-    if field.annotation is bool:
-        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
-    default = f"  [default: {field.default}]" if field.default else ""
-    return click.option(flag, help=text + default, **arguments)
 
 
 @click.command()
 @project_argument
 @backend_url_option
 @method_options()
-@_option("retrain", metavar="WHEN")
-@_option("depth", type=int)
-@_option("text_features", type=click.Choice(get_args(TextFeatures)))
-@_option("control", metavar="NAME")
-@_option("embedding_field", metavar="FIELD")
-@_option("prelabel")
-@_option("target", metavar="ACCURACY")
-@_option("random_share", metavar="SHARE")
-@_option("votes", metavar="N|adaptive")
-@_option("most_votes", type=int)
+@project_option("retrain", metavar="WHEN")
+@project_option("depth", type=int)
+@project_option("text_features", type=click.Choice(get_args(TextFeatures)))
+@project_option("control", metavar="NAME")
+@project_option("embedding_field", metavar="FIELD")
+@project_option("prelabel")
+@project_option("target", metavar="ACCURACY")
+@project_option("random_share", metavar="SHARE")
+@project_option("votes", metavar="N|adaptive")
+@project_option("most_votes", type=int)
+@project_option("imports", type=click.Choice(get_args(ImportsAre)))
+@project_option("reviewers", metavar="EMAIL,...")
 @click.option("--revisit", is_flag=True, help="Apply --votes to finished tasks too, at your cost.")
 @yes_option
 def connect(

@@ -3,12 +3,14 @@
 from collections import Counter
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from label_ranker.cli.common import progress_of, say
-from label_ranker.cli.projects import open_service, project_argument
+from label_ranker.cli.projects import open_service, project_argument, project_option
+from label_ranker.fresh_reads import FreshReader
+from label_ranker.labelling.origins import ImportsAre
 from label_ranker.service import Service
 
 
@@ -21,28 +23,47 @@ from label_ranker.service import Service
     type=click.Path(dir_okay=False, path_type=Path),
     help="A .csv, .tsv, .xlsx, .json or .jsonl file.",
 )
-@click.option("--predict", is_flag=True, help="Give the model's label to tasks that have no vote.")
+@click.option("--predict", is_flag=True, help="Give the model's label to tasks that have none.")
 @click.option("--overwrite", is_flag=True, help="Replace a file that is not an unchanged export.")
-def export(project_id: int, output: Path, predict: bool, overwrite: bool) -> None:
-    """Write each task's data, label, confidence and votes."""
+@project_option("imports", type=click.Choice(get_args(ImportsAre)))
+@project_option("reviewers", metavar="EMAIL,...")
+def export(project_id: int, output: Path, predict: bool, overwrite: bool, **options: Any) -> None:
+    """Write each task's data, label, confidence and votes.
+
+    A connected project's own --imports and --reviewers hold unless they are given here.
+    """
     # Imported here, as pandas would slow `label-ranker --help`.
-    from label_ranker.exporting import as_table, export_records
+    from label_ranker.export_table import as_table
+    from label_ranker.exporting import export_project
     from label_ranker.files.writing import check_output, write_table
 
     service = open_service()
     is_ours = output.is_file() and _receipt(service, output).exists()
     check_output(output, overwrite=overwrite or is_ours)
+    given = {name: value for name, value in options.items() if value is not None}
+    reader = FreshReader(service, project_id, **given)
     with progress_of("Reading tasks") as progress:
-        records = export_records(service, project_id, with_model=predict, progress=progress)
-    write_table(as_table(records), output)
+        made = export_project(service, reader, with_model=predict, progress=progress)
+    write_table(as_table(made, is_delimited=output.suffix.lower() in (".csv", ".tsv")), output)
     _receipt(service, output).touch()
-    sources = Counter(_first(record["source"]) for record in records)
-    by_people = sources["votes"] + sources["ground truth"]
-    by_model = f", {sources['model']:,} by the model" if predict else ""
-    say(
-        f"Wrote {len(records):,} tasks to {output}: {by_people:,} labelled by people{by_model} "
-        f"and {sources[None]:,} with no label."
-    )
+    wrote = f"Wrote {len(made.records):,} tasks to {output}:"
+    summaries = {q.name: _summary(made.column(q, "source"), predict) for q in made.questions}
+    if len(summaries) == 1:
+        say(f"{wrote} {summaries.popitem()[1]}.")
+        return
+    say(wrote)
+    for name, summary in summaries.items():
+        say(f"  {name!r}: {summary}.")
+
+
+def _summary(sources: list[str | None], predict: bool) -> str:
+    counts = Counter(sources)
+    parts = [f"{counts['votes'] + counts['ground truth'] + counts['review']:,} labelled by people"]
+    if counts["machine"]:
+        parts.append(f"{counts['machine']:,} with a machine's label from Label Studio")
+    if predict:
+        parts.append(f"{counts['model']:,} by the model")
+    return f"{', '.join(parts)} and {counts[None]:,} with no label"
 
 
 def _receipt(service: Service, path: Path) -> Path:
@@ -51,8 +72,3 @@ def _receipt(service: Service, path: Path) -> Path:
     folder.mkdir(exist_ok=True)
     with path.open("rb") as file:
         return folder / file_digest(file, "sha256").hexdigest()
-
-
-def _first(source: Any) -> Any:
-    """Of the first question, if there are several."""
-    return next(iter(source.values())) if isinstance(source, dict) else source

@@ -1,11 +1,14 @@
 """What the commands for live projects share: the service, their arguments and asking first."""
 
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-from label_ranker.cli.common import say
+from label_ranker.cli.common import Command, say
 from label_ranker.errors import Problem
+from label_ranker.options import Options
 from label_ranker.proposals import Proposal
 from label_ranker.service import Service
 from label_ranker.settings import load_settings, web_address
@@ -19,6 +22,16 @@ backend_url_option = click.option(
     metavar="URL",
     help="Where Label Studio finds this backend.  [default: where `serve` listens]",
 )
+
+
+def project_option(name: str, **arguments: Any) -> Callable[[Command], Command]:
+    """The flag for one of a project's options. It is None if it is not given."""
+    field = Options.model_fields[name]
+    flag, text = f"--{name.replace('_', '-')}", Options.help_for(name)
+    if field.annotation is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
+    default = f"  [default: {field.default}]" if field.default else ""
+    return click.option(flag, help=text + default, **arguments)
 
 
 def open_service() -> Service:

@@ -8,8 +8,9 @@ import pandas as pd
 from label_ranker.errors import Problem
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text
+from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.questions import Choices
-from label_ranker.votes import Agreed, GivenAnswer
+from label_ranker.votes import Agreed
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -107,10 +108,9 @@ def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     people: dict[str | int, int] = {}
     answers = [
         # Votes with no name are taken to come from different people.
-        GivenAnswer(
-            row, at, people.setdefault(person or at, at), {"": label} if label else {}, False, 0
-        )
+        GivenAnswer(row, at, voter, voter, {"": label} if label else {}, False, 0)
         for at, (row, person, label) in enumerate(votes, start=1)
+        for voter in [people.setdefault(person or at, at)]
     ]
     return Agreed(answers, Choices("")).labels
 

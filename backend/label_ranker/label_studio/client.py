@@ -101,9 +101,19 @@ class LabelStudio:
             last_id = page.tasks[-1].id
 
     def first_task(self, project_id: int, *filters: Filter, by: str = "id") -> Task | None:
-        return next(
-            iter(self._tasks(project_id, list(filters), f"tasks:{by}", limit=1).tasks), None
-        )
+        return next(iter(self.first_tasks(project_id, *filters, by=by, limit=1)), None)
+
+    def first_tasks(
+        self, project_id: int, *filters: Filter, by: str = "id", limit: int
+    ) -> list[Task]:
+        return self._tasks(project_id, list(filters), f"tasks:{by}", limit).tasks
+
+    def tasks_with_ids(self, project_id: int, task_ids: Collection[int]) -> list[Task]:
+        """Those of a few tasks that this project still has."""
+        if not task_ids:
+            return []
+        either = [number("id", "equal", task_id) for task_id in task_ids]
+        return self._tasks(project_id, either, "tasks:id", len(either), conjunction="or").tasks
 
     def set_overlap(self, task_id: int, overlap: int, *, is_finished: bool) -> None:
         """Label Studio works out whether a task is finished only when its annotations change."""
@@ -117,12 +127,31 @@ class LabelStudio:
 
     def names(self, user_ids: Collection[int]) -> dict[int, str]:
         """Their email addresses, or their numbers if they have left."""
-        users = self._request("GET", "/api/users/") if user_ids else []
-        emails = {user["id"]: user["email"] for user in users}
+        emails = self.accounts() if user_ids else {}
         return {user_id: emails.get(user_id) or f"user {user_id}" for user_id in user_ids}
 
-    def _tasks(self, project_id: int, filters: list[Filter], ordering: str, limit: int) -> TaskPage:
-        query = {"filters": {"conjunction": "and", "items": filters}, "ordering": [ordering]}
+    def accounts(self) -> dict[int, str]:
+        """The email address of everyone in the organization, by id."""
+        return {user["id"]: user["email"] for user in self._request("GET", "/api/users/")}
+
+    def create_annotation(self, task_id: int, result: Result, mark: int) -> None:
+        """Add an annotation in the name of the token's owner, with `mark` as its `import_id`."""
+        # Not as ground truth: Label Studio would then take that flag from the task's others.
+        fields = {"result": result, "import_id": mark}
+        self._request("POST", f"/api/tasks/{task_id}/annotations/", json=fields)
+
+    def delete_annotation(self, annotation_id: int) -> None:
+        self._delete(f"/api/annotations/{annotation_id}/")
+
+    def _tasks(
+        self,
+        project_id: int,
+        filters: list[Filter],
+        ordering: str,
+        limit: int,
+        conjunction: str = "and",
+    ) -> TaskPage:
+        query = {"filters": {"conjunction": conjunction, "items": filters}, "ordering": [ordering]}
         params = {
             "project": project_id,
             "page_size": limit,

@@ -14,6 +14,11 @@ def is_finished(value: bool) -> Filter:
     return _filter("is_labeled", "equal", "Boolean", value)
 
 
+def predicted_by(version: str) -> Filter:
+    """Tasks with a prediction whose model version holds this text."""
+    return _filter("predictions_model_versions", "contains", "List", [version])
+
+
 def updated_after(since: datetime | None) -> list[Filter]:
     if since is None:
         return []

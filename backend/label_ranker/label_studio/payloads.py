@@ -55,8 +55,12 @@ class Annotation(BaseModel):
     was_cancelled: bool = False
     ground_truth: bool = False
     parent_prediction: int | None = None
+    parent_annotation: int | None = None
+    import_id: int | None = None
     lead_time: float | None = None
+    created_at: datetime | None = None
     updated_at: datetime
+    updated_by: int | None = None
 
 
 class Task(BaseModel):
@@ -64,7 +68,9 @@ class Task(BaseModel):
     data: dict[str, Any]
     is_labeled: bool
     overlap: int
+    created_at: datetime | None = None
     updated_at: datetime
+    updated_by: Any = None  # Empty until someone changes the task or its annotations.
     annotations: list[Annotation]
     predictions: list[FullPrediction] = []  # Only if asked for.
 

@@ -9,7 +9,7 @@ from label_ranker.labelling.controls import aliases_in, question_in, spelt_out_l
 from label_ranker.labelling.field_tags import shown_fields
 from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.form import Form
-from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Region
+from label_ranker.labelling.questions import Label, Question, Region
 from label_ranker.labelling.tags import check_limit, read_tags
 from label_ranker.labelling.variables import whole_variable
 
@@ -61,6 +61,10 @@ class LabellingConfig:
             config = replace(config, fields=(*others, Field(embedding_field, Kind.VECTOR)))
         return config
 
+    def parents(self, question: Question) -> tuple[Question, ...]:
+        """The questions whose answers, directly or through others, show or hide this one."""
+        return self._form.parents(question)
+
     def is_shown(self, question: Question, labels: Mapping[str, Label]) -> bool:
         """Whether the form shows `question`, given other questions' labels by their names.
 
@@ -84,7 +88,7 @@ class LabellingConfig:
             # Where we cannot read the parent, a missing answer is the only sign.
             is_hidden = shown[name] is False or (shown[name] is None and labels[name] is None)
             if is_hidden and result:
-                labels[name] = [] if question.is_multiple else NOT_ASKED
+                labels[name] = question.not_asked
         return {q.name: labels[q.name] for q in self.questions if labels[q.name] is not None}
 
     def result(self, labels: Mapping[str, Label], shown: Mapping[str, str]) -> list[Region]:

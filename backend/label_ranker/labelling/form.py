@@ -20,6 +20,18 @@ class Form:
     def __init__(self, questions: Sequence[Question], *, has_other_choices: bool) -> None:
         self.questions = _in_asking_order(questions)
         self._has_other_choices = has_other_choices
+        self._parents: dict[str, tuple[Question, ...]] = {}
+
+    def parents(self, question: Question) -> tuple[Question, ...]:
+        """The earlier questions that bear on whether this one is shown."""
+        if question.name not in self._parents:
+            awaited, found = {condition.parent for condition in question.conditions}, []
+            for earlier in reversed(self.questions[: self.questions.index(question)]):
+                if earlier.name in awaited or ("" in awaited and isinstance(earlier, Choices)):
+                    found.append(earlier)
+                    awaited |= {condition.parent for condition in earlier.conditions}
+            self._parents[question.name] = tuple(reversed(found))
+        return self._parents[question.name]
 
     def shown(self, labels: Mapping[str, Label]) -> dict[str, bool | None]:
         """For each question, whether these answers show it, or None if that cannot be told."""

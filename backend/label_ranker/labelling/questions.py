@@ -46,13 +46,18 @@ class Question:
     def description(self) -> str:
         return f"{self.kind}, multiple" if self.is_multiple else self.kind
 
+    @property
+    def not_asked(self) -> Label:
+        """The label of a task whose other answers hide this question."""
+        return [] if self.is_multiple else NOT_ASKED
+
     def regions(self, result: Any) -> list[Region]:
         regions = result if isinstance(result, list) else []
         return [r for r in regions if isinstance(r, dict) and r.get("from_name") == self.name]
 
     def label(self, result: Any) -> Label | None:
         """None if the result gives this question no answer."""
-        classes = sorted({name for value in self._values(result) for name in self._classes(value)})
+        classes = sorted({name for value in self.values(result) for name in self._classes(value)})
         if self.is_multiple:
             return classes
         return classes[0] if len(classes) == 1 else None
@@ -66,12 +71,20 @@ class Question:
     def exported(self, label: Label) -> Any:
         return None if label == NOT_ASKED else label
 
+    def from_exported(self, given: Any) -> Label | None:
+        """The label that `exported` writes so, or None if this is not one."""
+        names = given if self.is_multiple else [given]
+        if not isinstance(names, list) or not all(type(name) in _PLAIN for name in names):
+            return None
+        return sorted(set(map(str, names))) if self.is_multiple else str(given)
+
     def result(self, label: Label, shown: Mapping[str, str]) -> list[Region]:
         """Without the classes that the config no longer has."""
         chosen = [self._stored(name) for name in self.classes(label) if self._offers(name)]
         return [self._region({self.kind: chosen})] if chosen else []
 
-    def _values(self, result: Any) -> Iterator[dict[str, Any]]:
+    def values(self, result: Any) -> Iterator[dict[str, Any]]:
+        """The `value` of each of this question's regions in a result."""
         return (r["value"] for r in self.regions(result) if isinstance(r.get("value"), dict))
 
     def _classes(self, value: dict[str, Any]) -> list[str]:
@@ -132,7 +145,7 @@ class Spans(Question):
     def label(self, result: Any) -> Label | None:
         spans = {
             (value["start"], value["end"], name)
-            for value in self._values(result)
+            for value in self.values(result)
             if type(value.get("start")) is type(value.get("end")) is int
             and 0 <= value["start"] < value["end"] <= _LAST_OFFSET
             for name in self._classes(value)
@@ -147,6 +160,12 @@ class Spans(Question):
 
     def exported(self, label: Label) -> Any:
         return [{"start": start, "end": end, "label": name} for start, end, name in label]
+
+    def from_exported(self, given: Any) -> Label | None:
+        if not isinstance(given, list) or not all(isinstance(span, dict) for span in given):
+            return None
+        label = self.label([self._region(span | {"labels": [span.get("label")]}) for span in given])
+        return label if label is not None and len(label) == len(given) else None
 
     def result(self, label: Label, shown: Mapping[str, str]) -> list[Region]:
         text = shown.get(self.text_field, "")

@@ -1,16 +1,19 @@
 """A task as its labelling config presents it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 from label_ranker.digests import digest
 from label_ranker.label_studio import payloads
+from label_ranker.labelling.answers import GivenAnswer, read_answers
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
-from label_ranker.labelling.questions import Question, Spans
+from label_ranker.labelling.origins import Origins
+from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.vectors import vector_bytes
 from label_ranker.storable import storable, storable_number
-from label_ranker.votes import GivenAnswer
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
 ATTACHED = "attached:"
@@ -31,7 +34,12 @@ class ReadTask:
     score: float | None = None  # Another model's confidence.
 
 
-def read_task(task: payloads.Task, config: LabellingConfig, source: str | None = None) -> ReadTask:
+def read_task(
+    task: payloads.Task,
+    config: LabellingConfig,
+    source: str | None = None,
+    origins: Origins | None = None,
+) -> ReadTask:
     """`source` is the model version whose pre-labels are shown, and whose scores count first."""
     attachments: dict[str, bytes] = {}
     exact = {question.text_field for question in config.questions if isinstance(question, Spans)}
@@ -41,7 +49,7 @@ def read_task(task: payloads.Task, config: LabellingConfig, source: str | None =
         for each in config.fields
         if each in read or each.name in exact
     }
-    scored = [row for row in task.others_predictions if storable_number(row.score) is not None]
+    scored = [row for row in task.others_predictions if _score(row) is not None]
     best = max(scored, key=lambda row: (row.model_version == source, row.id), default=None)
     return ReadTask(
         id=task.id,
@@ -52,9 +60,14 @@ def read_task(task: payloads.Task, config: LabellingConfig, source: str | None =
         missing_field=next(
             (storable(f.name) for f in read if not (cells[f] or f.is_optional)), None
         ),
-        answers=[_answer(task, annotation, config, source) for annotation in task.annotations],
-        score=best.score if best else None,
+        answers=read_answers(task, config, origins or Origins(), source),
+        score=_score(best) if best else None,
     )
+
+
+def oldest_first(tasks: Iterable[ReadTask]) -> list[GivenAnswer]:
+    """These tasks' answers, in the order in which they were given."""
+    return sorted((a for task in tasks for a in task.answers), key=lambda a: (a.given_at, a.id))
 
 
 def _cells(
@@ -81,37 +94,11 @@ def _cells(
     return {storable(field.name): text} if text else {}
 
 
-def _answer(
-    task: payloads.Task,
-    annotation: payloads.Annotation,
-    config: LabellingConfig,
-    source: str | None,
-) -> GivenAnswer:
-    labels = {} if annotation.was_cancelled else config.labels(annotation.result)
-    prelabel = task.prelabel_of(annotation, source)
-    return GivenAnswer(
-        task_id=task.id,
-        id=annotation.id,
-        annotator=annotation.completed_by,
-        labels=labels,
-        is_skip=annotation.was_cancelled,
-        given_at=annotation.updated_at.timestamp(),
-        is_truth=annotation.ground_truth,
-        seconds=storable_number(annotation.lead_time),
-        accepted=[
-            question.name
-            for question in config.questions
-            if question.name in labels and _is_accepted(question, annotation.result, prelabel)
-        ],
-    )
-
-
-def _is_accepted(question: Question, result: Any, prelabel: Any) -> bool:
-    """The editor marks where each region came from. For other clients, we can only compare."""
-    origins = [r["origin"] for r in question.regions(result) if r.get("origin") is not None]
-    given, shown = question.label(result), question.label(prelabel)
-    if not origins:
-        return bool(question.regions(prelabel)) and given == shown
-    # Taking a span away leaves no mark.
-    was_trimmed = question.is_multiple and set(map(repr, given or [])) < set(map(repr, shown or []))
-    return all(origin == "prediction" for origin in origins) and not was_trimmed
+def _score(prediction: payloads.FullPrediction) -> float | None:
+    """A prediction's own score, or else the mean of its regions', as a detector often gives."""
+    if prediction.score is not None:
+        return storable_number(prediction.score)
+    regions = prediction.result if isinstance(prediction.result, list) else []
+    given: list[Any] = [region.get("score") for region in regions if isinstance(region, dict)]
+    scores = [s for s in given if type(s) in (int, float) and storable_number(s) is not None]
+    return fmean(scores) if scores else None

@@ -13,9 +13,8 @@ def plan_answered(slots: Slots, work: Work, *, serves_them_first: bool) -> bool:
     """
     homes = {task_id: shunned_score(task_id) for task_id in work.shunned - work.closed}
     if not serves_them_first:
-        homes = {
-            task_id: reopened_score(task_id) for task_id in work.answered - work.closed
-        } | homes
+        started = {answer.task_id for answer in work.answers if not answer.is_skip}
+        homes = {task_id: reopened_score(task_id) for task_id in started - work.closed} | homes
     placed = {(p.task_id, p.wanted) for p in slots.of_tasks(list(homes))}
     if moving := dict(homes.items() - placed):
         slots.set_homes(moving, leave_head=True)

@@ -4,8 +4,9 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import AT_WORK
 from label_ranker.store.slots import Slots
-from label_ranker.votes import GivenAnswer
 
 HELD_SECONDS = 600
 # How long Label Studio keeps the lock of someone who walked away.
@@ -19,7 +20,7 @@ class Locks(NamedTuple):
 
 def active_annotators(answers: Iterable[GivenAnswer]) -> int:
     since = time.time() - HELD_SECONDS
-    return len({answer.annotator for answer in answers if answer.given_at > since})
+    return len({a.author for a in answers if a.origin in AT_WORK and a.given_at > since})
 
 
 def guess_locks(slots: Slots, annotators: int) -> Locks:

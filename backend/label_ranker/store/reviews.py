@@ -31,6 +31,10 @@ class Reviews:
         """What the learning curve is made from."""
         return dict(*self._read("history"))
 
+    def doubts(self) -> list[Any]:
+        """Every disputed or likely wrong label, as rows of `DoubtedLabel`."""
+        return list(*self._read("doubts"))
+
     def opinions(self) -> dict[str, dict[int, dict[str, float]]]:
         """By question and task, the model's probabilities, formed without that task's votes."""
         return {

@@ -3,11 +3,12 @@
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, String, text
+from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, Index, String, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.origins import Origin
 from label_ranker.options import Options
 from label_ranker.voting.setting import Voting
 
@@ -39,6 +40,7 @@ class Project(Base):
     chosen_options: Mapped[dict[str, Any]]
     original_settings: Mapped[dict[str, Any]]
     voting_state: Mapped[dict[str, Any] | None]
+    reviewer_ids: Mapped[dict[str, Any]] = mapped_column(default=dict)  # By email address.
     # None once someone has removed it in Label Studio.
     backend_id: Mapped[int | None]
     backend_title: Mapped[str]
@@ -98,6 +100,11 @@ class Project(Base):
     @property
     def shows_prelabels(self) -> bool:
         return self.options.prelabel or self.copied_version is not None
+
+    @property
+    def needs_predictions(self) -> bool:
+        """Whether tasks are read with them, for their scores and to tell accepted pre-labels."""
+        return self.shows_prelabels or self.prelabels_were_on or bool(self.other_models)
 
     @property
     def original(self) -> ServingSettings:
@@ -170,11 +177,14 @@ class Answer(OfProject):
     task_id: Mapped[int] = mapped_column(primary_key=True)
     id: Mapped[int] = mapped_column(primary_key=True)
     annotator: Mapped[int | None]
+    author: Mapped[int | None]
     labels: Mapped[dict[str, Any]]
     accepted: Mapped[list[Any]]
     is_skip: Mapped[bool]
     given_at: Mapped[float]
-    is_truth: Mapped[bool]
+    origin: Mapped[Origin] = mapped_column(
+        Enum(Origin, native_enum=False, length=20, values_callable=lambda all: list(map(str, all)))
+    )
     seconds: Mapped[float | None]
 
 
@@ -229,6 +239,7 @@ class Review(OfProject):
     report: Mapped[dict[str, Any]] = mapped_column(default=dict)
     opinions: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
     history: Mapped[dict[str, Any]] = mapped_column(default=dict, deferred=True)
+    doubts: Mapped[list[Any]] = mapped_column(default=list, deferred=True)
 
 
 class Retrain(OfProject):

@@ -1,7 +1,7 @@
 """Our copy of a project's tasks and annotations."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -18,10 +18,14 @@ from sqlalchemy import (
 )
 
 from label_ranker.digests import digest
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import AT_WORK, COPIES, Origin
 from label_ranker.labelling.reading import ReadTask
 from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
-from label_ranker.votes import GivenAnswer
+
+_BY_PEOPLE = ~Answer.is_skip & Answer.origin.not_in(COPIES)
+_HAS_LABEL = cast(Answer.labels, String) != "{}"
 
 
 class Openness(NamedTuple):
@@ -30,7 +34,7 @@ class Openness(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """Counts of tasks, of annotations and of people."""
+    """Counts of tasks, of annotations and of people. Machine labels are in none of them."""
 
     answered: int
     labelled: int
@@ -40,6 +44,14 @@ class Tally(NamedTuple):
     last_day: int
     people: int
     active: int
+
+
+class Provenance(NamedTuple):
+    """The annotations of each origin, without skips; and the tasks that no person has answered."""
+
+    annotations: dict[Origin, int]
+    labelled_by_machine: int
+    closed_by_empty_copies: int
 
 
 class Tasks:
@@ -88,7 +100,7 @@ class Tasks:
             self._count_change(
                 db,
                 of_data=any(i not in old or old[i][0] != new[i][0] for i in ids),
-                new_labels=sum(not a.is_skip and a.id not in replaced for a in answers),
+                new_labels=sum(a.is_by_people and a.id not in replaced for a in answers),
             )
 
     def _row(self, task: ReadTask) -> dict[str, Any]:
@@ -197,7 +209,7 @@ class Tasks:
         return dict(self._all(scored))
 
     def tally(self, active_seconds: float) -> Tally:
-        is_answer, has_label = ~Answer.is_skip, cast(Answer.labels, String) != "{}"
+        is_answer, has_label, is_work = _BY_PEOPLE, _HAS_LABEL, Answer.origin.in_(AT_WORK)
         tasks, people = (
             func.count(Answer.task_id.distinct()),
             func.count(Answer.annotator.distinct()),
@@ -205,20 +217,46 @@ class Tasks:
         age = time.time() - Answer.given_at
         counts = select(
             tasks.filter(is_answer),
-            tasks.filter(has_label),
+            tasks.filter(is_answer, has_label),
             func.count().filter(Answer.is_skip),
-            func.count().filter(is_answer, ~has_label),
-            func.count().filter(is_answer, age < 3_600),
-            func.count().filter(is_answer, age < 24 * 3_600),
-            people,
-            people.filter(age < active_seconds),
+            func.count().filter(is_answer, ~has_label, Answer.origin != Origin.DECISION),
+            func.count().filter(is_answer, is_work, age < 3_600),
+            func.count().filter(is_answer, is_work, age < 24 * 3_600),
+            people.filter(is_work),
+            people.filter(is_work, age < active_seconds),
         )
         return Tally(*self._all(counts.where(Answer.project_id == self._project_id))[0])
 
-    def answers(self) -> list[GivenAnswer]:
-        """Every annotation, oldest first."""
+    def provenance(self) -> Provenance:
+        given = (Answer.project_id == self._project_id) & ~Answer.is_skip
+        by_origin = select(Answer.origin, func.count()).where(given).group_by(Answer.origin)
+        annotations = dict(self._all(by_origin))
+        if COPIES.isdisjoint(annotations):
+            return Provenance(annotations, 0, 0)
+        unanswered = (
+            select(Answer.task_id, func.count().filter(Answer.origin == Origin.MACHINE).label("n"))
+            .where(given)
+            .group_by(Answer.task_id)
+            .having(func.count().filter(_BY_PEOPLE) == 0)
+            .subquery()
+        )
+        counts = select(
+            func.count().filter(unanswered.c.n > 0),
+            func.count().filter(unanswered.c.n == 0, ~Task.is_open),
+        ).join_from(unanswered, Task, self._ours & (Task.id == unanswered.c.task_id))
+        return Provenance(annotations, *self._all(counts)[0])
+
+    def has_scores(self) -> bool:
+        """Whether another model has scored any open task."""
+        scored = select(Task.id).where(self._ours, Task.is_open, Task.score.is_not(None))
+        return bool(self._column(scored.limit(1)))
+
+    def answers(self, origins: Collection[Origin] | None = None) -> list[GivenAnswer]:
+        """Every annotation, or those of some origins, oldest first."""
         answers = select(*(getattr(Answer, name) for name in GivenAnswer._fields))
         answers = answers.where(Answer.project_id == self._project_id)
+        if origins is not None:
+            answers = answers.where(Answer.origin.in_(origins))
         return [
             GivenAnswer(*row) for row in self._all(answers.order_by(Answer.given_at, Answer.id))
         ]

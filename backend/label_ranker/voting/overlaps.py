@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from label_ranker.label_studio.payloads import SKIPS_FINISH, SKIPS_GO_TO_OTHERS
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import AT_WORK, COPIES, TRUTHS, Origin
 from label_ranker.store.tasks import Openness
-from label_ranker.votes import GivenAnswer
 from label_ranker.voting.setting import Voting
 from label_ranker.work import Work
 from ranked_batch import worth_another_vote
@@ -34,7 +35,7 @@ class Overlaps:
     def _wanted(self, task_id: int) -> Openness:
         people = self._people(task_id)
         required = self.voting.own_overlaps.get(task_id, self.voting.maximum)
-        lacking = 0 if self._was_finished(task_id) else required - people
+        lacking = self._lacking(task_id, required)
         if self.voting.maximum > 1 and task_id in self.work.shunned:
             # With several votes a task, those with any annotation come first whatever their score.
             lacking = 0
@@ -44,6 +45,17 @@ class Overlaps:
         if lacking > 0:
             return Openness((self._places_taken(task_id) if people else 0) + lacking, is_open=True)
         return Openness(max(1, min(self.now[task_id].overlap, people)), is_open=False)
+
+    def _lacking(self, task_id: int, required: int) -> int:
+        """How many more votes a task needs to have `required`."""
+        if self._was_finished(task_id) or task_id in self.work.ruled:
+            return 0
+        finishing = self._finishing(task_id)
+        votes = [a for a in finishing if a.origin not in (*COPIES, Origin.DECISION)]
+        if not votes and self._people(task_id) >= required:
+            # The admin has finished it with a machine's label, and would not pay to have it redone.
+            return 0
+        return required - len({answer.author or -answer.id for answer in votes})
 
     def _answers(self, task_id: int) -> list[GivenAnswer]:
         return self.work.by_task.get(task_id, [])
@@ -73,8 +85,9 @@ class Overlaps:
         return (
             not self._was_finished(task_id)
             and task_id not in self.work.shunned
-            and not any(answer.is_truth for answer in answers)
-            and len({a.annotator for a in answers if not a.is_skip}) < self.most_votes
+            and task_id not in self.work.ruled
+            and not any(answer.origin in TRUTHS for answer in answers)
+            and len({a.author or -a.id for a in answers if a.is_by_people}) < self.most_votes
             and not self._helpers <= {answer.annotator for answer in answers}
         )
 
@@ -86,7 +99,9 @@ class Overlaps:
     def _helpers(self) -> set[int | None]:
         """The people whose vote is worth waiting for."""
         since = time.time() - AWAY_SECONDS
-        present = {a.annotator for a in self.work.answers if a.given_at > since}
+        present = {
+            a.author for a in self.work.answers if a.origin in AT_WORK and a.given_at > since
+        }
         judged = (self.work.agreed(question).found.annotators for question in self.work.questions)
         spammers = {person for each in judged for person in each if each[person].is_spammer}
         return present - {None, *spammers}

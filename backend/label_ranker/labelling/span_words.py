@@ -1,0 +1,34 @@
+"""Finds the words that a span covers."""
+
+from label_ranker.label_studio import payloads
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.questions import Spans
+
+
+class SpanWords:
+    """The words of one task's spans. `fetched` is its text, if the task holds only an address."""
+
+    def __init__(
+        self,
+        task: payloads.Task,
+        question: Spans,
+        config: LabellingConfig,
+        fetched: str | None = None,
+    ) -> None:
+        self._task, self._question = task, question
+        field = next(field for field in config.fields if field.name == question.text_field)
+        value = fetched if field.is_url else field.look_up(task.data)
+        self.text = "" if value is None else str(value)
+
+    def __call__(self, start: int, end: int) -> str | None:
+        """From the text, or else as an annotation recorded them. None if neither has them."""
+        if end <= len(self.text):
+            return self.text[start:end]
+        for annotation in self._task.annotations:
+            for value in self._question.values(annotation.result):
+                words = value.get("text")
+                if (value.get("start"), value.get("end")) == (start, end) and isinstance(
+                    words, str
+                ):
+                    return words
+        return None
