@@ -3,7 +3,9 @@
 Every call reads the latest changes, which is all that a live round needs. Slower reads go as a
 sweep, one page a call, so that they never hold up the order: the first load, a flood of changes,
 a search for deleted tasks, and a second look at the last minute for writes that committed late.
-Times in the cursor come from tasks, so they are on Label Studio's clock.
+
+Times in the cursor are on Label Studio's clock, and never pass it: new changes would then be dated
+before the cursor, and be missed. Tasks that are dated in the future are followed on their own.
 """
 
 import time
@@ -26,6 +28,8 @@ _SWEEP_PAGE = 5_000
 _SWEEP_PAGE_WHEN_LIVE = 1_000
 _QUICK_OVERLAP = timedelta(seconds=2)
 _SLOWEST_COMMIT = timedelta(minutes=1)
+# We know Label Studio's time only to the second, and it runs on while a request waits.
+_CLOCK_SLACK = timedelta(seconds=5)
 # Some bulk edits leave `updated_at` alone.
 _FULL_SWEEP_SECONDS = 24 * 3600
 # On average, while another model keeps writing.
@@ -34,11 +38,19 @@ _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Sweep(BaseModel):
-    """A read by ascending id of all that changed after `since`, or of everything."""
+    """A read by ascending id of all that changed from `since` to `until`, or of everything."""
 
     since: datetime | None = None
+    until: datetime | None = None
     after_id: int = 0
     is_second_look: bool = False
+
+
+class Future(BaseModel):
+    """The tasks that are dated in the future, as they stood when we last read them."""
+
+    count: int = 0
+    newest: datetime = _LONG_AGO
 
 
 class Cursor(BaseModel):
@@ -53,6 +65,7 @@ class Cursor(BaseModel):
     mark: datetime = _LONG_AGO
     marked_at: float = 0.0
     sweeps: list[Sweep] = []
+    future: Future = Future()
     other_models: dict[str, str] = {}  # As they stood when the last full sweep began.
     predictions_read_at: float = 0.0
 
@@ -83,8 +96,11 @@ def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
 
 def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads.Task]:
     """The tasks that the next sync would read first. Nothing is saved."""
-    since = Cursor(**project.cursor).read_from
-    return label_studio.latest_tasks(project.id, since=since, limit=_SWEEP_PAGE).tasks
+    cursor = Cursor(**project.cursor)
+    until = label_studio.now() + _CLOCK_SLACK if cursor.future.count else None
+    return label_studio.latest_tasks(
+        project.id, since=cursor.read_from, until=until, limit=_SWEEP_PAGE
+    ).tasks
 
 
 class _Reader:
@@ -104,6 +120,10 @@ class _Reader:
         if self._cursor.reading_key not in ("", key):
             # Label Studio may still be reopening tasks, so read everything once more soon.
             self._start_over(key, again_in=_SLOWEST_COMMIT.total_seconds())
+        elif self._cursor.newest > self._label_studio.now() + _SLOWEST_COMMIT:
+            # Its clock was set back, or an older version let the cursor run ahead. There is no
+            # telling since when changes have been missed.
+            self._start_over(key, again_in=_FULL_SWEEP_SECONDS)
         elif time.time() > self._cursor.start_over_at and not self._cursor.sweeps:
             self._start_over(key, again_in=_FULL_SWEEP_SECONDS)
         else:
@@ -126,6 +146,8 @@ class _Reader:
     def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
         newest = latest[0].updated_at if latest else _LONG_AGO
+        future = self._future(self._horizon()) if newest > self._horizon() else Future()
+        newest = min(newest, self._label_studio.now())
         self._cursor = Cursor(
             reading_key=key,
             start_over_at=time.time() + again_in,
@@ -135,21 +157,70 @@ class _Reader:
             mark=newest,
             marked_at=time.time(),
             sweeps=[Sweep()],
+            future=future,
             other_models=self._project.other_models,
         )
 
     def _read_latest(self) -> None:
-        cursor = self._cursor
-        page = self._label_studio.latest_tasks(
-            self._remote.id, since=cursor.read_from, limit=_LATEST_PAGE
-        )
+        cursor, asked_at = self._cursor, self._label_studio.now()
+        page = None if cursor.future.count else self._latest(since=cursor.read_from)
+        until = self._horizon()
+        if page is None or any(task.updated_at > until for task in page.tasks):
+            # Tasks of the future would fill this page in every round.
+            page = self._latest(since=cursor.read_from, until=until)
+            self._read_future(until)
         self._save(page.tasks)
-        cursor.newest = max([cursor.newest, *(task.updated_at for task in page.tasks)])
+        newest = max([cursor.newest, *(task.updated_at for task in page.tasks)])
+        cursor.newest = max(cursor.newest, min(newest, asked_at))
         if page.has_more:
-            cursor.sweeps.append(Sweep(since=cursor.read_from))
+            self._add_sweep(Sweep(since=cursor.read_from, until=until))
             cursor.read_from = cursor.newest
         else:
             cursor.read_from = max(cursor.read_from, cursor.newest - _QUICK_OVERLAP)
+
+    def _read_future(self, horizon: datetime) -> None:
+        """Read the tasks that have been given a date past `horizon` since the last round.
+
+        "Delete Annotations" does that where Label Studio's time zone is ahead of UTC.
+        """
+        known, found = self._cursor.future, self._future(horizon)
+        explained = known.count
+        if found.newest > known.newest:
+            since = max(known.newest, horizon)
+            page = self._latest(since=since)
+            self._save(page.tasks)
+            explained += page.total
+            if page.has_more:
+                self._add_sweep(Sweep(since=since))
+        if found.count > explained:
+            self._add_sweep(Sweep(since=horizon))
+        self._cursor.future = found
+
+    def _future(self, horizon: datetime) -> Future:
+        page = self._label_studio.latest_tasks(self._remote.id, since=horizon, limit=1)
+        return Future(count=page.total, newest=page.tasks[0].updated_at) if page.tasks else Future()
+
+    def _horizon(self) -> datetime:
+        """The time after which a task's date is in the future."""
+        return self._label_studio.now() + _CLOCK_SLACK
+
+    def _latest(self, since: datetime, until: datetime | None = None) -> payloads.TaskPage:
+        return self._label_studio.latest_tasks(
+            self._remote.id, since=since, until=until, limit=_LATEST_PAGE
+        )
+
+    def _add_sweep(self, sweep: Sweep) -> None:
+        """Queue a sweep, or widen the last one if that has not begun.
+
+        One flood can show in several rounds, as the cursor waits for the clock to pass it.
+        """
+        sweeps = self._cursor.sweeps
+        last = sweeps[-1] if sweeps else None
+        if last and last.since and sweep.since and not (last.after_id or last.is_second_look):
+            last.since = min(last.since, sweep.since)
+            last.until = last.until and sweep.until and max(last.until, sweep.until)
+        else:
+            sweeps.append(sweep)
 
     def _plan_sweep(self) -> None:
         cursor = self._cursor
@@ -163,7 +234,8 @@ class _Reader:
             )
         elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
             if cursor.settled < cursor.mark:
-                cursor.sweeps.append(Sweep(since=cursor.settled, is_second_look=True))
+                until = self._horizon()
+                cursor.sweeps.append(Sweep(since=cursor.settled, until=until, is_second_look=True))
             cursor.settled, cursor.mark = cursor.mark, cursor.newest
             cursor.marked_at = time.time()
             cursor.read_from = max(cursor.read_from, cursor.settled)
@@ -188,7 +260,11 @@ class _Reader:
 
     def _sweep_one_page(self, sweep: Sweep, size: int) -> None:
         page = self._label_studio.tasks_by_id(
-            self._remote.id, after_id=sweep.after_id, since=sweep.since, limit=size
+            self._remote.id,
+            after_id=sweep.after_id,
+            since=sweep.since,
+            until=sweep.until,
+            limit=size,
         )
         self._save(page.tasks)
         last_id = page.tasks[-1].id if page.has_more else None

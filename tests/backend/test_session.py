@@ -1,7 +1,10 @@
 """Where our token goes, against small servers that misbehave."""
 
 import threading
+import time
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 from werkzeug import Request, Response
@@ -58,6 +61,18 @@ def test_an_access_token_is_reused_and_refreshed_when_it_expires(serve):
 
     assert session.request("POST", "/c") == {}
     assert len(issued) == 3
+
+
+def test_the_time_is_label_studios_and_not_ours(serve, monkeypatch):
+    session = Session(serve(lambda _request: Response("{}")), "legacy")
+    ours = time.time() + 7_200
+    monkeypatch.setattr(
+        "label_ranker.label_studio.session.time", Mock(wraps=time, time=lambda: ours)
+    )
+
+    theirs = session.now()
+
+    assert timedelta(0) <= datetime.now(UTC) - theirs < timedelta(seconds=3)
 
 
 def test_a_post_is_never_repeated(serve):

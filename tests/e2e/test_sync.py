@@ -2,12 +2,14 @@
 
 import os
 import signal
+from datetime import UTC, datetime, timedelta
 
 import requests
 
 from label_ranker.demo.data import FIELD, choice
 from tests.support.examples import table, texts
 from tests.support.live import eventually
+from tests.support.servers import run_sql
 
 
 def test_polling_alone_brings_every_kind_of_change(new_project, polling_backend, people):
@@ -66,6 +68,50 @@ def test_a_flood_of_changes_is_read_in_full(new_project):
     project.settle()
 
     assert sorted(project.queue()) == [*project.truth, *new]
+
+
+def test_tasks_that_are_dated_in_the_future_hide_no_label_and_are_read_once(
+    new_project, polling_backend, proxy, people, database
+):
+    project = new_project(table(520), polling_backend)  # More than a round's page.
+    project.connect()
+    service = polling_backend.service
+    first, second, third = sorted(project.truth)[:3]
+
+    def date_ahead(hours, task_ids):
+        statement = "UPDATE task SET updated_at = now() + %s WHERE id = ANY(%s)"
+        run_sql(database, statement, timedelta(hours=hours), task_ids)
+
+    def has_labels(count):
+        return eventually(lambda: project.status()["labelled_tasks"] == count, 20)
+
+    date_ahead(2, list(project.truth))
+    project.settle()
+    people[0].submit(first, project.truth[first])
+    has_labels(1)
+    project.settle()
+    proxy.tasks_read = 0
+    for _ in range(3):
+        project.settle()
+    assert proxy.tasks_read < 400
+    assert datetime.fromisoformat(project.record().cursor["newest"]) <= datetime.now(UTC)
+
+    # A change that is itself dated ahead, after the other such tasks or before them.
+    for count, task_id, hours in [(2, second, 3), (3, third, 1)]:
+        date_ahead(0, [task_id])
+        project.settle()
+        with service.rounds.lock(project.id)():
+            people[0].submit(task_id, project.truth[task_id])
+            date_ahead(hours, [task_id])
+        has_labels(count)
+
+    # A cursor that has run ahead already.
+    with service.rounds.lock(project.id)():
+        ahead = (datetime.now(UTC) + timedelta(hours=4)).isoformat()
+        times = dict.fromkeys(["newest", "read_from", "settled", "mark"], ahead)
+        service.store.projects.change(project.id, cursor=project.record().cursor | times)
+        project.label_next(people[0])
+    has_labels(4)
 
 
 def test_a_killed_backend_catches_up_by_reading_only_the_changes(

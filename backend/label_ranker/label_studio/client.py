@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from label_ranker.errors import Problem
-from label_ranker.label_studio.filters import Filter, number, updated_after
+from label_ranker.label_studio.filters import Filter, number, updated_between
 from label_ranker.label_studio.payloads import (
     VERSION,
     Annotation,
@@ -40,6 +40,7 @@ class LabelStudio:
     def __init__(self, session: Session, *, with_predictions: bool = False) -> None:
         self._left_out = set() if with_predictions else {"predictions"}
         self.url = session.url
+        self.now = session.now
         self._request = session.request
 
     def project_titles(self) -> dict[int, str]:
@@ -76,15 +77,23 @@ class LabelStudio:
         self._request("PATCH", path, params={"include": "id"}, json=settings, timeout=seconds)
 
     def tasks_by_id(
-        self, project_id: int, *, after_id: int, since: datetime | None, limit: int
+        self,
+        project_id: int,
+        *,
+        after_id: int,
+        since: datetime | None,
+        limit: int,
+        until: datetime | None = None,
     ) -> TaskPage:
-        """Tasks with an id above `after_id` that were updated after `since`, lowest id first."""
-        filters = [number("id", "greater", after_id), *updated_after(since)]
+        """Tasks with an id above `after_id` that were updated in that time, lowest id first."""
+        filters = [number("id", "greater", after_id), *updated_between(since, until)]
         return self._tasks(project_id, filters, "tasks:id", limit)
 
-    def latest_tasks(self, project_id: int, *, since: datetime | None, limit: int) -> TaskPage:
-        """Tasks that were updated after `since`, latest first."""
-        return self._tasks(project_id, updated_after(since), "tasks:-updated_at", limit)
+    def latest_tasks(
+        self, project_id: int, *, since: datetime | None, limit: int, until: datetime | None = None
+    ) -> TaskPage:
+        """Tasks that were updated after `since` and not after `until`, latest first."""
+        return self._tasks(project_id, updated_between(since, until), "tasks:-updated_at", limit)
 
     def has_tabs(self, project_id: int) -> bool:
         return bool(self._request("GET", "/api/dm/views/", params={"project": project_id}))

@@ -19,12 +19,15 @@ def predicted_by(version: str) -> Filter:
     return _filter("predictions_model_versions", "contains", "List", [version])
 
 
-def updated_after(since: datetime | None) -> list[Filter]:
-    if since is None:
-        return []
+def updated_between(since: datetime | None, until: datetime | None) -> list[Filter]:
+    """After `since`, and not after `until`. None leaves that end open."""
     # Any other spelling of a time gives a 500.
-    time = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    return [_filter("updated_at", "greater", "Datetime", time)]
+    spelling = "%Y-%m-%dT%H:%M:%S.%fZ"
+    return [
+        _filter("updated_at", operator, "Datetime", time.astimezone(UTC).strftime(spelling))
+        for operator, time in (("greater", since), ("less_or_equal", until))
+        if time is not None
+    ]
 
 
 def _filter(field: str, operator: str, kind: str, value: Any) -> Filter:

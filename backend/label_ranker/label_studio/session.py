@@ -3,6 +3,8 @@
 import threading
 import time
 from contextlib import nullcontext
+from datetime import UTC, datetime
+from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from typing import Any
 
@@ -54,6 +56,7 @@ class Session:
         self._access_token = ""
         self._refresh_at = 0.0
         self._refreshing = threading.Lock()
+        self._clock_offset: float | None = None  # Its clock, less our monotonic one.
         # Label Studio's built-in server, which has no TLS, is 40 ms slower on a kept connection.
         self._kept_alive = _new_client() if url.startswith("https://") else None
 
@@ -71,6 +74,19 @@ class Session:
             self.request("GET", "/api/current-user/whoami", timeout=30)
         except Refused as refusal:
             raise Unreachable(str(refusal)) from None
+
+    def now(self) -> datetime:
+        """The time on Label Studio's clock, which may differ from ours.
+
+        It follows from the Date of the last answer, so it is up to a second early and never late.
+        """
+        if self._clock_offset is None:
+            self.check()
+        return datetime.fromtimestamp(time.monotonic() + (self._clock_offset or 0), UTC)
+
+    def _note_time(self, response: requests.Response, **_sending: Any) -> None:
+        stated = parsedate_tz(response.headers.get("Date", ""))
+        self._clock_offset = (mktime_tz(stated) if stated else time.time()) - time.monotonic()
 
     def authorization(self) -> str:
         """The value of that header, for a request to Label Studio and no other host."""
@@ -99,6 +115,8 @@ class Session:
                     self.url + path,
                     timeout=(_CONNECT_SECONDS, timeout),
                     allow_redirects=False,
+                    # A hook runs before the body is read, which can take long.
+                    hooks={"response": self._note_time},
                     **arguments,
                 )
         except requests.RequestException as error:
