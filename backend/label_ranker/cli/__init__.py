@@ -43,6 +43,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except Problem as problem:
             raise click.ClickException(str(problem)) from None
+        except MemoryError:
+            raise click.ClickException(
+                "There is not enough memory for this. Use a part of the data, or allow more memory."
+            ) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,7 +1,6 @@
 """Reads CSV and TSV."""
 
 import csv
-import io
 import re
 import sys
 from contextlib import suppress
@@ -15,21 +14,26 @@ from label_ranker.files.table import MOST_BYTES, MOST_ROWS, Table
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
-_SAMPLE_CHARACTERS = 1_000_000
+# Not a StringIO, which would copy the text at four bytes a letter.
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+SAMPLE_CHARACTERS = 1_000_000
 
 
-def read_delimited(name: str, text: str, options: ReadOptions) -> Table:
+def separator_and_header(name: str, text: str, options: ReadOptions) -> tuple[str, list[str]]:
+    """As the start of the text shows them."""
     csv.field_size_limit(MOST_BYTES)
-    if hint := _EXCEL_HINT.match(text):
-        options = replace(options, separator=options.separator or hint[1])
-        text = text[hint.end() - 1 :]
-    start = text[:_SAMPLE_CHARACTERS]
+    start, options = _without_hint(text[:SAMPLE_CHARACTERS], options)
     samples = {
         separator: _grid(name, start, SAMPLE_ROWS, delimiter=separator)
         for separator in options.separator or _SEPARATORS
     }
     separator = max(samples, key=lambda separator: _fit(samples[separator], options))
-    header = _header(samples[separator], options)
+    return separator, _header(samples[separator], options)
+
+
+def read_delimited(name: str, text: str, options: ReadOptions) -> Table:
+    separator, header = separator_and_header(name, text, options)
+    text, options = _without_hint(text, options)
     is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     most = MOST_ROWS + SAMPLE_ROWS
     try:
@@ -44,8 +48,15 @@ def read_delimited(name: str, text: str, options: ReadOptions) -> Table:
     return table_from_grid(name, grid, "line", options)
 
 
+def _without_hint(text: str, options: ReadOptions) -> tuple[str, ReadOptions]:
+    """Excel may name the separator on the first line."""
+    if hint := _EXCEL_HINT.match(text):
+        return text[hint.end() - 1 :], replace(options, separator=options.separator or hint[1])
+    return text, options
+
+
 def _grid(name: str, text: str, most_rows: int, **dialect: Any) -> Grid:
-    reader = csv.reader(io.StringIO(text, newline=""), **dialect)
+    reader = csv.reader((line[0] for line in _LINE.finditer(text)), **dialect)
     grid: Grid = {}
     line = 1
     try:

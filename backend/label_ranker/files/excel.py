@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from label_ranker.errors import Problem
 from label_ranker.files.header import SAMPLE_ROWS, Grid, is_filled, known_names, table_from_grid
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import Table, check_size, find_name, listed, quoted
+from label_ranker.files.workbook_size import check_workbook_size
 
 _OPEN_DOCUMENT = b"opendocument"
 
@@ -27,17 +29,19 @@ _OPEN_DOCUMENT = b"opendocument"
 def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
     try:
         if content.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            check_size(name, size=sum(part.file_size for part in parts))
+            check_workbook_size(name, zipfile.ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         # The library cannot read merged cells of an OpenDocument file.
         has_merges = _OPEN_DOCUMENT not in content[:99]
         load = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
         sheet = _sheet(name, book, load, options)
         check_size(name, rows=sheet.height - 1, columns=sheet.width)
+        # The grid also holds the empty rows and columns before the first value.
+        check_size(name, cells=sheet.total_height * sheet.total_width)
         grid = _grid(sheet, sheet.merged_cell_ranges if has_merges else [])
         table = table_from_grid(name, grid, "row", options)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    # The last three are how zipfile meets a part that is damaged, cut short or encrypted.
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise Problem(
             f"{name} cannot be read as a workbook: {quoted(str(error))}. "
             "Save it again as .xlsx or CSV, with no password."

@@ -1,18 +1,23 @@
 """Opens a file and hands it to the reader of its format."""
 
+import io
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from pandas.io.common import get_handle
 
 from label_ranker.errors import Problem
-from label_ranker.files.delimited import read_delimited
+from label_ranker.files.delimited import SAMPLE_CHARACTERS, read_delimited, separator_and_header
 from label_ranker.files.excel import read_workbook
 from label_ranker.files.exports import with_export_roles
 from label_ranker.files.json_records import read_json
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import MOST_BYTES, Table, check_size
+from label_ranker.files.text_size import check_delimited_size, check_json_size
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
@@ -23,29 +28,62 @@ _FORMATS = "CSV, TSV, Excel, JSON or JSON Lines"
 
 
 def read_table(path: Path, options: ReadOptions) -> Table:
-    content = _content(path)
+    with _unpacked(path) as file:
+        if path.is_file():  # A pipe cannot be read twice.
+            check_size(path.name, size=path.stat().st_size)
+            _refuse_if_too_large(path.name, file, options)
+            file.seek(0)
+        content = file.read(MOST_BYTES + 1)
+    check_size(path.name, size=len(content))
     if content.startswith(_WORKBOOK_STARTS):
         table = read_workbook(path.name, content, options)
     elif options.sheet is not None:
         raise Problem(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet.")
     else:
         text = _decoded(path.name, content, options.encoding)
-        is_json = _JSON_NAME.search(path.name) or _JSON_START.match(text)
+        del content  # Up to 500 MB.
+        is_json = _is_json(path.name, text)
         table = read_json(path.name, text) if is_json else read_delimited(path.name, text, options)
     if table.cells.empty:
         raise Problem(f"{path.name} has no rows of data.")
     return with_export_roles(table)
 
 
-def _content(path: Path) -> bytes:
+def _refuse_if_too_large(name: str, file: BinaryIO, options: ReadOptions) -> None:
+    """Count a large text file's rows and cells, without holding them in memory."""
+    start = file.read(SAMPLE_CHARACTERS)
+    if len(start) < SAMPLE_CHARACTERS or start.startswith(_WORKBOOK_STARTS):
+        return
+    file.seek(0)
+    encoding = options.encoding or json.detect_encoding(start)
+    # `_decoded` explains what is wrong with an encoding.
+    with suppress(LookupError, UnicodeError):
+        sample = start.decode(encoding, errors="replace").lstrip("\ufeff")
+        text = io.TextIOWrapper(file, encoding, errors="replace", newline="")
+        try:
+            if _is_json(name, sample):
+                check_json_size(name, text)
+            elif not _MARKUP_START.match(sample):
+                separator, header = separator_and_header(name, sample, options)
+                check_delimited_size(name, text, separator, len(header))
+        finally:
+            text.detach()  # Or it would close the file.
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[BinaryIO]:
     try:
         with get_handle(path, "rb", compression="infer", is_text=False) as file:
-            content: bytes = file.handle.read(MOST_BYTES + 1)
+            yield file.handle
+    except (Problem, MemoryError):
+        raise
     # The decompressors share no narrower error class.
     except Exception as error:
         raise Problem(f"{path.name} cannot be read: {error}") from None
-    check_size(path.name, size=len(content))
-    return content
+
+
+def _is_json(name: str, text: str) -> bool:
+    return bool(_JSON_NAME.search(name) or _JSON_START.match(text))
 
 
 def _decoded(name: str, content: bytes, encoding: str | None) -> str:

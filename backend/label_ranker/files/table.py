@@ -96,12 +96,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
-def check_size(file_name: str, *, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+def check_size(
+    file_name: str, *, size: int = 0, rows: int = 0, columns: int = 0, cells: int = 0
+) -> None:
     for count, most, what in [
         (size, MOST_BYTES, "bytes once unpacked"),
         (rows, MOST_ROWS, "rows"),
         (columns, _MOST_COLUMNS, "columns"),
-        (rows * columns, _MOST_CELLS, "cells"),
+        (max(cells, rows * columns), _MOST_CELLS, "cells"),
     ]:
         if count > most:
             raise Problem(f"{file_name} has more than {most:,} {what}. Use a part of it.")
