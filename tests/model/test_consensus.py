@@ -33,7 +33,10 @@ def test_a_worker_who_swaps_two_classes_is_read_the_other_way_round():
     found = consensus(tasks, workers, labels)
 
     swapped = tasks[(workers == 3) & (labels < 2)]
-    assert np.mean([found.labels[task] == truth[task] for task in swapped]) > 0.85
+    rivals = {each.task: each.rival for each in found.disputed + found.likely_wrong}
+    has_right_vote = np.isin(swapped, tasks[labels == truth[tasks]])
+    assert np.mean([found.labels[task] == truth[task] for task in swapped[has_right_vote]]) > 0.95
+    assert np.mean([rivals.get(task) == truth[task] for task in swapped[~has_right_vote]]) > 0.6
     assert {c[:2] for c in found.annotators[3].confusions[:2]} == {(0, 1), (1, 0)}
 
 
@@ -82,7 +85,9 @@ def test_a_last_vote_counts_and_a_blank_is_none(blank):
 def test_features_settle_what_the_votes_cannot(as_matrix):
     cast, truth = simulated_votes(MIXED, votes=2)
     found = consensus(*cast, features=as_matrix(features_of(truth)))
-    assert accuracy(found, truth) > accuracy(consensus(*cast), truth) + 0.1
+    tasks, _, labels = cast
+    has_right_vote = len(set(tasks[labels == truth[tasks]])) / len(truth)
+    assert accuracy(found, truth) > has_right_vote - 0.02 > accuracy(consensus(*cast), truth) + 0.05
 
 
 def test_features_of_noise_do_no_harm():
@@ -107,7 +112,7 @@ def test_kept_opinions_stand_in_for_features_and_tasks_may_lack_both():
 
 
 @pytest.mark.parametrize("checked", [0, 30])
-def test_the_model_points_at_a_trusted_vote_but_never_overturns_it(checked):
+def test_the_model_points_at_a_lone_vote_but_never_overturns_it(checked):
     truth = np.append(np.arange(399) % 4, 4)
     X = features_of(truth, apart=6)
     X[[398, 399]] = X[0] + 0.1
@@ -183,7 +188,7 @@ def test_bad_input_is_named(votes, options, message):
 
 
 def test_too_many_classes_are_refused_before_any_work(monkeypatch):
-    monkeypatch.setattr(run, "infer", None)
+    monkeypatch.setattr(run, "SingleChoice", None)
     tasks = np.arange(20_000)
     with pytest.raises(ValueError, match="20,000 votes in 20,000 classes are too many"):
         consensus(tasks // 2, tasks % 2, tasks)

@@ -11,11 +11,9 @@ from typing import Any
 import numpy as np
 
 from ranked_batch.crowd.annotators import Annotator
-from ranked_batch.crowd.ballots import UNKNOWN
-from ranked_batch.crowd.inference import USUAL_SKILL
-from ranked_batch.crowd.questions import Verdicts
-from ranked_batch.crowd.result import Consensus
-from ranked_batch.crowd.votes import Votes
+from ranked_batch.crowd.question import USUAL_SKILL, Verdicts
+from ranked_batch.crowd.result import Consensus, Doubtful
+from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 # Against a correction, two acceptances weigh as much as one usual vote.
 ACCEPTANCE_ODDS = (USUAL_SKILL / (1 - USUAL_SKILL)) ** 0.5
@@ -52,6 +50,11 @@ class ConsensusWithAccepted(Consensus):
     @cached_property
     def agreement(self) -> float | None:
         return self._own.agreement
+
+    @cached_property
+    def likely_wrong(self) -> list[Doubtful]:
+        disputed = {each.task for each in self.disputed}
+        return [each for each in self._own.likely_wrong if each.task not in disputed]
 
     @cached_property
     def opinions(self) -> dict[Any, dict[Any, float]]:

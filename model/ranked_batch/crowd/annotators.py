@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats, as_shares, row_dots
-from ranked_batch.crowd.ballots import Ballots, tally
-from ranked_batch.crowd.inference import Inference
+from ranked_batch.crowd.counting import tally
+from ranked_batch.crowd.question import Marks, Question
 from ranked_batch.crowd.votes import Votes
 
 # At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.
@@ -39,20 +39,19 @@ class Annotator(NamedTuple):
 
 
 def describe_annotators(
-    votes: Votes, ballots: Ballots, inference: Inference, labels: list[Any]
+    votes: Votes, question: Question, labels: list[Any]
 ) -> dict[Any, Annotator]:
     counts = np.bincount(votes.workers)
     checked = np.bincount(votes.workers, votes.is_checked).astype(int)
-    # A guess can be right too, though hardly ever a guess at a whole set.
-    luck = np.zeros(len(counts))
-    if not votes.is_multi_label:
-        luck = np.bincount(ballots.workers, inference.class_shares[ballots.classes]) / counts
+    marks = question.marks()
+    luck = marks.luck
     accuracies = luck[:, None] + SKILLS * np.where(SKILLS < 0, luck[:, None], 1 - luck[:, None])
     # Before any vote, every accuracy is as likely as any other.
-    chances = as_shares(_likelihoods(ballots, inference, luck) * np.gradient(accuracies, axis=1))
-    good = np.quantile(chances @ SKILLS, GOOD_WORKER, weights=checked + 1e-9, method="inverted_cdf")
-    is_spammer = chances @ (SPAM_SKILL * good > SKILLS) >= SPAM_CERTAINTY
-    is_spammer &= good > LEAST_GOOD
+    chances = as_shares(_likelihoods(votes, marks) * np.gradient(accuracies, axis=1))
+    is_spammer = question.guessers()
+    if is_spammer is None:
+        line = spam_line(chances @ SKILLS, checked)
+        is_spammer = (chances @ (line > SKILLS) >= SPAM_CERTAINTY) & (line > 0)
     accuracy, below = row_dots(chances, accuracies).tolist(), chances.cumsum(axis=1)
     low, high = (
         accuracies[np.arange(len(counts)), (below >= share).argmax(axis=1)].tolist()
@@ -72,19 +71,17 @@ def describe_annotators(
     }
 
 
-def _likelihoods(ballots: Ballots, inference: Inference, luck: Floats) -> Floats:
-    """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
-    counted = np.flatnonzero(inference.weights)
-    others, habits = inference.others_opinion(ballots)[counted], inference.habits[counted]
-    by_worker = tally(
-        ballots.workers[counted],
-        np.arange(len(counted)),
-        (ballots.worker_count, len(counted)),
-        inference.weights[counted],
-    )
-    # How much likelier than by guessing each vote is at either end of the scale.
-    best = (others / habits - 1).astype(np.float32)
-    worst = ((1 - others) / (1 - luck[ballots.workers[counted]]) - 1).astype(np.float32)
+def spam_line(skills: Floats, checks: Any) -> float:
+    """The skill below which a worker is a spammer; 0 if nobody can be called one."""
+    good = np.quantile(skills, GOOD_WORKER, weights=checks + 1e-9, method="inverted_cdf")
+    return float(SPAM_SKILL * good) if good > LEAST_GOOD else 0.0
+
+
+def _likelihoods(votes: Votes, marks: Marks) -> Floats:
+    """Workers by `SKILLS`."""
+    workers = votes.workers[marks.is_counted]
+    by_worker = tally(workers, np.arange(len(workers)), (len(marks.luck), len(workers)))
+    best, worst = ((ratios - 1).astype(np.float32) for ratios in (marks.if_right, marks.if_wrong))
     evidence = np.column_stack(
         [by_worker @ np.log1p(abs(s) * (worst if s < 0 else best)) for s in SKILLS.tolist()]
     )

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ranked_batch.crowd.ballots import UNKNOWN
 from ranked_batch.crowd.result import Consensus
-from ranked_batch.crowd.votes import Votes
+from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 UNSURE = 0.11
 # Each vote leaves fewer that could overturn the label, so the doubt must be this much greater.

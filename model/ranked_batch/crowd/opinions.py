@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp
 
 from ranked_batch.arrays import Floats, Rows, sample_rows, smallest
 from ranked_batch.checks import is_share
-from ranked_batch.crowd.inference import Inference
-from ranked_batch.crowd.questions import Question
+from ranked_batch.crowd.question import Question
 from ranked_batch.crowd.votes import Votes
 from ranked_batch.kernel_ridge import left_out_predictions
 from ranked_batch.memory import Memory
@@ -67,20 +65,15 @@ def as_mapping(votes: Votes, table: Floats, tasks: Rows) -> dict[Any, dict[Any, 
     return opinions
 
 
-def calibrated(question: Question, scores: Floats, without: Inference) -> Floats:
-    """The scores on the scale at which they predict the votes best; zero if they do not at all."""
-    ballots = question.ballots
-    tasks = np.union1d(
-        sample_rows(len(ballots.truth), CALIBRATION_SAMPLE, seed=0), [len(ballots.truth) - 1]
+def best_scale(question: Question, scores: Floats, care: float = 0) -> tuple[float, float]:
+    """The scale at which the scores predict the votes best, and the log likelihood there.
+
+    It is near zero if they do not predict them at all.
+    """
+    fit = question.fit(sample_rows(len(scores), CALIBRATION_SAMPLE, seed=0), scores, care)
+    if not scores.any():
+        return 0.0, fit(0)
+    best = minimize_scalar(
+        lambda scale: -fit(scale), bounds=(0, GREATEST_SCALE), options={"xatol": 0.02}
     )
-    weights = ballots.task_copies[tasks]
-    weights[:-1] *= max(1, len(ballots.truth) / CALIBRATION_SAMPLE)
-    odds, after = question.log_odds(scores)[tasks], without.log_odds[tasks]
-    before = after - without.votes_log_odds[tasks]
-
-    def loss(scale: float) -> float:
-        scaled = scale * odds
-        return float(weights @ (logsumexp(before + scaled, 1) - logsumexp(after + scaled, 1)))
-
-    best = minimize_scalar(loss, bounds=(0, GREATEST_SCALE), options={"xatol": 0.02})
-    return scores * np.float32(best.x)
+    return float(best.x), -float(best.fun)

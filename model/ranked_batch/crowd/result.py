@@ -8,13 +8,15 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.agreement import krippendorff_alpha
 from ranked_batch.crowd.annotators import Annotator, describe_annotators
-from ranked_batch.crowd.ballots import UNKNOWN, Ballots
-from ranked_batch.crowd.inference import Inference
 from ranked_batch.crowd.opinions import as_mapping
-from ranked_batch.crowd.questions import Verdicts
-from ranked_batch.crowd.votes import Votes
+from ranked_batch.crowd.question import Question, Verdicts
+from ranked_batch.crowd.suspects import find_suspects
+from ranked_batch.crowd.votes import UNKNOWN, Votes
+from ranked_batch.process_settings import one_core
 
-LIKELY_WRONG = 0.25  # The rival's chance from which an undisputed label is worth a look.
+# A label is listed as likely wrong only if there is another to suggest, with this chance at least.
+# Otherwise every task with many spans would be, as some span or other is usually amiss.
+LEAST_RIVAL_CHANCE = 0.25
 
 
 class Doubtful(NamedTuple):
@@ -32,6 +34,7 @@ class ModelView(NamedTuple):
 
     tasks: Rows
     table: Floats
+    scores: Floats
 
 
 class Consensus:
@@ -41,11 +44,11 @@ class Consensus:
         self,
         votes: Votes,
         verdicts: Verdicts,
-        evidence: tuple[Ballots, Inference] | None = None,
+        question: Question | None = None,
         model: ModelView | None = None,
     ) -> None:
         self.votes = votes
-        self.verdicts, self._evidence, self._model = verdicts, evidence, model
+        self.verdicts, self._question, self._model = verdicts, question, model
         self.labels: dict[Any, Any] = dict(zip(votes.task_names, verdicts.labels, strict=True))
 
     def __repr__(self) -> str:
@@ -58,8 +61,8 @@ class Consensus:
 
     @cached_property
     def annotators(self) -> dict[Any, Annotator]:
-        if self._evidence and len(self.votes.tasks):
-            return describe_annotators(self.votes, *self._evidence, self.verdicts.labels)
+        if self._question and len(self.votes.tasks):
+            return describe_annotators(self.votes, self._question, self.verdicts.labels)
         workers = self.votes.workers
         counts = zip(np.bincount(workers), np.bincount(workers, self.votes.is_checked), strict=True)
         return {
@@ -75,14 +78,17 @@ class Consensus:
     @cached_property
     def disputed(self) -> list[Doubtful]:
         """Tasks whose votes differ, the least sure first."""
-        return self._least_sure_first(self._is_split & (self.votes.truth == UNKNOWN))
+        return self._least_sure_first(self.votes.is_split & (self.votes.truth == UNKNOWN))
 
     @cached_property
     def likely_wrong(self) -> list[Doubtful]:
-        """Tasks whose votes agree against other evidence, the least sure first."""
-        return self._least_sure_first(
-            ~self._is_split & (self.verdicts.rival_chances >= LIKELY_WRONG)
-        )
+        """Tasks whose votes agree but are likelier wrong than right, the least sure first."""
+        is_listed = ~self.votes.is_split & (self.verdicts.rival_chances >= LEAST_RIVAL_CHANCE)
+        if self._question is None or not is_listed.any():
+            return []
+        with one_core():
+            scores = self._model.scores if self._model else np.zeros_like(self._question.table())
+            return self._least_sure_first(is_listed & find_suspects(self._question, scores))
 
     @cached_property
     def opinions(self) -> dict[Any, dict[Any, float]]:
@@ -106,14 +112,6 @@ class Consensus:
         if self.votes.is_multi_label:
             return float(1 - np.maximum(table, 1 - table).prod(axis=1).mean())
         return float(1 - table.max(axis=1).mean())
-
-    @cached_property
-    def _is_split(self) -> Any:
-        votes = self.votes
-        some_answer = np.zeros(len(votes.truth), np.intp)
-        some_answer[votes.tasks] = votes.answers
-        differs = votes.answers != some_answer[votes.tasks]
-        return np.bincount(votes.tasks, differs, minlength=len(votes.truth)) > 0
 
     def _least_sure_first(self, is_listed: Any) -> list[Doubtful]:
         labels, confidences, rivals, rival_chances, _ = self.verdicts

@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.checks import check_rows
 from ranked_batch.crowd.accepted import ConsensusWithAccepted
-from ranked_batch.crowd.ballots import UNKNOWN
-from ranked_batch.crowd.inference import USUAL_SKILL, infer, infer_with_model, probabilities
-from ranked_batch.crowd.opinions import Opinions, calibrated, given_table, learnt_scores
-from ranked_batch.crowd.questions import MultipleChoice, Question, SingleChoice, Verdicts
+from ranked_batch.crowd.opinions import Opinions, best_scale, given_table, learnt_scores
+from ranked_batch.crowd.question import USUAL_SKILL, Question, Verdicts
 from ranked_batch.crowd.result import Consensus, ModelView
-from ranked_batch.crowd.verdicts import decide
-from ranked_batch.crowd.votes import Votes, read_votes
+from ranked_batch.crowd.sets.question import MultipleChoice
+from ranked_batch.crowd.single.question import SingleChoice
+from ranked_batch.crowd.votes import UNKNOWN, Votes, read_votes
 from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 
@@ -34,6 +33,9 @@ def consensus(
     opinions: Opinions | None = None,
 ) -> Consensus:
     """Give each task one label and a confidence, from the votes of people of unknown skill.
+
+    What all of a task's voters gave is in its label, and nothing that none of them gave. If other
+    evidence points elsewhere, the task is in `likely_wrong`, with that answer as its `rival`.
 
     Args:
         tasks, workers, labels: one entry for each vote. A worker's last vote on a task is the one
@@ -82,14 +84,12 @@ def _consensus(
             f"their product may be {MOST_VOTES_BY_CLASSES:,} at most"
         )
 
-    question: Question = MultipleChoice(votes) if votes.is_multi_label else SingleChoice(votes)
-    ballots, model = question.ballots, None
+    model = None
     with one_core():
-        inference = infer(ballots)
+        question: Question = MultipleChoice(votes) if votes.is_multi_label else SingleChoice(votes)
         if has_model:
-            table = question.table(ballots.with_truth(probabilities(inference.log_odds)))
-            examples = table.sum(axis=0)
-            shares = (examples + 0.5) / (len(table) + 1)
+            table = question.table()
+            shares = (table.sum(axis=0) + 0.5) / (len(table) + 1)
             if pool is None:
                 given = given_table(votes, opinions or {})
                 is_judged: Any = ~np.isnan(given).all(axis=1)
@@ -97,20 +97,18 @@ def _consensus(
             else:
                 scores = learnt_scores(pool.memory, feature_rows, table)
                 is_judged = scores.any(axis=1)
-            scores = calibrated(question, scores, inference)
-            model = ModelView(np.flatnonzero(is_judged), question.as_probabilities(scores, shares))
-            log_odds = question.log_odds(question.modest(scores, examples))
-            inference = infer_with_model(ballots, log_odds, inference)
-        verdicts = question.named(decide(ballots, inference))
-    return Consensus(votes, verdicts, (ballots, inference), model)
+            scaled = scores * np.float32(best_scale(question, scores)[0])
+            chances = question.as_probabilities(scaled, shares)
+            model = ModelView(np.flatnonzero(is_judged), chances, scores)
+            question = question.with_model(scaled)
+        return Consensus(votes, question.verdicts(), question, model)
 
 
 def _as_voted(votes: Votes) -> Consensus:
     """With nothing to check a vote against, each is taken at a usual worker's skill."""
-    answers = np.zeros(len(votes.truth), np.intp)
-    answers[votes.tasks] = votes.answers
     is_known = votes.truth != UNKNOWN
-    labels = [votes.answer_names[n] for n in np.where(is_known, votes.truth, answers).tolist()]
+    answers = np.where(is_known, votes.truth, votes.some_answer)
+    labels = [votes.answer_names[answer] for answer in answers.tolist()]
     confidences = np.where(is_known, 1, 1 - (1 - USUAL_SKILL) ** np.sqrt(votes.by_task))
     none = np.zeros(len(labels))
     return Consensus(votes, Verdicts(labels, confidences, labels, none, none))

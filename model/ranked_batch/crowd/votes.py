@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ranked_batch.arrays import Matrix, Rows
-from ranked_batch.crowd.ballots import UNKNOWN, tally
+from ranked_batch.crowd.counting import tally
 from ranked_batch.crowd.numbering import Column, numbered
+from ranked_batch.crowd.sampling import looks_picked
 
+UNKNOWN = -1
+MOST_PICKED = 0.5  # Truth for more of the votes than this is no small, picked list.
 _SEVERAL = (set, frozenset, list, tuple, np.ndarray)
-MOST_CORRECTED = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -67,19 +69,47 @@ class Votes:
         return np.bincount(self.tasks, minlength=len(self.task_names))
 
     @cached_property
+    def some_answer(self) -> Rows:
+        """For each task, the answer of one of its votes; 0 if it has none."""
+        answers = np.zeros(len(self.truth), np.intp)
+        answers[self.tasks] = self.answers
+        return answers
+
+    @cached_property
+    def is_split(self) -> NDArray[np.bool_]:
+        """For each task, whether its votes differ."""
+        differs = self.answers != self.some_answer[self.tasks]
+        return np.bincount(self.tasks, differs, len(self.truth)) > 0
+
+    @cached_property
     def is_checked(self) -> NDArray[np.bool_]:
         """For each vote, whether another vote or the truth shows how good its worker is.
 
-        If the truth is given mostly where every vote is wrong, it is a list of corrections and no
-        sample: ten mistakes that someone found say little about the other ten thousand votes.
+        Truth on a disputed task only says which side was right. On undisputed tasks it may be a
+        list of corrections and no sample: ten mistakes that someone found say little about the
+        other ten thousand votes.
         """
-        has_truth = (self.truth != UNKNOWN) & (self.by_task > 0)
+        has_peers = (self.by_task > 1)[self.tasks]
+        if (self.truth == UNKNOWN).all():
+            return has_peers
+        is_settled = ((self.truth != UNKNOWN) & ~self.is_split)[self.tasks]
         is_right = self.answers == self.truth[self.tasks]
-        is_corrected = has_truth & (np.bincount(self.tasks, is_right, len(self.truth)) == 0)
-        is_checked = (self.by_task > 1) | has_truth
-        if is_corrected.sum() > MOST_CORRECTED * has_truth.sum():
-            is_checked &= ~is_corrected
-        return np.asarray(is_checked[self.tasks])
+        # Votes that agree are one observation between them.
+        weights = is_settled / self.by_task[self.tasks]
+        right, wrong = (np.bincount(self.workers, weights * x) for x in (is_right, ~is_right))
+        is_few = is_settled.sum() < MOST_PICKED * len(self.tasks)
+        is_picked = is_few and looks_picked(right, wrong)
+        return np.asarray(has_peers & ~is_settled if is_picked else has_peers | is_settled)
+
+    @property
+    def is_partly_checked(self) -> bool:
+        """Whether the checked votes may be an unfair sample, which a model can make up for.
+
+        If doubted votes are the ones that get checked, they alone make the crowd look worse than it
+        is, and a model can vouch for the rest. But it cannot tell a careless crowd from hard tasks,
+        so it is believed only if it makes the crowd look better.
+        """
+        return bool(self.is_checked.any() and not self.is_checked.all())
 
     @cached_property
     def tallies(self) -> Matrix:

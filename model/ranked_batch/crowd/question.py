@@ -1,0 +1,81 @@
+"""What the consensus asks of each kind of question: single choices, and sets of classes."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ranked_batch.arrays import Floats, Rows
+
+USUAL_SKILL = 0.9  # What is assumed of a worker until their votes are checked.
+SKILL_PRIOR = 4  # How many votes that assumption weighs.
+LEAST_PROBABILITY = 1e-4  # No opinion is surer than this.
+
+
+class Verdicts(NamedTuple):
+    """For each task: its label, and the likeliest other one, which nobody need have voted for."""
+
+    labels: Any
+    confidences: Floats
+    rivals: Any
+    rival_chances: Floats
+    # The label's chance of being wrong if votes were independent: what more votes can mend.
+    doubts: Floats
+
+
+class Marks(NamedTuple):
+    """What the votes show of their workers.
+
+    A vote is `if_right` times likelier from someone who is always right, and `if_wrong` times
+    likelier from someone who never is, than from someone who guesses.
+    """
+
+    is_counted: Any  # For each vote. The next two have an entry for each counted one.
+    if_right: Floats
+    if_wrong: Floats
+    luck: Floats  # For each worker, how often their answers would fit any task.
+
+
+class Question(Protocol):
+    """Votes on one question, and what has been inferred from them so far.
+
+    A "table" has a row for each task and a column for each class. "Scores" are a model's table of
+    log odds, apart from the classes' shares, so they are 0 where it has nothing to say.
+    `care` asks what would follow if workers were more careful than inferred, or less: at 0.3 that
+    part of their mistakes is gone, and at -0.3 that part of their votes is careless.
+    """
+
+    def table(self) -> Floats:
+        """Each class's chance."""
+
+    def as_scores(self, table: Floats, shares: Floats) -> Floats:
+        """From a table of probabilities, NaN where not given, and each class's share of tasks."""
+
+    def as_probabilities(self, scores: Floats, shares: Floats) -> Floats:
+        """The inverse of `as_scores`."""
+
+    def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
+        """The log likelihood of these tasks' votes, as a function of the scores' scale."""
+
+    def with_model(self, scores: Floats) -> "Question":
+        """The same question, inferred again with the model's scores as further evidence."""
+
+    def verdicts(self) -> Verdicts:
+        """Labels hold nothing that no voter gave, and all that every voter gave."""
+
+    def doubts(self, scores: Floats, care: float) -> Floats:
+        """For each task whose votes agree, the chance that they are wrong."""
+
+    def marks(self) -> Marks:
+        """The evidence on each worker's accuracy."""
+
+    def guessers(self) -> Any:
+        """For each worker, whether they are surely far worse than a good one, class by class.
+
+        None if a vote has no parts to be judged by.
+        """
+
+
+def most_against(examples: Floats) -> Floats:
+    """The log odds by which a model may rule out a class of which it has seen so many examples."""
+    return np.asarray(2 * np.log(examples.clip(min=1)))

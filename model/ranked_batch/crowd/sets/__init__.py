@@ -1,0 +1,1 @@
+"""The consensus of votes that each tick a set of classes."""
