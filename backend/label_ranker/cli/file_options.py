@@ -11,6 +11,7 @@ from label_ranker.cli.common import Command
 from label_ranker.cli.source import Source
 from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.files.options import ReadOptions
+from label_ranker.labelling.origins import ImportsAre
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -67,6 +68,20 @@ _PARAMETERS = [
         "--decimal",
         type=click.Choice([".", ","]),
         help="The decimal mark, if the numbers do not show it.",
+    ),
+    click.option(
+        "--imports",
+        type=click.Choice(get_args(ImportsAre)),
+        default="votes",
+        show_default=True,
+        help="What the imported annotations in a JSON export are, as for `connect`.",
+    ),
+    click.option(
+        "--reviewer",
+        "reviewers",
+        multiple=True,
+        metavar="ID",
+        help="An account in a JSON export whose answer settles a task; can be repeated.",
     ),
     *_FORMAT_FLAGS,
 ]

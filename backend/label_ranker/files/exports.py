@@ -1,14 +1,23 @@
 """What is particular to Label Studio's exports: annotations, votes and bookkeeping."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from label_ranker.errors import Problem
+from label_ranker.files.annotations import (
+    answered_regions,
+    answers_in,
+    is_skip,
+    questions_in,
+    saved_annotations,
+)
+from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
-from label_ranker.files.table import Table, as_text
+from label_ranker.files.table import Table
 from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.origins import COPIES
 from label_ranker.labelling.questions import Choices
 from label_ranker.votes import Agreed
 
@@ -19,39 +28,38 @@ _SOMETIMES_ADDED = ("agreement", "history")
 Names = tuple[str, ...]
 
 
-def task_rows(name: str, tasks: list[dict[str, Any]]) -> tuple[list[dict[str, Any]], Names, Names]:
-    """A row for each task of a full export, and the columns of its answers and bookkeeping."""
-    annotations = [
-        (row, annotation)
-        for row, task in enumerate(tasks)
-        for annotation in _annotations(task)
-        if not _is_skip(annotation)
-    ]
-    annotations.sort(key=lambda pair: as_text(pair[1].get("updated_at")))
-    regions = [region for _, given in annotations for region in _objects(given.get("result"))]
-    questions = tuple(
-        dict.fromkeys(as_text(region.get("from_name")) for region in regions if _choices(region))
-    )
-    if regions and not questions:
-        raise Problem(f"The annotations in {name} answer no Choices question, as labels must.")
-    labels = {
-        question: _consensus(
-            [
-                (row, as_text(given.get("completed_by")), _answer(question, given.get("result")))
-                for row, given in annotations
-            ]
+class Rows(NamedTuple):
+    """A JSON file's rows, and in an export the columns of its answers and bookkeeping."""
+
+    rows: list[dict[str, Any]]
+    questions: Names = ()
+    bookkeeping: Names = ()
+    notes: tuple[str, ...] = ()
+
+
+def task_rows(name: str, tasks: list[dict[str, Any]], options: ReadOptions) -> Rows:
+    """A row for each task of a full export, with people's consensus on each question."""
+    questions = questions_in(tasks, options.label_column)
+    wants_answers = not options.no_labels and options.label_column is None
+    if wants_answers and not questions and any(answered_regions(tasks)):
+        raise Problem(
+            f"The annotations in {name} answer no Choices question, Taxonomy or Rating, as labels "
+            "must. Add --no-labels to rank all of its tasks by coverage."
         )
-        for question in questions
-    }
+    answers = answers_in(name, tasks, questions, options)
+    labels = {question.name: Agreed(answers, question).labels for question in questions}
+    copies = sum(answer.origin in COPIES for answer in answers)
+    notes = (f"Annotations that a machine made are no labels: {copies:,}.",) if copies else ()
     id_column = "task_id" if any("id" in task["data"] for task in tasks) else "id"
     rows = [
         ({id_column: task["id"]} if "id" in task else {})
         # Label Studio's CSV export settles a clash of names in the same way.
         | {f"_data_{key}" if key in labels else key: value for key, value in task["data"].items()}
-        | {question: labels[question].get(row) for question in questions}
+        | {question: agreed.get(row) for question, agreed in labels.items()}
         for row, task in enumerate(tasks)
     ]
-    return rows, questions, (id_column,) if any("id" in task for task in tasks) else ()
+    bookkeeping = (id_column,) if any("id" in task for task in tasks) else ()
+    return Rows(rows, tuple(labels), bookkeeping, notes)
 
 
 def with_export_roles(table: Table) -> Table:
@@ -87,16 +95,8 @@ def one_label_a_task(table: Table, labels: pd.Series) -> pd.Series:
 def skipped_rows(table: Table) -> pd.Index:
     """The tasks of a full export that have a skip. The other exports hold no skips."""
     tasks = table.records if table.records and table.records_are_tasks else []
-    places = [at for at, task in enumerate(tasks) if any(map(_is_skip, _annotations(task)))]
+    places = [at for at, task in enumerate(tasks) if any(map(is_skip, saved_annotations(task)))]
     return table.cells.index[places]
-
-
-def _annotations(task: dict[str, Any]) -> list[dict[str, Any]]:
-    return _objects(task.get("annotations", task.get("completions")))
-
-
-def _is_skip(annotation: dict[str, Any]) -> bool:
-    return bool(annotation.get("was_cancelled") or annotation.get("skipped"))
 
 
 def _has_annotation_rows(table: Table) -> bool:
@@ -113,20 +113,3 @@ def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
         for voter in [people.setdefault(person or at, at)]
     ]
     return Agreed(answers, Choices("")).labels
-
-
-def _answer(question: str, result: Any) -> str:
-    if label := Choices(question).label(result):
-        return str(label)
-    # Several choices are passed on, to be refused if this question is the label.
-    asked = (region for region in _objects(result) if region.get("from_name") == question)
-    return as_text(next(filter(None, map(_choices, asked)), None))
-
-
-def _choices(region: dict[str, Any]) -> Any:
-    value = region.get("value")
-    return value.get("choices") if isinstance(value, dict) else None
-
-
-def _objects(value: Any) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

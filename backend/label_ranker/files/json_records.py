@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 
 from label_ranker.errors import Problem
-from label_ranker.files.exports import task_rows
+from label_ranker.files.exports import Rows, task_rows
+from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import Table, as_text, check_size, quoted
 
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(name: str, text: str) -> Table:
+def read_json(name: str, text: str, options: ReadOptions) -> Table:
     documents = _documents(name, text)
     items = _items(documents[0]) if len(documents) == 1 else documents
     check_size(name, rows=len(items))
@@ -31,7 +32,9 @@ def read_json(name: str, text: str) -> Table:
     are_tasks = all(isinstance(record.get("data"), dict) for record in saved) and not any(
         "label" in record or "text" in record for record in saved
     )
-    rows, questions, bookkeeping = task_rows(name, saved) if are_tasks else (saved, (), ())
+    rows, questions, bookkeeping, notes = (
+        task_rows(name, saved, options) if are_tasks else Rows(saved)
+    )
     names = list(dict.fromkeys(key for row in rows for key in row))
     check_size(name, rows=len(rows), columns=len(names))
     columns = {key: [row.get(key) for row in rows] for key in names}
@@ -40,6 +43,7 @@ def read_json(name: str, text: str) -> Table:
         pd.DataFrame(columns, index=list(records), dtype=object),
         headers=names,
         unit="item",
+        notes=notes,
         records=saved,
         records_are_tasks=are_tasks,
         questions=questions,
@@ -69,7 +73,7 @@ def _float_or_text(text: str) -> float | str:
 
 
 def _items(document: Any) -> list[Any]:
-    """The rows of a list, of an object around one list, or of an object of columns."""
+    """The rows of a list, or of an object that holds one list, columns, or rows by their ids."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     if isinstance(document.get("data"), dict):
@@ -79,9 +83,23 @@ def _items(document: Any) -> list[Any]:
     of_objects = [value for value in lists if isinstance(value[0], dict)]
     if len(of_objects) == 1:
         return of_objects[0]
-    if all(isinstance(value, dict) and "0" in value for value in values):
+    if _has_rows_by_id(document):
+        records = (value if isinstance(value, dict) else {"text": value} for value in values)
+        return [{"id": key} | record for key, record in zip(document, records, strict=True)]
+    if all(isinstance(value, dict) for value in values):
         rows = dict.fromkeys(row for value in values for row in value)
         return [{name: column.get(row) for name, column in document.items()} for row in rows]
     if not of_objects and len(lists) == len(values) and len(set(map(len, lists))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
     return lists if of_objects else [document]
+
+
+def _has_rows_by_id(document: dict[str, Any]) -> bool:
+    """As in Label Studio 0.x's tasks.json. An object of columns has its ids further in."""
+    values = document.values()
+    if all(isinstance(value, str) for value in values):
+        return all(map(str.isdecimal, document))
+    if not all(isinstance(value, dict) for value in values):
+        return False
+    has_numbered_cells = all(key.isdecimal() for value in values for key in value)
+    return not has_numbered_cells and document.keys().isdisjoint(("text", "label"))

@@ -11,6 +11,7 @@ from label_ranker.features.numbers import BLANKS
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text, find_name, listed, name_key, quoted
+from label_ranker.labelling.questions import class_name
 
 _LABEL_WORD = re.compile(r"(^|[\W_])labels?($|[\W_\d])")
 _OTHER_NAME = re.compile(
@@ -107,14 +108,19 @@ def _one_class(table: Table, values: pd.Series, spelling: str) -> str:
         inner = json.loads(spelling) if spelling[:1] in ("[", "{") else spelling
     except (ValueError, RecursionError):
         return spelling
+    # The CSV and JSON-MIN exports hold a taxonomy's or rating's value in a list of one.
+    if isinstance(inner, list) and len(inner) == 1 and isinstance(inner[0], dict):
+        inner = inner[0]
+    if isinstance(inner, dict) and isinstance(inner.get("taxonomy"), list):
+        inner = list(map(class_name, inner["taxonomy"]))
     if isinstance(inner, dict):
-        inner = inner.get("choices", inner)
+        inner = inner.get("choices", inner.get("rating", inner))
     if isinstance(inner, list) and len(inner) <= 1:
         inner = inner[0] if inner else ""
     if isinstance(inner, dict | list):
         raise Problem(
             f"{table.place((values == spelling).idxmax())}, has the label {quoted(spelling)}. "
-            "A row can have one class at most."
+            "A row can have one class at most. To rank without labels, add --no-labels."
         )
     return _ZERO_DECIMALS.sub(r"\1", as_text(inner))
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from label_ranker.labelling.origins import ImportsAre
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -17,3 +19,5 @@ class ReadOptions:
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
+    imports: ImportsAre = "votes"
+    reviewers: tuple[str, ...] = ()

@@ -42,10 +42,15 @@ def read_table(path: Path, options: ReadOptions) -> Table:
     else:
         text = _decoded(path.name, content, options.encoding)
         del content  # Up to 500 MB.
-        is_json = _is_json(path.name, text)
-        table = read_json(path.name, text) if is_json else read_delimited(path.name, text, options)
+        read = read_json if _is_json(path.name, text) else read_delimited
+        table = read(path.name, text, options)
     if table.cells.empty:
         raise Problem(f"{path.name} has no rows of data.")
+    if not table.records_are_tasks and (options.reviewers or options.imports != "votes"):
+        raise Problem(
+            f"{path.name} does not say where its labels came from. --imports and --reviewer "
+            "need Label Studio's full JSON export."
+        )
     return with_export_roles(table)
 
 
