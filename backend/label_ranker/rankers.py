@@ -16,7 +16,7 @@ class ProjectRanker(Ranker):
     def __init__(self, project: Project, features: Features, is_complete: bool) -> None:
         super().__init__(features, project.config, project.options)
         self.data_version = project.data_version
-        self.is_complete = is_complete
+        self.is_complete, self.likeness_note = is_complete, features.likeness_note
         self._connected_at = project.connected_at
         self._admins_retrain = project.retrain_by_admin
 

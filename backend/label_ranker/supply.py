@@ -51,6 +51,10 @@ def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
     )
 
 
+def _features_note(encoding_note: str | None, ranker: ProjectRanker | None) -> str | None:
+    return " ".join(filter(None, [encoding_note, ranker.likeness_note if ranker else None])) or None
+
+
 class Supply:
     def __init__(
         self, service: Service, rankers: Rankers, features: FeatureMaker, worker: int
@@ -99,7 +103,7 @@ class Supply:
         self._store.projects.change(
             project.id,
             tasks_encoded=len(encoded.task_ids),
-            features_note=encoded.note,
+            features_note=_features_note(encoded.note, previous),
             is_encoding=more_to_encode,
         )
         is_complete = encoded.is_complete and not project.is_loading
@@ -112,6 +116,7 @@ class Supply:
             if has <= 2 * had:
                 return previous, more_to_encode
         ranker = ProjectRanker(project, encoded.features(), is_complete)
+        self._store.projects.change(project.id, features_note=_features_note(encoded.note, ranker))
         del encoded  # It holds every text and vector.
         ranker.prepare()
         # The first ranking compares many tasks with every label; no live round should pay for it.

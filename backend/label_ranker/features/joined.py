@@ -46,13 +46,13 @@ class JoinedEncoder(PoolEncoder):
     """The sentence vector counts for as much as its model can read of the pool's language."""
 
     def __init__(self, sentences: SentenceEncoder) -> None:
-        self._sentences = sentences
+        self.sentences = sentences
         self.name = f"{sentences.name}, {TopicEncoder.name}"
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
         parts = zip(
-            self._sentences.encode(texts),
-            self._sentences.letters_per_token(texts),
+            self.sentences.encode(texts),
+            self.sentences.letters_per_token(texts),
             TopicEncoder.encode(texts),
             strict=True,
         )

@@ -14,6 +14,7 @@ from label_ranker.features.columns import split_columns
 from label_ranker.features.encoders import Encoders
 from label_ranker.features.images import ImageEncoders
 from label_ranker.features.kept import Kept
+from label_ranker.features.likeness import cut_texts_note, same_openings_note, same_rows_note
 from label_ranker.features.recipe import ContentRecipe, Recipe, assembled
 from label_ranker.features.task_files import Attachments, Outcomes, Shown, TaskFiles, image_fields
 from label_ranker.labelling.config import LabellingConfig
@@ -37,6 +38,7 @@ class Features:
     faults: dict[int, str] = field(default_factory=dict)  # Why these tasks have no row.
     texts: dict[str, list[str]] = field(default_factory=dict)  # The fields that get spans.
     recipe: Recipe | None = None
+    likeness_note: str | None = None  # Why many tasks cannot be told apart.
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class Encoded:
     features: Callable[[], Features]
 
 
-_Assemble = Callable[[], tuple[Recipe, Any]]
+# Gives the recipe, the matrix, and a note if texts look alike.
+_Assemble = Callable[[], tuple[Recipe, Any, str | None]]
 
 
 class FeatureMaker:
@@ -84,7 +87,7 @@ class FeatureMaker:
         files.fetch_texts(config)
         if first.kind == Kind.VECTOR:
             made = files.vectors(first)
-            task_ids, assemble = sorted(files.tasks), lambda: made
+            task_ids, assemble = sorted(files.tasks), lambda: (*made, None)
         else:
             # A model of English has nothing to say about file names.
             text_features = "tfidf" if first.kind == Kind.OPAQUE else text_features
@@ -94,9 +97,10 @@ class FeatureMaker:
         faults, texts = files.faults, files.span_texts(config, task_ids)
 
         def features() -> Features:
-            recipe, matrix = assemble()
+            recipe, matrix, likeness = assemble()
             ids = np.array(task_ids, np.int64)
-            return Features(ids, matrix, is_complete, note, faults, texts, recipe)
+            likeness = likeness or same_rows_note(matrix)
+            return Features(ids, matrix, is_complete, note, faults, texts, recipe, likeness)
 
         return Encoded(task_ids, is_complete, note, features)
 
@@ -113,7 +117,8 @@ class FeatureMaker:
             images = files.images(config, image_encoder)
             notes.append(note)
         task_ids = sorted(files.tasks)
-        columns = split_columns([files.tasks[task_id] for task_id in task_ids])
+        cells = [files.tasks[task_id] for task_id in task_ids]
+        columns = split_columns(cells)
         if columns.doubt:
             notes.append(
                 f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
@@ -121,6 +126,7 @@ class FeatureMaker:
             )
         rows = list(range(len(task_ids)))
         fits: dict[str, Callable[[], tuple[Any, Any]]] = {}
+        encoder = None
         if any(columns.texts):
             encoder, note = self._texts.choose(text_features)
             notes.append(note)
@@ -135,11 +141,14 @@ class FeatureMaker:
         if images and task_ids:
             fits["images"] = partial(images.fit, task_ids)
 
-        def assemble() -> tuple[Recipe, Any]:
+        def assemble() -> tuple[Recipe, Any, str | None]:
             fitted = {name: fit() for name, fit in fits.items()}
             of_texts, of_images = (fitted.get(name, [None])[0] for name in ("texts", "images"))
             matrix = assembled(columns, [block for _, block in fitted.values()], rows)
-            return ContentRecipe(columns.layout, of_texts, of_images), matrix
+            likeness = cut_texts_note(cells, columns.texts)
+            if encoder and not likeness:
+                likeness = same_openings_note(encoder, columns.texts)
+            return ContentRecipe(columns.layout, of_texts, of_images), matrix, likeness
 
         return task_ids, assemble, notes
 

@@ -67,6 +67,14 @@ class SentenceEncoder(PoolEncoder):
             len(text.replace(" ", "")) / len(some) for text, some in zip(known, ids, strict=True)
         ]
 
+    def reads_alike(self, one: str, other: str) -> bool:
+        """Whether two long texts are the same as far as the model reads."""
+        # A token has a character at least, so this spares nearly all pairs the tokenizer.
+        if one[:MOST_TOKENS] != other[:MOST_TOKENS]:
+            return False
+        first, second = self._tokenized([one, other])
+        return bool(first.ids == second.ids)
+
     def _tokenized(self, texts: Sequence[str]) -> list[Encoding]:
         return self._tokenizer.encode_batch(
             [text[:_MOST_CHARACTERS] for text in texts],
