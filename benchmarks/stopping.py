@@ -25,6 +25,7 @@ from ranked_batch.simulation.parallel import parallel_map
 SHARE = 0.1
 PLATEAU = 0.01  # Within this of the accuracy at the end.
 LOW_TARGET = 0.5
+DISMISSED_FROM = 100
 
 
 class Job(NamedTuple):
@@ -84,6 +85,7 @@ def follow(job: Job) -> Outcome:
     for size in SIZES.tolist():
         while history.is_behind(order[:size]):
             history.advance(order[:size], randoms, guess)
+        history.cross_validate(order[:size], guess)
         labels = {row: int(truth[row]) for row in order[:size]}
         progress.append(assess(history, labels, LOW_TARGET if job.is_shuffled else None))
     return Outcome(accuracy, progress, judged(judge, X, every, rows[order], test, job.seed))
@@ -108,7 +110,16 @@ def row_for(name: str, outcomes: list[Outcome]) -> list[str]:
     advice = f"{len(stops)} of {len(outcomes)}"
     if stops:
         advice += ", at {:.0f}, {:.1%} before the end".format(*np.median(stops, axis=0))
-    return [name, f"{coverage:.1%}", f"{100 * width:.0f}", f"{mean[-1]:.1%}", str(plateau), advice]
+    dismissed = dismissed_share([each for outcome in outcomes for each in outcome.progress])
+    figures = [f"{coverage:.1%}", f"{100 * width:.0f}", f"{mean[-1]:.1%}", str(plateau)]
+    return [name, *figures, advice, f"{dismissed:.0%}"]
+
+
+def dismissed_share(assessments: list[Progress]) -> float:
+    """How many of those from `DISMISSED_FROM` labels on call the model no better than guessing."""
+    sizes = np.resize(SIZES, len(assessments))
+    is_dismissed = np.array([each.skill.level.startswith("no better") for each in assessments])
+    return float(is_dismissed[sizes >= DISMISSED_FROM].mean())
 
 
 @benchmark
@@ -123,12 +134,14 @@ def main(folder: Path, seeds: int, shuffled_seeds: int) -> None:
     ]
     outcomes = dict(zip(jobs, parallel_map(follow, jobs, workers=None, progress=None), strict=True))
     real = {n: [outcomes[Job(folder, n, seed, False)] for seed in range(seeds)] for n in PROTOCOL}
-    header = ["Set", "Covered", "Width at 600", "Accuracy at 600", "Plateau", '"Gains are small"']
+    header = ["Set", "Covered", "Width at 600", "Accuracy at 600", "Plateau"]
+    header += ['"Gains are small"', '"No better"']
     print_table(header, (row_for(name, some) for name, some in real.items()))
 
     shuffled = [each for job in jobs if job.is_shuffled for each in outcomes[job].progress]
     praised = sum(each.has_learnt or each.verdict != "keep going" for each in shuffled)
-    click.echo(f"On shuffled labels, {praised} of {len(shuffled)} assessments praise the model.\n")
+    click.echo(f"On shuffled labels, {praised} of {len(shuffled)} assessments praise the model.")
+    click.echo(f"{dismissed_share(shuffled):.0%} call it no better than guessing.\n")
     curves = {
         name: {
             "random": np.array([curve(Run(folder, name, "random", seed)) for seed in range(seeds)]),

@@ -1,8 +1,8 @@
 """What a review finds, in the form that `status`, the API and the pages give it."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 from label_ranker.crowd import Crowd
 
@@ -23,14 +23,27 @@ class CurvePoint(BaseModel):
 
 
 class Learning(BaseModel):
+    """How the model is doing on one question, or on all of a project's."""
+
     question: str | None = None
     advice: Literal["keep going", "gains are small", "target met", "none"] = "keep going"
     reason: str = "There is no model yet."
     has_learnt: bool = False
+    skill: str = "unknown"  # A `Level` of `ranked_batch.progress.skill`.
+    commonest: str | None = None
     accuracy: CurvePoint | None = None
     curve: list[CurvePoint] = []
     # Of the model's answers, since it had two thirds of its labels.
     changed_share: float | None = None
+    unlabelled_tasks: int | None = None
+    # With an accuracy, which tasks it is about. Without one, why, and how many labels it takes.
+    scope: str | None = None
+    why_no_accuracy: str | None = "The model has not been tested yet."
+    labels_needed: int | None = None
+    is_up_to_date: bool = False
+    # For a project: the question that decides the advice, and the controls that are not learnt.
+    held_back_by: str | None = None
+    left_out: list[str] = []
 
 
 class Doubt(BaseModel):
@@ -50,5 +63,17 @@ class Reason(BaseModel):
 
 class Findings(BaseModel):
     crowds: list[Crowd] = [Crowd()]  # One for each question.
-    learning: Learning = Learning()
+    labelled_tasks: dict[str, int] = {}  # By question.
+    learnings: list[Learning] = []  # One for each learnt question.
     reasons: dict[int, Reason] = {}  # For the leading tasks.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_first_version(cls, report: dict[str, Any]) -> dict[str, Any]:
+        """Version 0.1.0 followed only the first question."""
+        if "learning" not in report:
+            return report
+        first = Learning.model_validate(report["learning"])
+        first.skill = "learnt" if first.has_learnt else "unknown"
+        first.why_no_accuracy = None if first.accuracy else first.why_no_accuracy
+        return report | {"learnings": [first]}

@@ -2,7 +2,8 @@
 
 from label_ranker.crowd import Crowd, describe_crowd
 from label_ranker.doubts import doubted_labels
-from label_ranker.findings import Findings, Learning
+from label_ranker.findings import Findings
+from label_ranker.labelling.questions import Question
 from label_ranker.learning import Follower
 from label_ranker.rankers import ProjectRanker, Rankers
 from label_ranker.reasons import reasons_for
@@ -23,7 +24,14 @@ def review_is_due(service: Service, project: Project, ranker: ProjectRanker | No
     last = service.store.reviews(project.id).reviewed()
     if last.work_version != project.work_version or _opinions_are_due(project, last, ranker):
         return True
-    explained = service.store.reviews(project.id).report().get("reasons", {})
+    report = service.store.reviews(project.id).report()
+    if "learnings" not in report:  # It is from version 0.1.0.
+        return True
+    if ranker and ranker.is_complete:
+        followed = {each["question"] for each in report["learnings"] if each["is_up_to_date"]}
+        if any(question.name not in followed for question in project.config.learnt):
+            return True
+    explained = report.get("reasons", {})
     leading = (
         service.store.slots(project.id).served(TASKS_SHOWN) if ranker and ranker.is_complete else []
     )
@@ -35,6 +43,12 @@ def _opinions_are_due(project: Project, last: Reviewed, ranker: ProjectRanker | 
         return False
     has_grown = project.labels_seen > (1 + _GROWTH) * last.labels_seen
     return has_grown or ranker.data_version != last.data_version
+
+
+def _count_labelled(work: Work, question: Question) -> int:
+    """Without the tasks that did not show a sub-question, though a model learns from those too."""
+    labels = work.training(question).labels.values()
+    return sum(not question.conditions or label != question.not_asked for label in labels)
 
 
 class Reviewer:
@@ -56,16 +70,14 @@ class Reviewer:
         if ranker and ranker.is_complete:
             leading = self._store.slots(project_id).served(_TASKS_EXPLAINED)
             findings.reasons = reasons_for(ranker, work, [place.task_id for place in leading])
-        if not project.config.learnt:
-            findings.learning = Learning(
-                advice="none", reason="No question is learnt, so there is no model to judge."
-            )
-        elif ranker and ranker.is_complete:
-            follower = Follower(reviews.history(), project, ranker, work)
-            if follower.is_behind:
-                follower.catch_up(self._store.slots(project_id).random_ids())
+        findings.labelled_tasks = {q.name: _count_labelled(work, q) for q in work.questions}
+        if project.config.learnt and ranker and ranker.is_complete:
+            randoms = self._store.slots(project_id).random_ids()
+            follower = Follower(reviews.history(), project, ranker, work, randoms)
+            follower.catch_up()
+            if follower.has_changed:
                 reviews.save(history=follower.saved)
-            findings.learning, is_behind = follower.learning(), follower.is_behind
+            findings.learnings, is_behind = follower.learnings(), follower.is_behind
         doubts = doubted_labels(map(work.agreed, work.questions))
         reviews.save(report=findings.model_dump(), doubts=doubts, work_version=project.work_version)
         return is_behind

@@ -7,6 +7,14 @@ from pydantic import BaseModel
 
 from label_ranker.crowd import Crowd
 from label_ranker.findings import Findings, Learning
+from label_ranker.headlines import (
+    QuestionStatus,
+    TaskCounts,
+    overall_learning,
+    question_statuses,
+    skill_notes,
+)
+from label_ranker.labelling.config import LabellingConfig
 from label_ranker.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
 from label_ranker.notes import project_notes
 from label_ranker.options import Options
@@ -74,6 +82,7 @@ class Status(BaseModel):
     unseen_classes: list[str]
     skips: int
     active_annotators: int
+    questions: list[QuestionStatus]
     learning: Learning
     next_tasks: list[NextTask]
     crowd: Crowd
@@ -97,7 +106,6 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
     crowd, *more_crowds = findings.crowds
     provenance = tasks.provenance()
-    questions = project.config.questions if project.label_config else ()
     open_tasks, tasks_read, pending = (
         tasks.count(only_open=True),
         tasks.count(),
@@ -106,6 +114,12 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
     is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
     is_idle = state == "paused" or stop_reason
+    config = project.config if project.label_config else LabellingConfig((), (), ())
+    counts = TaskCounts(tasks_read, tasks.count_rankable(), is_whole=not project.is_loading)
+    questions = question_statuses(config, findings, counts)
+    notes = [UNREADABLE_NOTE] if state == "unreadable" else []
+    notes += project_notes(store, project, state, tally)
+    notes += [*origin_notes(project, provenance, findings.crowds), *skill_notes(config, questions)]
     rounds = [
         Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
         for run in store.projects.runs(project.id, limit=1)
@@ -117,9 +131,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         backend_is_running=not stop_reason,
         job=None if is_idle else _job(project, tasks_read, open_tasks, pending),
         error=" ".join(filter(None, [stop_reason, project.error])) or None,
-        notes=[UNREADABLE_NOTE] * (state == "unreadable")
-        + project_notes(store, project, state, tally)
-        + list(origin_notes(project, provenance, findings.crowds)),
+        notes=notes,
         options=project.options,
         counts_as_of=None if is_being_read else _time(project.changed_at or project.connected_at),
         tasks=project.task_total,
@@ -135,12 +147,11 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         answers_last_hour=tally.last_hour,
         answers_last_day=tally.last_day,
         classes=crowd.classes,
-        unseen_classes=[
-            name for q in questions[:1] for name in q.options if name not in crowd.classes
-        ],
+        unseen_classes=questions[0].unseen_classes if questions else [],
         skips=tally.skips,
         active_annotators=tally.active,
-        learning=_finished(findings.learning) if state == "waiting" else findings.learning,
+        questions=questions,
+        learning=overall_learning(config, questions),
         next_tasks=[] if state == "paused" else next_tasks(store, project.id, findings),
         crowd=crowd,
         more_crowds=more_crowds,
@@ -164,10 +175,6 @@ def _state(store: Store, project: Project, open_tasks: int, *, is_stopped: bool)
     # While tasks are being read again, what we have of them may be from another config.
     is_unreadable = not project.is_loading and serves_only_unreadable(store, project.id)
     return "unreadable" if is_unreadable else "live"
-
-
-def _finished(learning: Learning) -> Learning:
-    return learning.model_copy(update={"advice": "none", "reason": "No task is left to label."})
 
 
 def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:

@@ -62,10 +62,18 @@ def test_users_text_stays_text_everywhere(client, service):
     disputed = DoubtfulTask(task_id=2, votes={MARKUP: 1}, **labels)
     findings = Findings(
         crowds=[
-            Crowd(question=MARKUP, classes={MARKUP: 1}, annotators=[person], disputed=[disputed])
-        ]
-        * 2,
-        learning=Learning(question=MARKUP, accuracy=point, curve=[point]),
+            Crowd(question=name, classes={MARKUP: 1}, annotators=[person], disputed=[disputed])
+            for name in ("q", MARKUP)
+        ],
+        learnings=[
+            Learning(
+                question="q",
+                accuracy=point,
+                curve=[point],
+                skill="no better than commonest",
+                commonest=MARKUP,
+            )
+        ],
         reasons={1: Reason(doubt=Doubt(question=MARKUP, **labels), reach=0.1)},
     )
     store.reviews(7).save(report=findings.model_dump())

@@ -29,11 +29,13 @@ def follow(service, project):
             [task(i, "t", answer(i, 1, "ab"[i % 2 if flips else TRUTH[i]])) for i in labelled]
         )
         ranker = Ranker(Features(np.arange(pool), X[:pool], True), project.config, project.options)
-        follower = Follower(saved, project, ranker, Work(service.store, project))
+        follower = Follower(
+            saved, project, ranker, Work(service.store, project), set(range(0, pool, 3))
+        )
         while follower.is_behind:
-            follower.catch_up(range(0, pool, 3))
+            follower.catch_up()
         saved.update(json.loads(json.dumps(follower.saved)))
-        return follower.learning()
+        return follower.learnings()[0]
 
     return review
 

@@ -9,7 +9,7 @@ from scipy.special import expit
 from ranked_batch import Pool, predict, rank
 from ranked_batch.progress.advice import assess
 from ranked_batch.progress.curve import estimate_accuracy
-from ranked_batch.progress.history import History
+from ranked_batch.progress.history import History, Trial
 from ranked_batch.progress.random_share import with_random_share
 from ranked_batch.progress.reach import reach
 from tests.support.crowds import features_of
@@ -46,7 +46,7 @@ def test_the_interval_covers_the_present_accuracy_where_a_plain_mean_would_lag(s
     assert np.mean([each.high - each.low for each in found]) < 0.4
 
 
-def assessments(X, truth, labels, target=None):
+def assessments(X, truth, labels, target=None, is_crossed=False):
     """One after every 20 labels of a simulated project, with the true accuracy then."""
     pool, y, order, randoms = Pool(X), np.full(len(X), -1), [], set()
     history = History(list(range(len(X) - 500, len(X))))
@@ -68,6 +68,8 @@ def assessments(X, truth, labels, target=None):
         y[order] = truth[order]
         while history.is_behind(order):
             history.advance(order, randoms, guess)
+        if is_crossed:
+            history.cross_validate(order, guess)
         yield assess(history, {row: truth[row] for row in order}, target)
 
 
@@ -95,8 +97,39 @@ def test_a_model_that_is_still_learning_is_told_to_keep_going():
 @pytest.mark.parametrize("shares", [(0.25,) * 4, (0.95, 0.05)])
 def test_shuffled_labels_are_never_praised_even_if_guessing_meets_the_target(shares):
     noise = np.random.default_rng(2).choice(len(shares), 1500, p=shares)
-    found = list(assessments(features_of(TRUTH), noise, 300, target=0.1))
+    found = list(assessments(features_of(TRUTH), noise, 300, target=0.1, is_crossed=True))
     assert {(each.verdict, each.has_learnt) for each in found} == {("keep going", False)}
+    assert (found[0].skill.level, found[-1].skill.level) == ("unknown", "no better than chance")
+
+
+def test_a_good_model_of_two_classes_is_not_dismissed_for_missing_half_of_the_ranked_tasks():
+    random = np.random.default_rng(3)
+    truth = random.integers(2, size=1500)
+    given = np.where(random.random(1500) < 0.1, 1 - truth, truth)
+    found = list(assessments(features_of(truth, apart=2), given, 200, is_crossed=True))
+    assert not any(each.skill.level.startswith("no better") for each in found)
+
+
+@pytest.mark.parametrize("is_random", [True, False])
+def test_a_model_that_knows_something_but_loses_to_the_commonest_answer_meets_no_target(is_random):
+    # It finds every rare task, with two false alarms for each: 80% right, against 90%.
+    labels = {task: "rare" if task % 10 == 0 else "usual" for task in range(400)}
+    trials = [Trial(t, t + 1, is_random, "rare" if t % 10 < 3 else "usual") for t in labels]
+
+    found = assess(History([], list(labels), trials, crossed=trials), labels, target=0.6)
+
+    assert (found.verdict, found.skill) == ("keep going", ("no better than commonest", "usual"))
+
+
+def test_a_rare_sub_questions_answers_have_not_settled_because_it_is_mostly_not_asked():
+    def guess(known, asked):
+        return {task: "" if task % 100 else "ab"[len(known) // 50 % 2] for task in asked}
+
+    history, order = History(list(range(1000, 11_000))), list(range(150))
+    while history.is_behind(order):
+        history.advance(order, {0}, guess, not_asked="")
+
+    assert max(each.changed for each in history.stability) == 1
 
 
 def test_a_row_stands_for_the_part_of_the_pool_that_no_label_is_nearer_to():

@@ -7,6 +7,8 @@ from datetime import datetime
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, SummaryMetricFamily
 
+from label_ranker.findings import Learning
+from label_ranker.headlines import QuestionStatus
 from label_ranker.service import Service
 from label_ranker.status import Status, all_statuses
 
@@ -23,8 +25,15 @@ _OF_THE_TASKS: _Gauges = {
     "ranked_tasks": ("Open tasks that have a place in the order.", lambda s: s.ranked_tasks),
     "labelled_tasks": ("Tasks that have a label.", lambda s: s.labelled_tasks),
     "accuracy": (
+        "The model's estimated accuracy on the unlabelled tasks, for the weakest question.",
+        lambda s: _accuracy(s.learning),
+    ),
+}
+_OF_A_QUESTION: dict[str, tuple[str, Callable[[QuestionStatus], float | None]]] = {
+    "question_labelled_tasks": ("Tasks with a label for the question.", lambda q: q.labelled_tasks),
+    "question_accuracy": (
         "The model's estimated accuracy on the unlabelled tasks.",
-        lambda s: s.learning.accuracy.accuracy if s.learning.accuracy else None,
+        lambda q: _accuracy(q.learning),
     ),
 }
 
@@ -40,6 +49,9 @@ class Metrics:
         age = _gauge("order_age_seconds", "Since the order last changed.")
         every = _OF_OUR_WORK | _OF_THE_TASKS
         gauges = {name: _gauge(name, text) for name, (text, _) in every.items()}
+        by_question = {
+            name: _gauge(name, text, "question") for name, (text, _) in _OF_A_QUESTION.items()
+        }
         for status in all_statuses(self._service):
             number = str(status.project_id)
             for total in self._service.store.journal(status.project_id).job_totals():
@@ -51,8 +63,16 @@ class Metrics:
             for name, (_, read) in (_OF_OUR_WORK if status.counts_as_of else every).items():
                 if (value := read(status)) is not None:
                     gauges[name].add_metric([number], value)
-        yield from (seconds, errors, age, *gauges.values())
+            for question in [] if status.counts_as_of else status.questions:
+                for name, (_, read_question) in _OF_A_QUESTION.items():
+                    if (value := read_question(question)) is not None:
+                        by_question[name].add_metric([number, question.name], value)
+        yield from (seconds, errors, age, *gauges.values(), *by_question.values())
 
 
-def _gauge(name: str, text: str) -> GaugeMetricFamily:
-    return GaugeMetricFamily(_PREFIX + name, text, labels=["project"])
+def _accuracy(learning: Learning | None) -> float | None:
+    return learning.accuracy.accuracy if learning and learning.accuracy else None
+
+
+def _gauge(name: str, text: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(_PREFIX + name, text, labels=["project", *labels])

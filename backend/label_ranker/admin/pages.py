@@ -49,7 +49,7 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
                 "not_connected.html", project_id=project_id
             ), HTTPStatus.NOT_FOUND
         status = project_status(service, known)
-        return render_template("project.html", status=status, chart=Chart(status.learning.curve))
+        return render_template("project.html", status=status, chart_of=Chart)
 
     @pages.get(f"{PROJECT}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
     def download(project_id: int, name: str) -> ResponseReturnValue:

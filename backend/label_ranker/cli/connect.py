@@ -17,7 +17,7 @@ from label_ranker.cli.projects import (
     say_proposal,
     yes_option,
 )
-from label_ranker.cli.waiting import wait_until
+from label_ranker.cli.waiting import wait_until, with_labels_judged
 from label_ranker.features.choices import TextFeatures
 from label_ranker.labelling.origins import ImportsAre
 from label_ranker.proposals import propose_connection
@@ -89,5 +89,5 @@ def connect_project(
         say(f'Live: {status.ranked_tasks:,} tasks are ranked. Annotators press "Label All Tasks".')
         if status.retrains.published < 1 and status.ranked_tasks < status.open_tasks:
             say("The rest are being read and ranked; `label-ranker status` shows how far.")
-    for note in status.notes:
+    for note in with_labels_judged(service, status).notes:
         say(f"Note: {note}")

@@ -6,10 +6,9 @@ import click
 
 from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
+from label_ranker.cli.learning import labelled_line, learning_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
 from label_ranker.status import Status, all_statuses, project_status
-
-_CLASSES_NAMED = 5
 
 
 @click.command()
@@ -43,10 +42,7 @@ def _show(status: Status) -> None:
     if status.tasks_read < status.tasks:
         tasks = f"{status.tasks_read:,} of {status.tasks:,} read"
     say(f"  Tasks:    {tasks}; {status.tasks_encoded:,} encoded")
-    classes = [f"{name}: {count:,}" for name, count in status.classes.items()]
-    if len(classes) > _CLASSES_NAMED:
-        classes[_CLASSES_NAMED:] = [f"{len(classes) - _CLASSES_NAMED} more classes"]
-    say(f"  Labelled: {status.labelled_tasks:,}" + (f" ({', '.join(classes)})" if classes else ""))
+    say(labelled_line(status))
     active = "" if status.counts_as_of else f"{status.active_annotators} in the last ten minutes; "
     say(f"  People:   {active}{status.skips:,} skips")
     pending = f"; {status.pending_writes:,} writes to go" if status.pending_writes else ""
@@ -57,10 +53,8 @@ def _show(status: Status) -> None:
         say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
     if job := status.job:
         say(f"  Job:      {job.step}, {job.done:,} of {job.total:,}")
-    if now := status.learning.accuracy:
-        interval = f"{now.low:.0%} to {now.high:.0%}, from {now.tasks:,} random tasks"
-        say(f"  Model:    about {now.rounded:.0%} right on unlabelled tasks ({interval})")
-    say(f"  Advice:   {status.learning.advice}. {status.learning.reason}")
+    for line in learning_lines(status):
+        say(line)
     say(f"  Options:  {status.options.summary}")
     for crowd in (status.crowd, *status.more_crowds):
         if status.more_crowds and crowd.annotators:

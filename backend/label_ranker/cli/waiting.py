@@ -9,6 +9,7 @@ from label_ranker.service import Service
 from label_ranker.status import Status, project_status
 
 _POLL_SECONDS = 0.25
+_REVIEW_SECONDS = 20
 
 
 def wait_until(
@@ -32,3 +33,16 @@ def wait_until(
             elif job := status.job:
                 progress.update(bar, description=job.step, completed=job.done, total=job.total)
             time.sleep(_POLL_SECONDS)
+
+
+def with_labels_judged(service: Service, status: Status) -> Status:
+    """Wait a little for the model to be tried on the labels so far, as the notes tell of that."""
+    deadline = time.monotonic() + _REVIEW_SECONDS
+    # A large project is live long before all of it is encoded, and is not judged until then.
+    is_encoded = status.retrains.published or status.state == "waiting"
+    while is_encoded and status.labelled_tasks and time.monotonic() < deadline:
+        if status.learning.is_up_to_date or status.error:
+            break
+        time.sleep(_POLL_SECONDS)
+        status = project_status(service, service.store.projects.get(status.project_id))
+    return status

@@ -13,6 +13,8 @@ EARLIER = 2 / 3
 MOST_RANKED_TRIALS = 1_000
 STOP_SET = 1_000
 FEWEST_COMPARED = 50
+FOLDS = 3
+MOST_CROSSED = 3_000
 
 # From the tasks to learn from and those to guess, to the guesses that can be made.
 Guess = Callable[[Sequence[Any], Sequence[Any]], Mapping[Any, Hashable]]
@@ -38,6 +40,10 @@ class Stability(NamedTuple):
     changed: float  # The share of the stop set whose guess differs.
 
 
+def labels_between_fits(labels: int) -> int:
+    return min(max(int(STEP * labels), SMALLEST_STEP), LONGEST_WAIT)
+
+
 @dataclass
 class History:
     """`stop_set` is a random sample of the pool. Models are compared on its unlabelled part."""
@@ -47,13 +53,23 @@ class History:
     trials: list[Trial] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
     stability: list[Stability] = field(default_factory=list)
+    crossed: list[Trial] = field(default_factory=list)  # From the last cross-validation.
 
     def is_behind(self, labelled: Collection[Any]) -> bool:
-        step = min(max(int(STEP * len(self.learnt)), SMALLEST_STEP), LONGEST_WAIT)
+        step = labels_between_fits(len(self.learnt))
         return len(set(labelled).difference(self.learnt)) >= step
 
-    def advance(self, order: Sequence[Any], randoms: Container[Any], guess: Guess) -> None:
-        """Fit one model. `order` has the labelled tasks, the oldest first."""
+    def advance(
+        self,
+        order: Sequence[Any],
+        randoms: Container[Any],
+        guess: Guess,
+        not_asked: Hashable = None,
+    ) -> None:
+        """Fit one model. `order` has the labelled tasks, the oldest first.
+
+        `not_asked` is a sub-question's label on the tasks that do not show it.
+        """
         if not self.learnt:
             # Of labels that were there before, the last half shows whether predictions settle.
             first_random = next((n for n, task in enumerate(order) if task in randoms), len(order))
@@ -74,20 +90,31 @@ class History:
             -MOST_RANKED_TRIALS:
         ]
         if not self.snapshots or len(known) >= int((1 + STEP) * self.snapshots[-1].labels):
-            self._compare(Snapshot(len(known), [guesses.get(task) for task in self.stop_set]))
+            self._compare(
+                Snapshot(len(known), [guesses.get(task) for task in self.stop_set]), not_asked
+            )
+
+    def cross_validate(self, order: Sequence[Any], guess: Guess) -> None:
+        """Guess each of the latest labelled tasks from the others, a fold at a time."""
+        latest, self.crossed = order[-MOST_CROSSED:], []
+        for fold in range(FOLDS):
+            known = [task for place, task in enumerate(latest) if place % FOLDS != fold]
+            guesses = guess(known, latest[fold::FOLDS])
+            self.crossed += [Trial(task, len(known), False, guesses[task]) for task in guesses]
 
     def renew(self, stop_set: list[Any]) -> None:
         """For a pool that is no longer the one that was sampled."""
         self.stop_set, self.snapshots, self.stability = stop_set, [], []
         self.trials = [trial._replace(is_random=False) for trial in self.trials]
 
-    def _compare(self, now: Snapshot) -> None:
+    def _compare(self, now: Snapshot, not_asked: Hashable) -> None:
         old_enough = [each for each in self.snapshots if each.labels <= EARLIER * now.labels]
         self.snapshots = [*old_enough[-1:], *self.snapshots[len(old_enough) :], now]
         if not old_enough:
             return
         both = zip(old_enough[-1].guesses, now.guesses, strict=True)
-        pairs = [pair for pair in both if None not in pair]
+        # Where a sub-question is rare, agreeing that it is not asked would hide every change.
+        pairs = [pair for pair in both if None not in pair and pair != (not_asked, not_asked)]
         if len(pairs) >= FEWEST_COMPARED:
             self.stability.append(Stability(now.labels, *_kappa_and_change(pairs)))
 
