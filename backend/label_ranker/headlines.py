@@ -1,6 +1,6 @@
 """Turns what reviews found for each question into one figure and one piece of advice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -49,7 +49,7 @@ def question_statuses(
         if config.learnt:
             learning = _as_of_now(found.get(name, Learning(question=name)), counts)
             if question.conditions and learning.scope:
-                learning.scope += " Only the tasks that ask this question count."
+                learning.scope += " Only those that ask this question count, and a blank is a miss."
         seen = classes.get(name, {})
         statuses.append(
             QuestionStatus(
@@ -78,9 +78,7 @@ def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -
     elif len(learnings) > 1 and last.advice == "target met":
         reason = f"Every question meets it; the weakest is {last.question!r}. {reason}"
     if left_out and last.advice in ("gains are small", "target met"):
-        named = ", ".join(map(repr, left_out[:_CONTROLS_NAMED]))
-        more = " and others" if left_out[_CONTROLS_NAMED:] else ""
-        reason += f" This leaves out {named}{more}, which the model does not learn."
+        reason += f" This leaves out {_named(left_out)}, which the model does not learn."
     changes = [each.changed_share for each in learnings if each.changed_share is not None]
     return weakest.model_copy(
         update={
@@ -96,22 +94,28 @@ def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -
 
 
 def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Iterator[str]:
-    """A note for each question whose model is no better than having none."""
-    for learning in filter(None, (question.learning for question in questions)):
-        model = f"So far the model for {learning.question!r} does no better than"
-        if learning.skill == "no better than commonest":
-            fixed = f"always answering {learning.commonest!r}"
-            yield f"{model} {fixed}, so do not rely on its predictions."
-        elif learning.skill == "no better than chance":
-            note = (
-                f"{model} chance, so do not rely on its predictions. Check that annotators agree, "
-                "and that the answer can be told from the task's data."
+    """Notes on the questions whose model is no better than having none."""
+    learnings = [question.learning for question in questions if question.learning]
+    if at_chance := [each.question for each in learnings if each.skill == "no better than chance"]:
+        note = (
+            f"So far the model for {_named(at_chance)} does no better than chance, so do not rely "
+            "on its predictions. Check that annotators agree, and that the answer can be told from "
+            "the task's data."
+        )
+        if sum(field.kind == Kind.TEXT for field in config.read_fields) > 1:
+            note += " A task's texts are read as one, so it cannot learn to choose between them."
+        yield note
+    for each in learnings:
+        if each.skill == "no better than commonest":
+            yield (
+                f"So far the model for {each.question!r} does no better than always answering "
+                f"{each.commonest!r}, so do not rely on its predictions."
             )
-            if sum(field.kind == Kind.TEXT for field in config.read_fields) > 1:
-                note += (
-                    " A task's texts are read as one, so it cannot learn to choose between them."
-                )
-            yield note
+
+
+def _named(controls: Sequence[str | None]) -> str:
+    more = " and others" if controls[_CONTROLS_NAMED:] else ""
+    return ", ".join(map(repr, controls[:_CONTROLS_NAMED])) + more
 
 
 def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
@@ -130,7 +134,7 @@ def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
         if tasks - unlabelled >= _SHARE_THAT_SKEWS * tasks:
             learning.scope = (
                 f"It is only about the {unlabelled:,} tasks that are left of {tasks:,}. Ranking "
-                "takes the hard ones first, so expect less on new data."
+                "takes the hard ones first, so it may be lower on new data."
             )
     elif (needed := learning.labels_needed) is not None:
         too_few = f", and only {unlabelled:,} tasks are left" if needed >= unlabelled else ""

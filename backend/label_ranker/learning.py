@@ -10,7 +10,7 @@ from typing import Any
 from label_ranker.findings import CurvePoint, Learning
 from label_ranker.labelling.questions import Question
 from label_ranker.learning_words import advice_reason, why_few_random_tasks
-from label_ranker.random_sample import RandomSample
+from label_ranker.random_sample import PoolNow, RandomSample
 from label_ranker.ranker import Ranker
 from label_ranker.store.tables import Project
 from label_ranker.votes import Training
@@ -38,9 +38,10 @@ class Follower:
         task_ids = ranker.task_ids.tolist()
         unlabelled = set(task_ids).difference(work.by_task, work.closed)
         self._tasks_left = len(unlabelled) + len(ranker.faults)
-        earlier, saved = saved.get("sample"), _in_present_format(saved, task_ids, project)
+        pool = PoolNow(task_ids, unlabelled, randoms.intersection(work.by_task))
+        earlier, saved = saved.get("sample"), _in_present_format(saved, project, pool)
         self._sample = RandomSample(**saved["sample"])
-        is_new_pool = self._sample.follow(project, task_ids, unlabelled, randoms & work.answered)
+        is_new_pool = self._sample.follow(project, pool)
         self._randoms = randoms.difference(self._sample.spent)
         self.has_changed = self._sample.model_dump() != earlier
 
@@ -166,7 +167,7 @@ class _Question:
 
     def lack_of_model(self) -> str | None:
         if not self.answered:
-            return "No task has a label for it yet."
+            return "No task has an answer to this question yet."
         if len(set(self.labels.values())) == 1:
             return "Every label so far is the same, and a model needs two different ones."
         return None
@@ -185,15 +186,17 @@ def _model_name(question: Question, project: Project) -> str:
     return repr((question.name, fields, options.estimator, options.text_features))
 
 
-def _in_present_format(
-    saved: dict[str, Any], task_ids: list[int], project: Project
-) -> dict[str, Any]:
+def _in_present_format(saved: dict[str, Any], project: Project, pool: PoolNow) -> dict[str, Any]:
     """Version 0.1.0 saved the first question's history alone, with the size of its pool."""
     if "sample" in saved:
         return saved
-    # Label Studio's ids only rise, so the tasks that were there then come first.
-    sample = RandomSample.of_pool(task_ids[: saved.get("pool_size")], project)
-    sample.pool_size = saved.get("pool_size", len(task_ids))
+    sample = RandomSample.of(project, pool)
+    if saved:
+        # Label Studio's ids only rise, so the tasks that were there then come first.
+        sample.pool_size = saved["pool_size"]
+        sample.newest_task = sample.seen.newest = max(
+            sorted(pool.task_ids)[: sample.pool_size], default=0
+        )
     sample.spent = [task for task, _, is_random, _ in saved.get("trials", []) if not is_random]
     model = _FIRST_FORMAT_FIELD.sub(r"(\1, \2)", saved.get("model", ""))
     return {"sample": sample.model_dump(), "questions": [saved | {"model": model}]}

@@ -53,4 +53,4 @@ def why_few_random_tasks(
         return (
             f"{rule}, and {before_connecting:,} labels are from before the project was connected."
         )
-    return f"{rule}, and too few of those have a label for it."
+    return f"{rule}, and too few of those are labelled yet."

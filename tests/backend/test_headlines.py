@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from label_ranker.labelling.origins import Origin
 from label_ranker.reviews import review_is_due
 from tests.support.crowds import features_of
 from tests.support.headlines import Headlines
 from tests.support.simulated_project import SimulatedProject, choices
+from tests.support.stored import answer, task
 
 TASKS = 900
 _RANDOM = np.random.default_rng(0)
@@ -127,7 +129,7 @@ def test_the_figure_is_about_the_tasks_that_are_left_and_goes_with_them(simulate
     project.label_in_our_order(160, batch=40)
     project.review()
     assert "only about the 40 tasks that are left of 200" in read.page()
-    assert "expect less on new data" in read.printed()
+    assert "may be lower on new data" in read.printed()
 
     project.label_in_our_order(40, batch=40)
     project.review()
@@ -184,6 +186,24 @@ def test_with_no_figure_it_says_why_and_how_many_labels_it_takes(
         project.label_in_our_order(12)
         project.review()
     assert read.status()["learning"]["accuracy"]
+
+
+def test_the_figure_does_not_outlive_a_machine_taking_the_easy_tasks(simulate, read, service):
+    project = simulate("topic", tasks=400, target=0.7, random_share=0.5)
+    project.label_in_our_order(80, batch=40)
+    project.review()
+    left = sorted(set(range(400)) - service.store.tasks(7).closed_ids())
+
+    def label_by_machine(task_ids):
+        copies = [answer(i, 1, "a", origin=Origin.MACHINE) for i in task_ids]
+        service.store.tasks(7).save([task(each.task_id, "some text", each) for each in copies])
+        project.review()
+
+    label_by_machine(left[:40])
+    assert read.status()["learning"]["advice"] == "target met"
+    label_by_machine(left[40:200])
+    assert "no figure. Many tasks were deleted, or labelled outside our order" in read.printed()
+    assert read.status()["learning"]["advice"] == "keep going"
 
 
 def test_an_order_that_is_not_live_needs_a_retrain_to_test_new_tasks(simulate, read, service):

@@ -44,4 +44,4 @@ def _classes(classes: dict[str, int]) -> str:
 
 def _first_few(classes: list[str]) -> str:
     rest = classes[_CLASSES_NAMED:]
-    return ", ".join(classes[:_CLASSES_NAMED] + [f"{len(rest):,} more classes"] * bool(rest))
+    return ", ".join(classes[:_CLASSES_NAMED] + [f"and {len(rest):,} more"] * bool(rest))
