@@ -9,7 +9,7 @@ from label_ranker.votes import Agreed
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
 
-Kind = Literal["disputed", "likely wrong"]
+Kind = Literal["disputed", "likely wrong", "settled"]
 
 
 class DoubtedLabel(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.origins import Origin
+from label_ranker.labelling.origins import VOTES, Origin
 from label_ranker.labelling.questions import Label, Question
-from label_ranker.votes import Agreed, Training, Verdict
+from label_ranker.votes import Agreed, Training, Verdict, latest_of_each_voter
 
 
 class Verdicts:
@@ -85,13 +85,23 @@ class Verdicts:
             for task_id in self._task_ids
             if self._config.is_shown(question, _labels(self._of_parents(question, task_id)))
         }
-        return [
-            answer
-            for answer in self._answers
-            if answer.task_id in showing
-            # A decision keeps only its own question's label.
-            and (answer.origin == Origin.DECISION or self._config.is_shown(question, answer.labels))
-        ]
+        answers = [answer for answer in self._answers if answer.task_id in showing]
+        return were_shown(question, answers, self._config)
+
+
+def were_shown(
+    question: Question, answers: list[GivenAnswer], config: LabellingConfig
+) -> list[GivenAnswer]:
+    """The answers whose own form showed the question, without votes that a later one replaced."""
+    votes = (a for a in answers if a.origin in VOTES and question.name in a.labels)
+    standing = {vote.id for vote in latest_of_each_voter(votes).values()}
+    return [
+        answer
+        for answer in answers
+        if (answer.origin not in VOTES or answer.id in standing)
+        # A decision keeps only its own question's label.
+        and (answer.origin == Origin.DECISION or config.is_shown(question, answer.labels))
+    ]
 
 
 def under_parents(

@@ -46,7 +46,7 @@ class Agreed:
         truths = (a for a in self._answers if a.origin in TRUTHS and not self._is_vote(a))
         rulings = (a for a in self._answers if a.origin in RULINGS)
         self.certain = {answer.task_id: answer for answer in (*truths, *rulings)}
-        self.votes = _latest_of_each_voter(filter(self._is_vote, self._answers))
+        self.votes = latest_of_each_voter(filter(self._is_vote, self._answers))
         self._spans = self._number_spans() if isinstance(question, Spans) else None
         # It knows labels in a form that `label` translates.
         self.found = consensus(
@@ -110,7 +110,7 @@ class Agreed:
         }
 
 
-def _latest_of_each_voter(votes: Iterable[GivenAnswer]) -> dict[tuple[int, int], GivenAnswer]:
+def latest_of_each_voter(votes: Iterable[GivenAnswer]) -> dict[tuple[int, int], GivenAnswer]:
     """By task and voter. Those whose author is unknown get voters with negative numbers."""
     latest = {}
     nameless: Counter[int] = Counter()

@@ -93,6 +93,32 @@ def test_a_dispute_is_reopened_only_while_someone_may_settle_it(changes):
     assert changes("adaptive", {1: (*waiting, answer(1, 3, None))}) == {1: (2, CLOSED)}
 
 
+def test_a_machines_label_is_no_vote_and_finishes_a_task_only_by_the_admins_wish(changes):
+    def machine(task_id):
+        return answer(task_id, 9, "a", origin=Origin.MACHINE)
+
+    tasks = {1: (1, CLOSED, machine(1)), 2: (2, CLOSED, machine(2), answer(2, 1, "a"))}
+    assert changes(2, tasks) == {1: (3, OPEN), 2: (3, OPEN)}
+    assert changes("adaptive", tasks | {3: (1, CLOSED, answer(3, 2, "a"))}).keys() <= {2, 3}
+
+
+def test_imports_are_votes_but_show_nobody_at_work(changes):
+    imports = [
+        answer(1, person, label, origin=Origin.IMPORT) for person, label in [(1, "a"), (2, "b")]
+    ]
+    third = answer(2, 3, "a", origin=Origin.IMPORT)
+    assert changes("adaptive", {1: (1, CLOSED, *imports), 2: (1, CLOSED, third)}) == {}
+    nameless = [each._replace(annotator=1, author=None) for each in imports]
+    assert changes(2, {1: (1, CLOSED, *nameless)}) == {}
+
+
+@pytest.mark.parametrize("origin", [Origin.REVIEWER, Origin.DECISION])
+def test_a_settled_task_waits_for_no_more_votes(changes, origin):
+    waiting = 4, OPEN, answer(1, 1, "a"), answer(1, 2, "b"), answer(1, 3, "a", origin=origin)
+    for votes in (4, "adaptive"):
+        assert changes(votes, {1: waiting, 2: (4, OPEN, answer(2, 4, None))})[1] == (3, CLOSED)
+
+
 def test_a_tasks_own_overlap_is_respected(changes):
     assert changes("adaptive", {1: (4, OPEN, answer(1, 1, "a"))}, own_overlaps={1: 4}) == {}
 

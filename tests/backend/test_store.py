@@ -61,7 +61,8 @@ def test_the_data_folder_is_for_its_owner_only(service, project):
         assert stat.S_IMODE((service.folder / name).stat().st_mode) & 0o077 == 0, name
 
 
-@pytest.mark.parametrize("version", ["0002", "0003"])
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
+@pytest.mark.parametrize("version", ["0002", "0003", "0006"])
 def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, version):
     url = make_url(f"sqlite:///{tmp_path}/store.db")
     config = Config()
@@ -81,7 +82,7 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
     store = Store(url)
 
     assert (store.projects.get(7).title, store.projects.get(7).cursor) == ("Seven", {})
-    assert [given.id for given in store.tasks(7).answers()] == [7]
+    assert [(a.id, a.author, a.origin) for a in store.tasks(7).answers()] == [(7, 7, "person")]
     assert [place.prediction_id for place in store.slots(7).all()] == [7]
 
 

@@ -1,7 +1,6 @@
 """Several votes a task, on the real Label Studio."""
 
 import csv
-import json
 import random
 import shutil
 from collections import defaultdict
@@ -20,11 +19,6 @@ def overlaps(project):
 
 def maximum(project):
     return project.admin.call("GET", f"/api/projects/{project.id}/")["maximum_annotations"]
-
-
-def exported(project, path, *options):
-    project.cli("export", "--output", path, *options)
-    return {row["task_id"]: row for row in json.loads(path.read_text())}
 
 
 def krippendorffs_alpha(votes):
@@ -73,7 +67,7 @@ def test_guessers_are_flagged_disputes_get_more_votes_and_the_export_is_better(
     assert all(is_finished for _, is_finished in overlaps(project).values()), "none is stranded"
     assert maximum(project) == 1
 
-    rows = exported(project, tmp_path / "labels.json")
+    rows = project.exported(tmp_path / "labels.json")
     first_right = sum(votes[i][0][1] == label for i, label in project.truth.items())
     now_right = sum(rows[i]["label"] == label for i, label in project.truth.items())
     assert now_right >= 0.95 * len(rows) > 0.85 * len(rows) > first_right
@@ -200,8 +194,8 @@ def test_the_export_marks_each_source_and_keeps_cells_as_text(new_project, peopl
     people[2].submit(ids[3], "", result=[], was_cancelled=True)
     people[3].call("POST", f"/api/tasks/{ids[30]}/drafts", json={"result": choice("sport")})
 
-    plain = exported(project, tmp_path / "labels.json")
-    rows = exported(project, tmp_path / "labels.json", "--predict")
+    plain = project.exported(tmp_path / "labels.json")
+    rows = project.exported(tmp_path / "labels.json", "--predict")
     project.cli("export", "--output", tmp_path / "labels.csv")
 
     assert [row["source"] for row in plain.values()].count(None) == 20

@@ -112,11 +112,16 @@ class LiveProject:
         path = f"/api/webhooks/{self.webhooks()[0]['id']}/"
         self.admin.call("PATCH", path, json={"is_active": False})
 
-    def act(self, action, task_ids):
+    def act(self, action, task_ids, **form):
         """Run an action of the task table on some tasks."""
         self.admin.call(
             "POST",
             "/api/dm/actions",
             params={"id": action, "project": self.id},
-            json={"selectedItems": {"all": False, "included": task_ids}},
+            json={"selectedItems": {"all": False, "included": task_ids}, **form},
         )
+
+    def exported(self, path, *options):
+        """The JSON export's records, by task id."""
+        self.cli("export", "--output", path, *options)
+        return {row["task_id"]: row for row in json.loads(path.read_text())}

@@ -11,6 +11,7 @@ from werkzeug.exceptions import BadRequest
 from label_ranker import connecting, pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.metrics import Metrics
+from label_ranker.admin.reviewing import add_review_api
 from label_ranker.disconnecting import start_disconnecting
 from label_ranker.limits import checked_options, parse_json
 from label_ranker.proposals import propose_connection, propose_disconnection
@@ -21,6 +22,7 @@ from label_ranker.status import project_status
 
 def api_routes(service: Service, actions: Actions) -> Blueprint:
     api, project = Blueprint("api", __name__), f"/api{PROJECT}"
+    add_review_api(api, service)
 
     @api.get("/metrics")
     def metrics() -> ResponseReturnValue:

@@ -13,6 +13,7 @@ from label_ranker import connecting, pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.chart import Chart
 from label_ranker.admin.forms import form_fields, typed_options
+from label_ranker.admin.reviewing import add_review_pages
 from label_ranker.disconnecting import start_disconnecting
 from label_ranker.errors import Problem, StorageProblem
 from label_ranker.options import Options
@@ -24,11 +25,10 @@ from label_ranker.status import project_status
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; "
-        "img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+        "img-src 'self' data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
 _UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
 
@@ -36,6 +36,7 @@ _UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
 def page_routes(service: Service, actions: Actions) -> Blueprint:
     pages = Blueprint("pages", __name__, "static", template_folder="templates", url_prefix="/admin")
     _add_conventions(pages, service)
+    add_review_pages(pages, service)
     store = service.store
 
     @pages.get("", strict_slashes=False)
@@ -121,6 +122,8 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
     @pages.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if request.endpoint != "pages.image" or response.status_code != HTTPStatus.OK:
+            response.headers["Cache-Control"] = "no-store"
         return response
 
     @pages.errorhandler(Problem)

@@ -9,13 +9,14 @@ _PEOPLE_SHOWN = 30
 
 
 def crowd_lines(crowd: Crowd) -> Iterator[str]:
-    if not crowd.annotators:
+    if not (crowd.annotators or crowd.votes):
         return
     if crowd.agreement is not None:
         yield f"  Votes:    {crowd.votes:,}; Krippendorff's alpha {crowd.agreement:.2f}"
     people = sorted(crowd.annotators, key=lambda person: not person.is_spammer)[:_PEOPLE_SHOWN]
-    width = max(len("Annotator"), *(len(person.name) for person in people))
-    yield f"  {'Annotator':{width}}   Votes  Skips  Seconds  Accuracy (95%)"
+    width = max(map(len, ["Annotator", *(person.name for person in people)]))
+    if people:
+        yield f"  {'Annotator':{width}}   Votes  Skips  Seconds  Accuracy (95%)"
     for person in people:
         seconds = "" if person.seconds_a_task is None else f"{person.seconds_a_task:.1f}"
         counts = f"{person.votes:7,} {person.skips:6,} {seconds:>8}"
@@ -28,6 +29,8 @@ def crowd_lines(crowd: Crowd) -> Iterator[str]:
         yield "  Accuracy needs tasks with several votes or a ground truth: see connect --votes."
     yield from _tasks("Disputed", crowd.disputed_count, crowd.disputed)
     yield from _tasks("Likely wrong", crowd.likely_wrong_count, crowd.likely_wrong)
+    if crowd.disputed or crowd.likely_wrong:
+        yield "  Settle them under Review on the project's admin page."
     if crowd.shunned:
         first = ", ".join(map(str, crowd.shunned[:_TASKS_SHOWN]))
         yield f"  Set aside, as people skip them: {crowd.shunned_count:,} (task {first})"
@@ -35,7 +38,7 @@ def crowd_lines(crowd: Crowd) -> Iterator[str]:
 
 def _judgement(person: Annotator) -> str:
     if person.accuracy is None or person.interval is None:
-        return "unknown"
+        return f"settled {person.settled:,}" if person.settled else "unknown"
     figures = "{:.0%} ({:.0%} to {:.0%})".format(person.accuracy, *person.interval)
     if person.is_spammer:
         return f"{figures}  likely spammer"

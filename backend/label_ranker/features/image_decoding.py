@@ -1,6 +1,8 @@
-"""From an image file to a small square of what annotators see."""
+"""From an image file to a small copy of what annotators see."""
 
+from collections.abc import Callable
 from io import BytesIO
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from label_ranker.media.failures import Unreadable
 
 MOST_PIXELS = 65_000_000
 _TINY_PIXELS = 64 * 64
+_LONGEST_PREVIEW_SIDE = 800
 # Pillow knows many more, and hands some to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"it has over {MOST_PIXELS // 10**6} million pixels; scale it down"
@@ -24,17 +27,40 @@ _UPRIGHT = {
 }
 
 Pixels = NDArray[np.uint8]
+Size = tuple[int, int]
 
 
 def decode_square(file: bytes, side: int, side_if_tiny: int | None = None) -> Pixels | Unreadable:
     """RGB of shape (side, side, 3). It is squeezed, as a crop could cut off what is asked about."""
+
+    def size(width: int, height: int) -> Size:
+        chosen = side_if_tiny if side_if_tiny and width * height <= _TINY_PIXELS else side
+        return chosen, chosen
+
+    image = _decoded(file, size)
+    return image if isinstance(image, Unreadable) else np.asarray(image)
+
+
+def as_preview(file: bytes) -> bytes | Unreadable:
+    """A PNG for people to look at, in the image's own proportions."""
+
+    def size(width: int, height: int) -> Size:
+        scale = min(1, _LONGEST_PREVIEW_SIDE / max(width, height))
+        return ceil(width * scale), ceil(height * scale)
+
+    image, content = _decoded(file, size), BytesIO()
+    if isinstance(image, Unreadable):
+        return image
+    image.save(content, "PNG", compress_level=1)
+    return content.getvalue()
+
+
+def _decoded(file: bytes, size: Callable[[int, int], Size]) -> Image.Image | Unreadable:
     try:
         with Image.open(BytesIO(file), formats=_FORMATS) as image:
             if image.width * image.height > MOST_PIXELS:
                 return Unreadable(_TOO_MANY_PIXELS)
-            if side_if_tiny and image.width * image.height <= _TINY_PIXELS:
-                side = side_if_tiny
-            return np.asarray(_square(image, side))
+            return _resized(image, size(image.width, image.height))
     except Image.DecompressionBombError:
         return Unreadable(_TOO_MANY_PIXELS)
     except UnidentifiedImageError:
@@ -44,9 +70,9 @@ def decode_square(file: bytes, side: int, side_if_tiny: int | None = None) -> Pi
         return Unreadable("the image is damaged or cut short")
 
 
-def _square(image: Image.Image, side: int) -> Image.Image:
-    image.draft(None, (side, side))  # A JPEG can be decoded at down to an eighth of its size.
-    small = _in_eight_bits(image).resize((side, side), Image.Resampling.BICUBIC, reducing_gap=3)
+def _resized(image: Image.Image, size: Size) -> Image.Image:
+    image.draft(None, size)  # A JPEG can be decoded at down to an eighth of its size.
+    small = _in_eight_bits(image).resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
     if small.mode == "RGBA":
         small = Image.alpha_composite(Image.new("RGBA", small.size, "white"), small)
     # ImageOps.exif_transpose would copy the image at its full size.

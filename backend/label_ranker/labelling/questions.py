@@ -73,7 +73,7 @@ class Question:
 
     def from_exported(self, given: Any) -> Label | None:
         """The label that `exported` writes so, or None if this is not one."""
-        names = given if self.is_multiple else [given]
+        names = given if self.is_multiple else [NOT_ASKED if given is None else given]
         if not isinstance(names, list) or not all(type(name) in _PLAIN for name in names):
             return None
         return sorted(set(map(str, names))) if self.is_multiple else str(given)
