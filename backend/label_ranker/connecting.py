@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from label_ranker import links
-from label_ranker.errors import Problem
+from label_ranker.errors import Problem, Unfit
 from label_ranker.extra_params import ExtraParams, read_extra_params
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.payloads import VERSION, Backend, Models, ServingSettings
+from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options import Options, parse_options
 from label_ranker.prelabelling import live_backend, stored_version
 from label_ranker.service import Service
-from label_ranker.serving import OURS, ours, settings_to_restore, version_is_ours
+from label_ranker.serving import ours, settings_to_restore, version_is_ours
 from label_ranker.store.tables import Phase, Project
 from label_ranker.voting.maximum import hand_back, plan_voting, take_over
 from label_ranker.voting.setting import Voting
@@ -29,6 +29,7 @@ class Plan:
     original: ServingSettings
     voting_before: Voting | None
     models: Models
+    stays_paused: bool = False  # Then only the options are saved, for when it is resumed.
 
     @property
     def copied_version(self) -> str | None:
@@ -80,6 +81,10 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
 
 def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | None:
     votes = plan.options.votes
+    if plan.stays_paused:
+        if revisit:
+            raise Problem("Finished tasks cannot be revisited while the project stays paused.")
+        return plan.voting_before
     if votes != "project":
         return plan_voting(
             service.label_studio, plan.remote, plan.voting_before, votes, revisit=revisit
@@ -96,18 +101,12 @@ def reviewer_ids(service: Service, plan: Plan) -> dict[str, int]:
     ids = dict(plan.known.reviewer_ids if plan.known else {})
     ids |= {email.lower(): user_id for user_id, email in accounts.items()}
     if unknown := [email for email in emails if email not in ids]:
-        raise Problem(
-            f"The reviewer {unknown[0]!r} has no account in Label Studio. Give the email address "
-            "that its Organization page lists."
+        raise Unfit(
+            "reviewers",
+            f"names {unknown[0]!r}, who has no account in Label Studio. Give the email address "
+            "that its Organization page lists.",
         )
     return {email: ids[email] for email in emails}
-
-
-def was_edited(backend: Backend, project: Project) -> bool:
-    """Whether someone added our backend anew or changed it under Settings > Model."""
-    options = read_extra_params(backend.extra_params).options_over(project.chosen_options)
-    is_same = (backend.id, backend.url) == (project.backend_id, project.backend_url)
-    return not is_same or options != project.chosen_options
 
 
 def connect(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
@@ -116,34 +115,13 @@ def connect(service: Service, plan: Plan, backend_url: str, *, revisit: bool = F
     If new options change the order, return the number of the retrain that applies them.
     """
     with service.rounds.lock(plan.remote.id)():
-        retrain = _link(service, plan, backend_url, revisit=revisit)
+        retrain = link(service, plan, backend_url, revisit=revisit)
     service.rounds.revive(plan.remote.id)
     return retrain
 
 
-def adopt(service: Service, project_id: int) -> Project | None:
-    """Take a project on as Label Studio lists our backend, if it does. Needs the project's lock."""
-    plan = plan_connection(service, project_id, {})
-    if plan.backend is None:
-        return None
-    _link(service, plan, plan.backend.url)
-    # The form under Settings > Model has no way to ask.
-    service.store.projects.change(
-        project_id,
-        awaits_consent=bool(plan.ends_prelabels_of),
-        is_paused_by_admin=_was_paused(plan),
-    )
-    return service.store.projects.get(project_id)
-
-
-def _was_paused(plan: Plan) -> bool:
-    """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
-    is_linked = read_extra_params(plan.backend and plan.backend.extra_params).original is not None
-    is_ranked = VERSION in plan.models.prediction_counts
-    return not plan.known and is_linked and is_ranked and plan.remote.sampling != OURS.sampling
-
-
-def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
+def link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
+    """What `connect` does, for a caller that has the project's lock."""
     label_studio, remote = service.label_studio, plan.remote
     login = service.credentials.backend
     voting = planned_voting(service, plan, revisit=revisit)
@@ -158,23 +136,24 @@ def _link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fal
         "label_config": remote.label_config,
         "copied_version": plan.copied_version,
         "other_models": plan.models.others,
-        "awaits_consent": False,
         "chosen_options": plan.options.model_dump(),
         "reviewer_ids": reviewers,
         "original_settings": plan.original.model_dump(),
-        "voting_state": voting and voting.model_dump() | {"is_changing": True},
-        # Not known until a round has looked.
-        "overlaps_to_write": int(voting is not None),
+        "refused_options": None,
+        "voting_state": voting and voting.model_dump(),
         "backend_id": backend.id,
         "backend_title": backend.title,
         "backend_url": backend_url,
         "webhook_note": links.secure_webhook(label_studio, remote.id, backend_url, login),
     }
-    retrain = _record(service, plan, columns)
+    if plan.stays_paused or voting is None:
+        return _record(service, plan, columns | {"overlaps_to_write": 0})
+    # How many overlaps are left to write is not known until a round has looked.
+    changing = {"voting_state": voting.model_dump() | {"is_changing": True}, "overlaps_to_write": 1}
+    retrain = _record(service, plan, columns | changing)
     # Last, so that what it overwrites is saved in both places.
-    if voting:
-        take_over(label_studio, remote, voting)
-        service.store.projects.change(remote.id, voting_state=voting.model_dump())
+    take_over(label_studio, remote, voting)
+    service.store.projects.change(remote.id, voting_state=voting.model_dump())
     return retrain
 
 
@@ -198,11 +177,11 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
         columns["is_loading"] = True  # What we have of each task is of no use now.
     wanted = ours(shows_prelabels=plan.shows_prelabels)
     is_serving = known.phase == Phase.LIVE and remote.serving == wanted
+    if not plan.stays_paused:
+        columns["phase"] = Phase.LIVE if is_serving else Phase.CONNECTING
+        columns |= {"pause_reason": None, "is_paused_by_admin": False, "awaits_consent": False}
     projects.change(
         remote.id,
-        phase=Phase.LIVE if is_serving else Phase.CONNECTING,
-        pause_reason=None,
-        is_paused_by_admin=False,
         removal=None,
         work_version=Project.work_version + 1,  # So that the review follows the new options.
         round_error=None,

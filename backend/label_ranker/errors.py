@@ -18,6 +18,14 @@ class StorageProblem(Problem):
     """Our own database or queue failed, so not even the failure can be stored."""
 
 
+class Unfit(Problem):
+    """An option cannot work in this project."""
+
+    def __init__(self, option: str, reason: str) -> None:
+        super().__init__(f"The option {option} {reason}")
+        self.option = option
+
+
 class NoModelYet(Problem):
     def __init__(self) -> None:
         super().__init__(

@@ -25,7 +25,14 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
     }
     notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
     notes.append(project.voting_note)
-    if project.voting and 0 < tally.people < project.voting.maximum:
+    if project.refused_options:
+        notes.append(
+            f"The options in the model's extra params were not taken. {project.refused_options}"
+        )
+    if state == "paused":
+        if project.voting and not project.voting.is_handed_back:
+            notes.append("The project's own number of votes a task is being restored.")
+    elif project.voting and 0 < tally.people < project.voting.maximum:
         notes.append(
             f"Each task waits for {project.voting.maximum} people, and only {tally.people} have "
             "taken part. Bring in more, or lower --votes."

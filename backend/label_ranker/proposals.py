@@ -1,11 +1,13 @@
 """What connecting or disconnecting would change, in words. Making one changes nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from label_ranker import connecting
 from label_ranker.connecting import Plan
 from label_ranker.disconnecting import forms_may_name_our_rows, refuse_while_disconnecting
+from label_ranker.errors import Problem
 from label_ranker.fitness import check_fitness
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import predicted_by
@@ -41,9 +43,15 @@ def propose_connection(
     url: str | None = None,
     *,
     revisit: bool = False,
+    keep_paused: bool = False,
 ) -> Connection:
+    """With `keep_paused`, a paused project only gets the new options."""
     refuse_while_disconnecting(service, project_id)
     plan = connecting.plan_connection(service, project_id, options)
+    if keep_paused and plan.known and plan.known.pause_reason:
+        if plan.backend is None:
+            raise Problem("Its options are kept in our backend, which was removed. Resume it.")
+        plan = replace(plan, stays_paused=True)
     config = check_fitness(service, plan)
     service.shared.serving_address()
     voting = connecting.planned_voting(service, plan, revisit=revisit)
@@ -62,6 +70,8 @@ def propose_connection(
         *unused_options(plan.options.arguments),
     ]
     changes = [*_serving_changes(plan, url), *_voting_changes(plan, voting, revisit)]
+    if plan.stays_paused:
+        changes = ["save the options in our ML backend, and leave the project paused"]
     return Connection(Proposal(facts, changes), plan, url)
 
 
@@ -79,7 +89,7 @@ def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> 
     changes = ["remove our ML backend and webhook", "remove our predictions"]
     if not purge and forms_may_name_our_rows(service.label_studio, plan):
         changes[-1] += " from finished tasks; those on open tasks need --purge"
-    if voting := plan.voting_before:
+    if (voting := plan.voting_before) and not voting.is_handed_back:
         changes.append("close the tasks that we reopened for more votes")
         if voting.original_maximum != voting.maximum == plan.remote.maximum_annotations:
             changes.append(f"set maximum_annotations back to {voting.original_maximum}")
@@ -132,7 +142,7 @@ def _serving_changes(plan: Plan, url: str) -> Iterator[str]:
 def _voting_changes(plan: Plan, voting: Voting | None, revisit: bool) -> Iterator[str]:
     now = plan.remote.maximum_annotations
     if voting is None:
-        if plan.voting_before:
+        if plan.voting_before and not plan.voting_before.is_handed_back:
             yield "close the tasks that we reopened, and restore maximum_annotations"
         return
     if now != voting.maximum:

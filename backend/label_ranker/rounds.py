@@ -4,10 +4,11 @@ import time
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from label_ranker.connecting import adopt, known_project
+from label_ranker.adopting import adopt
+from label_ranker.connecting import known_project
 from label_ranker.label_studio import payloads
 from label_ranker.pacing import Pace
-from label_ranker.pausing import pause_if_asked
+from label_ranker.pausing import hand_votes_back, pause_if_asked, take_votes_again
 from label_ranker.publishing.answered import plan_answered
 from label_ranker.publishing.head import plan_head
 from label_ranker.publishing.reserve import FEWEST_ROWS, OPENING_ROWS, plan_stopgap
@@ -76,7 +77,10 @@ class Rounds:
         if project.pause_reason or not project.audited_at or not remote.model_version:
             project = audit(self._service, project)
         if pause_if_asked(self._service, project, remote):
+            hand_votes_back(self._service, project_id)
             return False
+        if take_votes_again(self._service, project):
+            return True
 
         more_to_read = self._sync(project, remote)
         project = self._advance_retrains(project)

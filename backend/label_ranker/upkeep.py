@@ -3,7 +3,7 @@
 import time
 
 from label_ranker import links
-from label_ranker.connecting import adopt, was_edited
+from label_ranker.adopting import adopt, was_edited
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.locks import if_free

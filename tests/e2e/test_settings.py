@@ -5,6 +5,7 @@ import time
 from label_ranker.demo.data import choice
 from label_ranker.serving import OURS
 from tests.support.examples import table
+from tests.support.forms import config_of
 from tests.support.live import eventually
 
 
@@ -120,3 +121,32 @@ def test_more_votes_a_task_reopen_tasks_and_the_majority_counts(new_project, peo
     project.settle()
 
     assert (project.status()["classes"], project.status()["open_tasks"]) == ({other: 1}, 19)
+
+
+def test_options_that_cannot_work_are_refused_whichever_way_they_come(project_with):
+    project = project_with(config_of(["tags"]), [{"data": {"text": f"note {n}"}} for n in range(5)])
+    project.change(maximum_annotations=2, overlap_cohort_percentage=50)
+    unfit = {
+        "holds no list of numbers": {"embedding_field": "text"},
+        "is in none of the first 5 tasks": {"embedding_field": "vector"},
+        "overlap_cohort_percentage": {"votes": 3},
+        "takes several answers": {"score": "expected-error"},
+    }
+    before = project.settings()["sampling"]
+    project.edit_extra_params({"votes": 3})
+    project.settle()
+    assert (project.status()["state"], project.settings()["sampling"]) == ("paused", before)
+    assert "overlap_cohort_percentage" in project.cli("status")
+
+    project.edit_extra_params({"text_features": "tfidf"})
+    project.audit()
+    options = project.status()["options"]
+    for reason, wrong in unfit.items():
+        [(name, value)] = wrong.items()
+        flag = f"--{name.replace('_', '-')}"
+        assert reason in project.cli("connect", "--yes", flag, value, succeeds=False)
+        project.edit_extra_params(wrong)
+        project.audit()
+        status = project.status()
+        assert (status["state"], status["options"]) == ("live", options)
+        assert reason in " ".join(status["notes"])

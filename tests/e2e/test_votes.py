@@ -1,6 +1,7 @@
 """Several votes a task, on the real Label Studio."""
 
 import csv
+import json
 import random
 import shutil
 from collections import defaultdict
@@ -159,6 +160,46 @@ def test_a_projects_own_maximum_comes_back_without_reopening_anything(new_projec
     assert maximum(project) == 2
     assert done != half_done
     assert overlaps(project) == {i: (1, True) if i == done else (2, False) for i in project.truth}
+
+
+def test_a_pause_gives_the_project_its_own_votes_back_and_outlasts_new_options(new_project, people):
+    project = new_project(table(8))
+    project.change(maximum_annotations=3)
+    project.connect("--votes", "adaptive")
+    done = project.label_next(people[0])
+
+    project.cli("pause")
+    started = project.label_next(people[0])
+
+    def is_paused_with_its_own_votes():
+        project.audit()
+        own = {i: (1, True) if i == done else (3, False) for i in project.truth}
+        return (project.status()["state"], maximum(project), overlaps(project)) == (
+            "paused",
+            3,
+            own,
+        )
+
+    assert is_paused_with_its_own_votes()
+    [backend] = project.backends()
+    options = json.loads(backend["extra_params"]) | {"most_votes": 4}
+    project.edit_extra_params(options)
+    assert is_paused_with_its_own_votes()
+    project.cli("connect", "--yes", "--keep-paused", "--target", "90%")
+    assert is_paused_with_its_own_votes()
+    assert {"most_votes": 4, "target": 0.9}.items() <= project.status()["options"].items()
+
+    project.connect("--votes", "2")
+    assert (maximum(project), overlaps(project)[started]) == (2, (2, False))
+    project.change(sampling="Uniform sampling")
+    project.settle()
+    assert (maximum(project), overlaps(project)[started]) == (3, (3, False))
+    project.change(sampling="Uncertainty sampling")
+    project.settle()
+    assert (project.status()["state"], maximum(project)) == ("live", 2)
+    project.cli("pause")
+    project.cli("disconnect", "--yes")
+    assert overlaps(project) == {i: (1, True) if i == done else (3, False) for i in project.truth}
 
 
 def test_a_task_that_everyone_skips_stops_coming_first(new_project, people):

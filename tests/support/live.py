@@ -105,6 +105,15 @@ class LiveProject:
     def backends(self):
         return self.admin.call("GET", "/api/ml/", params={"project": self.id})
 
+    def edit_extra_params(self, options):
+        """Save our backend under Settings > Model, which adds it if it is not there."""
+        login, earlier = self.backend.service.credentials.backend, self.backends()
+        form = {"project": self.id, "title": "ours", "url": self.backend.program.url}
+        form |= {"auth_method": "BASIC_AUTH", "extra_params": json.dumps(options)}
+        form |= {"basic_auth_user": login.user, "basic_auth_pass": login.password}
+        call = ("PATCH", f"/api/ml/{earlier[0]['id']}") if earlier else ("POST", "/api/ml/")
+        self.admin.call(*call, json=form)
+
     def webhooks(self):
         return self.admin.call("GET", "/api/webhooks/", params={"project": self.id})
 

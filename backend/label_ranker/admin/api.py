@@ -52,7 +52,9 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
     @api.post(f"{project}/connect")
     def connect(project_id: int) -> ResponseReturnValue:
         revisit = _flag("revisit")
-        proposal, plan, url = propose_connection(service, project_id, _options(), revisit=revisit)
+        proposal, plan, url = propose_connection(
+            service, project_id, _options(), revisit=revisit, keep_paused=_flag("keep_paused")
+        )
         if _flag("preview"):
             return proposal._asdict()
         connecting.connect(service, plan, url, revisit=revisit)

@@ -42,12 +42,14 @@ from label_ranker.status import Status
 @project_option("imports", type=click.Choice(get_args(ImportsAre)))
 @project_option("reviewers", metavar="EMAIL,...")
 @click.option("--revisit", is_flag=True, help="Apply --votes to finished tasks too, at your cost.")
+@click.option("--keep-paused", is_flag=True, help="Change a paused project's options only.")
 @yes_option
 def connect(
     project_id: int,
     backend_url: str | None,
     yes: bool,
     revisit: bool,
+    keep_paused: bool,
     method: dict[str, Any],
     **options: Any,
 ) -> None:
@@ -56,7 +58,8 @@ def connect(
     Options that are left out keep their values. Returns once a ranking is live.
     """
     changed = method | {name: value for name, value in options.items() if value is not None}
-    connect_project(open_service(), project_id, changed, backend_url, yes=yes, revisit=revisit)
+    flags = {"yes": yes, "revisit": revisit, "keep_paused": keep_paused}
+    connect_project(open_service(), project_id, changed, backend_url, **flags)
 
 
 def connect_project(
@@ -67,14 +70,20 @@ def connect_project(
     *,
     yes: bool,
     revisit: bool = False,
+    keep_paused: bool = False,
 ) -> None:
-    proposal, plan, url = propose_connection(service, project_id, options, url, revisit=revisit)
+    proposal, plan, url = propose_connection(
+        service, project_id, options, url, revisit=revisit, keep_paused=keep_paused
+    )
     say_proposal(proposal)
     say("The old values are saved, and `label-ranker disconnect` restores them.")
     confirm(yes, default=not plan.ends_prelabels_of)
 
     started = time.time()
     retrain = connecting.connect(service, plan, url, revisit=revisit)
+    if plan.stays_paused:
+        say(f"Saved. The project stays paused until `label-ranker connect {project_id}`.")
+        return
 
     def is_live(status: Status) -> bool:
         is_reordered = retrain is None or status.retrains.published >= retrain

@@ -25,7 +25,7 @@ def crowd_lines(crowd: Crowd) -> Iterator[str]:
         yield f"  and {more:,} more; --json lists all"
     if accepted := sum(person.accepted for person in crowd.annotators):
         yield f"  {accepted:,} votes only accepted a pre-label. Accuracy and alpha leave them out."
-    elif crowd.question and not any(person.checked for person in crowd.annotators):
+    elif crowd.question and people and not any(person.checked for person in crowd.annotators):
         yield "  Accuracy needs tasks with several votes or a ground truth: see connect --votes."
     yield from _tasks("Disputed", crowd.disputed_count, crowd.disputed)
     yield from _tasks("Likely wrong", crowd.likely_wrong_count, crowd.likely_wrong)

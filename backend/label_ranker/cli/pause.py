@@ -3,7 +3,7 @@
 import click
 
 from label_ranker import pausing
-from label_ranker.cli.common import say
+from label_ranker.cli.common import progress_of, say
 from label_ranker.cli.projects import open_service, project_argument
 
 
@@ -11,5 +11,6 @@ from label_ranker.cli.projects import open_service, project_argument
 @project_argument
 def pause(project_id: int) -> None:
     """Serve tasks as before `connect`, and keep the ranking for later."""
-    pausing.pause(open_service(), project_id)
+    with progress_of("Restoring overlaps") as progress:
+        pausing.pause(open_service(), project_id, progress)
     say(f"Paused. `label-ranker connect {project_id}` resumes it.")

@@ -60,6 +60,7 @@ class Project(Base):
     supply_error: Mapped[str | None]
     review_error: Mapped[str | None]
     failed_at: Mapped[float] = mapped_column(default=0.0)
+    refused_options: Mapped[str | None]  # Why those in the extra params were put back.
     webhook_note: Mapped[str | None]
     features_note: Mapped[str | None]
     ranking_note: Mapped[str | None]

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from label_ranker.errors import Problem
+from label_ranker.errors import Problem, Unfit
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio, NoSuchTask
 from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, number
@@ -23,18 +23,19 @@ def plan_voting(
 ) -> Voting:
     """Note how the project stands. Nothing is changed."""
     maximum = remote.maximum_annotations
+    if earlier and earlier.is_handed_back:
+        now = plan_voting(label_studio, remote, None, votes, revisit=revisit)
+        if revisit or earlier.votes != votes:
+            return now
+        # What the pause closed or let finish was not finished before, so it gets its votes.
+        unfinished = sorted({*earlier.unfinished, *now.unfinished})
+        return now.model_copy(
+            update={"last_old_answer": earlier.last_old_answer, "unfinished": unfinished}
+        )
     if earlier and earlier.votes == votes and not earlier.was_overruled(maximum):
         last_old = 0 if revisit else earlier.last_old_answer
         return earlier.model_copy(update={"last_old_answer": last_old, "is_changing": False})
-    if remote.overlap_cohort_percentage < 100 and (remote.maximum_annotations, votes) != (
-        1,
-        "adaptive",
-    ):
-        raise Problem(
-            f"This project gives several votes to {remote.overlap_cohort_percentage}% of its "
-            "tasks, and Label Studio picks them anew at every import. Set its "
-            "overlap_cohort_percentage to 100 before using --votes."
-        )
+    check_overlap_cohort(remote, votes)
     differing = is_finished(False), number("overlap", "not_equal", maximum)
     own_overlaps = (
         earlier.own_overlaps
@@ -57,6 +58,18 @@ def plan_voting(
         last_old_answer=max(old_answers, default=0),
         unfinished=unfinished,
     )
+
+
+def check_overlap_cohort(remote: payloads.Project, votes: Votes) -> None:
+    """Refuse a project in which Label Studio decides which tasks get several votes."""
+    share, maximum = remote.overlap_cohort_percentage, remote.maximum_annotations
+    if share < 100 and (maximum, votes) != (1, "adaptive"):
+        raise Unfit(
+            "votes",
+            f"cannot be followed: this project gives several votes to {share}% of its tasks, and "
+            "Label Studio picks them anew at every import. First set its "
+            "overlap_cohort_percentage to 100.",
+        )
 
 
 def as_it_ends(label_studio: LabelStudio, remote: payloads.Project, voting: Voting) -> Voting:
@@ -87,13 +100,22 @@ def hand_back(
     service: Service, remote: payloads.Project, voting: Voting, progress: Progress
 ) -> None:
     """Close every task that we reopened, and restore the project's own settings."""
-    label_studio = service.label_studio
-    voting = as_it_ends(label_studio, remote, voting)
-    service.store.projects.change(remote.id, voting_state=voting.model_dump())
-    original = voting.original_maximum
-    _set_maximum(label_studio, remote, original, reopen=False)
-    if original == 1 and not voting.own_overlaps:
+    if voting.is_handed_back:
         return
+    label_studio, projects = service.label_studio, service.store.projects
+    voting = as_it_ends(label_studio, remote, voting)
+    projects.change(remote.id, voting_state=voting.model_dump())
+    _set_maximum(label_studio, remote, voting.original_maximum, reopen=False)
+    if voting.original_maximum > 1 or voting.own_overlaps:
+        _restore_overlaps(label_studio, remote, voting, progress)
+    done = voting.model_dump() | {"is_changing": False, "is_handed_back": True}
+    projects.change(remote.id, voting_state=done, overlaps_to_write=0, voting_note=None)
+
+
+def _restore_overlaps(
+    label_studio: LabelStudio, remote: payloads.Project, voting: Voting, progress: Progress
+) -> None:
+    original = voting.original_maximum
     unfinished = {*voting.unfinished, *voting.own_overlaps}
     changes = {}
     for task in label_studio.all_tasks(remote.id):

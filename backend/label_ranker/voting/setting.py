@@ -17,6 +17,8 @@ class Voting(BaseModel):
     unfinished: list[int]
     # Set while we change the maximum, which takes several steps.
     is_changing: bool = False
+    # Set while the project has its own settings back, as it has during a pause.
+    is_handed_back: bool = False
 
     @property
     def maximum(self) -> int:

@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column(
         "projects", sa.Column("reviewer_ids", sa.JSON(), nullable=False, server_default="{}")
     )
+    op.add_column("projects", sa.Column("refused_options", sa.String(), nullable=True))
     op.add_column("reviews", sa.Column("doubts", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("answers", sa.Column("author", sa.BigInteger(), nullable=True))
     op.add_column(
