@@ -19,13 +19,24 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.preprocessing import scale
 
 from benchmarks.command import benchmark, data_folder_argument, print_table, tables_option
+from benchmarks.simulated_crowds import HEADER, simulated_rows
 from benchmarks.timing import seconds
 from ranked_batch import consensus, worth_another_vote
 from ranked_batch.crowd.asking import UNSURE
 from ranked_batch.crowd.result import Consensus
+from tests.support.crowds import one_sided_votes
 
 SETS = ("music_genre", "dog")
+HELD_OUT = "weather_sentiment"  # No constant was chosen on it,
 SEEDS = range(10)
+ONE_SIDED_SEEDS = range(1_000, 1_020)  # nor on these.
+ONE_SIDED = {
+    "160 workers, 10 votes": {"workers": 160, "votes": 10, "share": 0.5, "guessers": 0.15},
+    "the busiest guess": {"workers": 160, "votes": 10, "share": 0.5, "guessers": 0.05, "haste": 30},
+    "40 workers, 20% yes": {"workers": 40, "votes": 10, "share": 0.2, "guessers": 0.3},
+    "12 workers, 5 votes": {"workers": 12, "votes": 5, "share": 0.35, "guessers": 0.1},
+    "60 workers, 3 votes": {"workers": 60, "votes": 3, "share": 0.5, "guessers": 0.15},
+}
 NEW_TASKS_A_ROUND = 50
 CALIBRATION_BINS = 5
 ADAPTIVE_SETTINGS = [(UNSURE, False), (UNSURE, True), (0.05, False), (0.35, False)]
@@ -44,6 +55,7 @@ class Crowd(NamedTuple):
 
     def is_right(self, labels: Any) -> pd.Series:
         labels = pd.Series(labels)
+        labels = labels[labels.index.isin(self.gold.index)]
         return labels == self.gold[labels.index]
 
 
@@ -97,6 +109,23 @@ def samples(name: str, crowd: Crowd) -> Iterator[tuple[str, list[Crowd]]]:
     yield f"{name}, all votes", [crowd]
     for votes in (5, 3, 2):
         yield f"{name}, {votes} votes", [crowd.shuffled(seed).first(votes) for seed in SEEDS]
+
+
+def two_class_samples(dog: Crowd) -> Iterator[tuple[str, list[Crowd]]]:
+    """Simulated crowds of one-sided annotators, and real votes on whether a dog is of one breed."""
+
+    def simulated(shape: dict[str, Any], seed: int) -> Crowd:
+        cast, truth = one_sided_votes(tasks=800, seed=seed, **shape)
+        answers = pd.DataFrame(np.column_stack(cast), columns=["task", "worker", "label"])
+        return Crowd(answers, pd.Series(truth), None)
+
+    def is_it(breed: int) -> Crowd:
+        answers = dog.answers.assign(label=dog.answers["label"].eq(breed).astype(int))
+        return Crowd(answers, dog.gold.eq(breed).astype(int), None)
+
+    for title, shape in ONE_SIDED.items():
+        yield f"simulated, {title}", [simulated(shape, seed) for seed in ONE_SIDED_SEEDS]
+    yield "dog, one breed or not", list(map(is_it, dog.gold.unique()))
 
 
 def accuracy_row(title: str, crowds: list[Crowd]) -> list[str]:
@@ -176,14 +205,20 @@ def speed_row(votes: int, classes: int) -> list[str]:
 
 @benchmark
 @data_folder_argument
-@tables_option("--part", ["accuracy", "calibration", "adaptive", "speed"])
+@tables_option("--part", ["accuracy", "two-class", "simulated", "calibration", "adaptive", "speed"])
 def main(folder: Path, wanted: tuple[str, ...]) -> None:
     """Print the consensus's accuracy, calibration and speed, and what adaptive voting buys."""
     warnings.simplefilter("ignore")  # The peers warn of changes in pandas.
     crowds = {name: read_crowd(folder / "crowd" / name) for name in SETS}
     every = [sample for name, crowd in crowds.items() for sample in samples(name, crowd)]
+    methods = ["Set", *WITHOUT_FEATURES, *WITH_FEATURES]
     if "accuracy" in wanted:
-        print_table(["Set", *WITHOUT_FEATURES, *WITH_FEATURES], starmap(accuracy_row, every))
+        held_out = samples(HELD_OUT, read_crowd(folder / "crowd" / HELD_OUT))
+        print_table(methods, starmap(accuracy_row, [*every, *held_out]))
+    if "two-class" in wanted:
+        print_table(methods, starmap(accuracy_row, two_class_samples(crowds["dog"])))
+    if "simulated" in wanted:
+        print_table(HEADER, simulated_rows(folder))
     if "calibration" in wanted:
         header = ["Set", "Mean confidence", "Accuracy", "Calibration error"]
         print_table(header, starmap(calibration_row, every))

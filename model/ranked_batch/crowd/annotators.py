@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats, as_shares, row_dots
-from ranked_batch.crowd.counting import tally
-from ranked_batch.crowd.question import Marks, Question
+from ranked_batch.crowd.counting import blend, tally
+from ranked_batch.crowd.question import SKILL_PRIOR, Marks, Question
 from ranked_batch.crowd.votes import Votes
 
 # At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.
@@ -44,10 +44,10 @@ def describe_annotators(
     counts = np.bincount(votes.workers)
     checked = np.bincount(votes.workers, votes.is_checked).astype(int)
     marks = question.marks()
-    luck = marks.luck
+    luck = np.bincount(votes.workers, marks.luck) / counts
     accuracies = luck[:, None] + SKILLS * np.where(SKILLS < 0, luck[:, None], 1 - luck[:, None])
     # Before any vote, every accuracy is as likely as any other.
-    chances = as_shares(_likelihoods(votes, marks) * np.gradient(accuracies, axis=1))
+    chances = as_shares(_likelihoods(votes, marks, luck) * np.gradient(accuracies, axis=1))
     is_spammer = question.guessers()
     if is_spammer is None:
         line = spam_line(chances @ SKILLS, checked)
@@ -77,11 +77,17 @@ def spam_line(skills: Floats, checks: Any) -> float:
     return float(SPAM_SKILL * good) if good > LEAST_GOOD else 0.0
 
 
-def _likelihoods(votes: Votes, marks: Marks) -> Floats:
-    """Workers by `SKILLS`."""
-    workers = votes.workers[marks.is_counted]
-    by_worker = tally(workers, np.arange(len(workers)), (len(marks.luck), len(workers)))
-    best, worst = ((ratios - 1).astype(np.float32) for ratios in (marks.if_right, marks.if_wrong))
+def _likelihoods(votes: Votes, marks: Marks, luck: Floats) -> Floats:
+    """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
+    workers, right = votes.workers[marks.is_counted], marks.right[marks.is_counted]
+    by_worker = tally(workers, np.arange(len(workers)), (len(luck), len(workers)))
+    usual = blend(right.sum(), np.asarray(len(right)), 0.5, 1)
+    record = blend(by_worker @ right, by_worker.sum(axis=1), usual, SKILL_PRIOR)[workers]
+    # The chance that a vote is right owes something to its worker's record. This takes it out.
+    if_right, if_wrong = right / record, (1 - right) / (1 - record)
+    # How much likelier than by guessing each vote is at either end of the scale.
+    if_guessed = if_wrong + luck[workers] * (if_right - if_wrong)
+    best, worst = ((each / if_guessed - 1).astype(np.float32) for each in (if_right, if_wrong))
     evidence = np.column_stack(
         [by_worker @ np.log1p(abs(s) * (worst if s < 0 else best)) for s in SKILLS.tolist()]
     )

@@ -73,7 +73,10 @@ def best_scale(question: Question, scores: Floats, care: float = 0) -> tuple[flo
     fit = question.fit(sample_rows(len(scores), CALIBRATION_SAMPLE, seed=0), scores, care)
     if not scores.any():
         return 0.0, fit(0)
+    # The fit is nearly a parabola in the logarithm, so the search takes half the steps there.
     best = minimize_scalar(
-        lambda scale: -fit(scale), bounds=(0, GREATEST_SCALE), options={"xatol": 0.02}
+        lambda log: -fit(np.expm1(log).item()),
+        bounds=(0, np.log1p(GREATEST_SCALE)),
+        options={"xatol": 0.015},
     )
-    return float(best.x), -float(best.fun)
+    return float(np.expm1(best.x)), -float(best.fun)

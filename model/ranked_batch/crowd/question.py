@@ -24,16 +24,11 @@ class Verdicts(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """What the votes show of their workers.
+    """What the votes show of their workers. Each array has an entry for each vote."""
 
-    A vote is `if_right` times likelier from someone who is always right, and `if_wrong` times
-    likelier from someone who never is, than from someone who guesses.
-    """
-
-    is_counted: Any  # For each vote. The next two have an entry for each counted one.
-    if_right: Floats
-    if_wrong: Floats
-    luck: Floats  # For each worker, how often their answers would fit any task.
+    is_counted: Any  # Whether its worker is judged by it.
+    right: Floats  # The chance that it is right.
+    luck: Floats  # The chance that its answer would be right on any other task.
 
 
 class Question(Protocol):

@@ -124,6 +124,8 @@ class Chooser:
 
 def as_sets(ticks: Any, names: list[Any]) -> list[frozenset[Any]]:
     """Each row of ticks as the set of its classes' names."""
-    held = [names[column] for column in ticks.nonzero()[1].tolist()]
-    ends = np.count_nonzero(ticks, axis=1).cumsum().tolist()
-    return [frozenset(held[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    packed = np.packbits(ticks, axis=1)
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    distinct = [frozenset(names[n] for n in row.nonzero()[0].tolist()) for row in ticks[firsts]]
+    return [distinct[place] for place in places.tolist()]

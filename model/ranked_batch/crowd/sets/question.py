@@ -10,10 +10,8 @@ from scipy.special import betainc, expit, logit
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.annotators import SPAM_CERTAINTY, spam_line
 from ranked_batch.crowd.correlation import vote_discounts
-from ranked_batch.crowd.counting import blend
 from ranked_batch.crowd.question import (
     LEAST_PROBABILITY,
-    SKILL_PRIOR,
     Marks,
     Verdicts,
     most_against,
@@ -101,20 +99,7 @@ class MultipleChoice:
         as_truth = np.bincount(layout.candidate_answers, self._found.posterior.with_truth()[0])
         # A vote's own task would make every answer look lucky in a small project.
         elsewhere = (as_truth[votes.answers] - right).clip(min=0) / layout.task_count
-        luck = layout.sum_votes_by_worker(elsewhere) / np.bincount(votes.workers)
-        luck = luck.clip(min=LEAST_PROBABILITY)
-        usual = blend(right[is_counted].sum(), is_counted.sum(), 0.5, 1)
-        counts = (layout.sum_votes_by_worker(x * is_counted) for x in (right, 1.0))
-        expected = blend(next(counts), next(counts), usual, SKILL_PRIOR)[votes.workers]
-        # The chance that a vote is right owes something to its worker's record. This takes it out.
-        if_right, if_wrong = right / expected, (1 - right) / (1 - expected)
-        if_guessed = if_wrong + luck[votes.workers] * (if_right - if_wrong)
-        return Marks(
-            is_counted,
-            (if_right / if_guessed)[is_counted],
-            (if_wrong / if_guessed)[is_counted],
-            luck,
-        )
+        return Marks(is_counted, right, elsewhere.clip(min=LEAST_PROBABILITY))
 
     def guessers(self) -> Any:
         """By Cohen's kappa between a worker's ticks and the true classes.

@@ -47,11 +47,6 @@ class Inference:
     answers: Rows  # its row of `likelihoods`,
     is_counted: Any  # and whether its worker is judged by it.
 
-    def others_opinion(self, votes: Votes) -> Floats:
-        """For each vote, the chance that its class is right, by all else on its task."""
-        without_own = self.chances[votes.tasks] / self.likelihoods[self.answers]
-        return without_own[np.arange(len(without_own)), votes.answers] / _row_sums(without_own)
-
 
 def infer(
     votes: Votes,
@@ -106,10 +101,6 @@ def probabilities(log_odds: Floats) -> Floats:
     np.exp(odds, out=odds)
     odds /= odds.sum(axis=0)
     return np.ascontiguousarray(odds.T)
-
-
-def _row_sums(values: Floats) -> Floats:
-    return values @ np.ones(values.shape[1], values.dtype)
 
 
 def _column_sums(values: Floats) -> Floats:

@@ -82,17 +82,9 @@ class SingleChoice:
         return 1 - chances[np.arange(len(chances)), self._votes.some_answer]
 
     def marks(self) -> Marks:
-        """A vote is judged by all else on its task, however unsure that is."""
         votes, found = self._votes, self._found
-        counts = np.bincount(votes.workers)
-        luck = np.bincount(votes.workers, found.class_shares[votes.answers]) / counts
-        others = found.others_opinion(votes)[found.is_counted]
-        return Marks(
-            is_counted=found.is_counted,
-            if_right=others / found.habits[found.answers[found.is_counted]],
-            if_wrong=(1 - others) / (1 - luck[votes.workers[found.is_counted]]),
-            luck=luck,
-        )
+        right = found.chances[votes.tasks, votes.answers]
+        return Marks(found.is_counted, right, found.class_shares[votes.answers])
 
     def guessers(self) -> None:
         return None
