@@ -105,9 +105,11 @@ WITH_FEATURES: dict[str, Callable[[Crowd], Any]] = {
 }
 
 
-def samples(name: str, crowd: Crowd) -> Iterator[tuple[str, list[Crowd]]]:
+def samples(
+    name: str, crowd: Crowd, subsets: tuple[int, ...] = (5, 3, 2)
+) -> Iterator[tuple[str, list[Crowd]]]:
     yield f"{name}, all votes", [crowd]
-    for votes in (5, 3, 2):
+    for votes in subsets:
         yield f"{name}, {votes} votes", [crowd.shuffled(seed).first(votes) for seed in SEEDS]
 
 
@@ -213,7 +215,7 @@ def main(folder: Path, wanted: tuple[str, ...]) -> None:
     every = [sample for name, crowd in crowds.items() for sample in samples(name, crowd)]
     methods = ["Set", *WITHOUT_FEATURES, *WITH_FEATURES]
     if "accuracy" in wanted:
-        held_out = samples(HELD_OUT, read_crowd(folder / "crowd" / HELD_OUT))
+        held_out = samples(HELD_OUT, read_crowd(folder / "crowd" / HELD_OUT), (3,))
         print_table(methods, starmap(accuracy_row, [*every, *held_out]))
     if "two-class" in wanted:
         print_table(methods, starmap(accuracy_row, two_class_samples(crowds["dog"])))

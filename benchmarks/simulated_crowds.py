@@ -29,7 +29,7 @@ HEADER = [
     "Of those, wrong",
 ]
 TASKS = 320
-SEEDS = range(1_000, 1_020)  # The method's constants were chosen on seeds below 100.
+SEEDS = range(1_000, 1_040)  # The method's constants were chosen on seeds below 100.
 MIXED = [0.95, 0.9, 0.9, 0.85, 0.85, 0.8, 0.75, 0.7, 0.65, 0.3]
 # A name, each annotator's accuracy, and the votes a task.
 CROWDS = [

@@ -52,8 +52,12 @@ def given_table(votes: Votes, opinions: Opinions) -> Floats:
 
 
 def as_mapping(votes: Votes, table: Floats, tasks: Rows) -> dict[Any, dict[Any, float]]:
-    """The likeliest classes of these tasks, and those that they have votes for."""
-    is_kept = votes.tallies[tasks].toarray() > 0
+    """The likeliest classes of these tasks, and for single choices those that they have votes for.
+
+    In a set, a class that is left out is read back as of usual likelihood. Keeping the low chances
+    of ticked classes alone would then make the model seem to speak against the votes.
+    """
+    is_kept = (votes.tallies[tasks].toarray() > 0) & (not votes.is_multi_label)
     np.put_along_axis(is_kept, smallest(-table[tasks], CLASSES_KEPT), True, axis=1)
     places, columns = is_kept.nonzero()
     opinions: dict[Any, dict[Any, float]] = {votes.task_names[task]: {} for task in tasks}

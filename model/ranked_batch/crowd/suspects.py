@@ -16,7 +16,7 @@ from ranked_batch.crowd.question import Question
 # How much more careful than inferred the workers may be; see `Question`. Nobody is taken to be
 # perfect, or a few blatant mistakes would pass for the model's.
 CARES = (-0.3, -0.15, -0.07, 0, 0.3, 0.5, 0.7, 0.8)
-# These two were chosen on simulated annotators of real texts, as the mildest with which true labels
+# These two were chosen on simulated annotators of real texts, so that true labels
 # give a nearly empty list, and over half of any other list is wrong.
 WORSE_FIT = 1.0  # The loss in log likelihood that the votes still allow.
 LIKELY_WRONG = 0.7  # The chance of being wrong from which a label is suspect.

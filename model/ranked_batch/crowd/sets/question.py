@@ -23,6 +23,9 @@ from ranked_batch.crowd.sets.posterior import Posterior
 from ranked_batch.crowd.sets.prior import Frequencies, Prior
 from ranked_batch.crowd.votes import Votes
 
+# A model's dissents on several classes multiply, and come out too bold. With this part of its
+# scores, over half of the suspects were wrong on simulated annotators of goemotions' texts.
+DISSENT_TRUST = 0.75
 NEARLY_SURE = 1 - 1e-9  # Keeps odds finite.
 
 
@@ -89,7 +92,7 @@ class MultipleChoice:
 
     def doubts(self, scores: Floats, care: float) -> Floats:
         layout, people = self._layout, self._found.people.with_care(care)
-        posterior = Posterior(layout, people, self._prior(layout, scores))
+        posterior = Posterior(layout, people, self._prior(layout, DISSENT_TRUST * scores))
         return 1 - layout.sum_candidates_by_task(posterior.candidates)
 
     def marks(self) -> Marks:
