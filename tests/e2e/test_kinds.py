@@ -74,7 +74,8 @@ def test_several_kinds_of_question_are_learnt_prelabelled_and_exported(
 
     project.cli("export", "--predict", "--output", tmp_path / "all.json")
     rows = json.loads((tmp_path / "all.json").read_text())
-    assert rows[0]["label"]["who"] == [{"start": 9, "end": 9 + len(names[0]), "label": "PER"}]
+    span = {"start": 9, "end": 9 + len(names[0]), "label": "PER", "text": names[0]}
+    assert rows[0]["label"]["who"] == [span]
     assert {row["label"]["stars"] for row in rows} == {1, 3}
     assert rows[-1]["source"]["topic"] == "model"
 
