@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from label_ranker.findings import Findings, Learning
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import Kind
+from label_ranker.plurals import counted
 
 # From this share of labelled tasks on, those that are left are no longer typical of the data.
 _SHARE_THAT_SKEWS = 0.1
@@ -130,15 +131,17 @@ def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
         _withdraw(learning, _NEW_TASKS)
         learning.advice, learning.reason, learning.is_up_to_date = "keep going", _NEW_TASKS, False
     elif learning.accuracy:
-        learning.scope = f"It is about the {unlabelled:,} unlabelled tasks."
+        learning.scope = f"It is about the {counted(unlabelled, 'unlabelled task')}."
         if tasks - unlabelled >= _SHARE_THAT_SKEWS * tasks:
             learning.scope = (
-                f"It is only about the {unlabelled:,} tasks that are left of {tasks:,}. Ranking "
-                "takes the hard ones first, so it may be lower on new data."
+                f"It is only about the {counted(unlabelled, 'task that is', 'tasks that are')} "
+                f"left of {tasks:,}. Ranking takes the hard ones first, so it may be lower on "
+                "new data."
             )
     elif (needed := learning.labels_needed) is not None:
-        too_few = f", and only {unlabelled:,} tasks are left" if needed >= unlabelled else ""
-        more = f"A figure takes about {needed:,} more labelled tasks{too_few}."
+        left = counted(unlabelled, "task is", "tasks are")
+        too_few = f", and only {left} left" if needed >= unlabelled else ""
+        more = f"A figure takes about {counted(needed, 'more labelled task')}{too_few}."
         learning.why_no_accuracy = f"{learning.why_no_accuracy} {more}"
     return learning
 

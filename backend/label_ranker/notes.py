@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from label_ranker.labelling.describing import describe_config
+from label_ranker.plurals import counted
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 from label_ranker.store.tasks import Tally, Tasks
@@ -34,8 +35,8 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
             notes.append("The project's own number of votes a task is being restored.")
     elif project.voting and 0 < tally.people < project.voting.maximum:
         notes.append(
-            f"Each task waits for {project.voting.maximum} people, and only {tally.people} have "
-            "taken part. Bring in more, or lower --votes."
+            f"Each task waits for {project.voting.maximum} people, and only "
+            f"{counted(tally.people, 'has', 'have')} taken part. Bring in more, or lower --votes."
         )
     if missing := store.tasks(project.id).with_missing_field():
         named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
@@ -56,4 +57,5 @@ def _config_notes(project: Project, tally: Tally, tasks: Tasks) -> Iterator[str]
     if project.options.control not in ("", *(question.name for question in config.questions)):
         yield f"The question {project.options.control!r} is gone, so all others count."
     if tally.blanks and config.questions and not config.unlearnt:
-        yield f"{tally.blanks:,} annotations choose no class, so nothing is learnt from them."
+        blanks = counted(tally.blanks, "annotation chooses", "annotations choose")
+        yield f"{blanks} no class, and so cannot be learnt from."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from label_ranker.crowd import Crowd
 from label_ranker.labelling.origins import Origin
+from label_ranker.plurals import counted
 from label_ranker.store.tables import Project
 from label_ranker.store.tasks import Provenance
 
@@ -11,16 +12,16 @@ from label_ranker.store.tasks import Provenance
 def origin_notes(project: Project, counts: Provenance, crowds: list[Crowd]) -> Iterator[str]:
     if empty := counts.annotations.get(Origin.EMPTY_COPY):
         yield (
-            f'"Create Annotations From Predictions" made {_counted(empty, "empty annotation")} '
+            f'"Create Annotations From Predictions" made {counted(empty, "empty annotation")} '
             "from predictions that hold no answer, as ours do. They count for nothing here, but "
             f"Label Studio takes them for answers, and they have closed "
-            f"{_counted(counts.closed_by_empty_copies, 'task')} with no label. "
+            f"{counted(counts.closed_by_empty_copies, 'task')} with no label. "
             f"`label-ranker reopen {project.id}` deletes just these annotations, which reopens "
             "the tasks."
         )
     if counts.labelled_by_machine:
         yield (
-            f"A machine's label is the only one on {_counted(counts.labelled_by_machine, 'task')}. "
+            f"A machine's label is the only one on {counted(counts.labelled_by_machine, 'task')}. "
             "Such labels are no votes, and the model neither learns from them nor is tested on "
             'them. The export gives them the source "machine".'
         )
@@ -32,10 +33,6 @@ def origin_notes(project: Project, counts: Provenance, crowds: list[Crowd]) -> I
         )
     if split := max(crowd.split_truths for crowd in crowds):
         yield (
-            f"The ground truths disagree on {_counted(split, 'task')}. There they count as votes, "
+            f"The ground truths disagree on {counted(split, 'task')}. There they count as votes, "
             "and the task is listed as disputed."
         )
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -16,6 +16,7 @@ from label_ranker.labelling.describing import describe_config
 from label_ranker.labelling.reading import read_task
 from label_ranker.method import unused_options
 from label_ranker.options import Options
+from label_ranker.plurals import counted
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
 from label_ranker.store.projects import NotConnected
@@ -62,7 +63,7 @@ def propose_connection(
         or connecting.default_backend_url(service)
     )
     facts = [
-        f"Project {project_id}, {plan.remote.title!r}: {plan.remote.task_number:,} tasks.",
+        f"Project {project_id}, {plan.remote.title!r}: {counted(plan.remote.task_number, 'task')}.",
         *describe_config(
             config, has_scores=config.takes_scores and _has_scores(service, plan, config)
         ),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from label_ranker.plurals import counted
 from label_ranker.store.tables import Project
 
 # When this share of the pool has come or gone, the random tasks so far are from another pool.
@@ -90,11 +91,11 @@ class RandomSample(BaseModel):
         added = sum(task_id > self.newest_task for task_id in pool.task_ids)
         deleted = self.pool_size - (len(pool.task_ids) - added)
         if deleted > _MOST_CHANGE * self.pool_size:
-            return f"{deleted:,} tasks were deleted or can no longer be read"
+            return f"{counted(deleted, 'task was', 'tasks were')} deleted or can no longer be read"
         # Against the unlabelled tasks: a small import swamps them once most of a project is done.
         new = sum(task_id > self.newest_task for task_id in pool.unlabelled)
         if pool.newest > self.seen.newest and new > _MOST_CHANGE * (len(pool.unlabelled) - new):
-            return f"{added:,} tasks were added"
+            return f"{counted(added, 'task was', 'tasks were')} added"
         return None
 
     def _bypass(self, pool: PoolNow, longest_gap: int) -> str | None:

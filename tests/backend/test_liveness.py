@@ -64,7 +64,7 @@ def test_counts_that_are_not_kept_up_are_dated(running, service, cause):
     assert running.status()["counts_as_of"] == "1970-01-02T00:00:00+00:00"
     assert "As of:    1970-01-02" in running.printed()
     assert "last ten minutes" not in running.printed()
-    assert "1 of 3 tasks were labelled" in running.page()
+    assert "1 of 3 tasks had a label" in running.page()
     assert "last hour" not in running.page()
     assert "leave out any work since" in running.page("/admin")
     assert not {"labelled_tasks", "open_tasks"} & running.metrics().keys()

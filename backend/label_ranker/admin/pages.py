@@ -17,6 +17,7 @@ from label_ranker.admin.reviewing import add_review_pages
 from label_ranker.disconnecting import start_disconnecting
 from label_ranker.errors import Problem, StorageProblem
 from label_ranker.options import Options
+from label_ranker.plurals import counted
 from label_ranker.proposals import propose_connection, propose_disconnection
 from label_ranker.protocol import request_retrain
 from label_ranker.service import Service
@@ -142,6 +143,7 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
         }
 
     pages.add_app_template_filter(_ago, "ago")
+    pages.add_app_template_filter(counted)
     pages.add_app_template_filter("{:,}".format, "number")
     pages.add_app_template_filter("{:.0%}".format, "percent")
 
@@ -150,5 +152,5 @@ def _ago(time: str) -> str:
     seconds = int(datetime.now().timestamp() - datetime.fromisoformat(time).timestamp())
     for unit, length in _UNITS:
         if seconds >= 2 * length:
-            return f"{seconds // length} {unit}s ago"
+            return f"{counted(seconds // length, unit)} ago"
     return "just now"

@@ -20,6 +20,7 @@ from label_ranker.cli.projects import (
 from label_ranker.cli.waiting import wait_until, with_labels_judged
 from label_ranker.features.choices import TextFeatures
 from label_ranker.labelling.origins import ImportsAre
+from label_ranker.plurals import counted
 from label_ranker.proposals import propose_connection
 from label_ranker.service import Service
 from label_ranker.status import Status
@@ -95,7 +96,8 @@ def connect_project(
 
     status = wait_until(service, project_id, is_live, since=started)
     if status.state == "live":
-        say(f'Live: {status.ranked_tasks:,} tasks are ranked. Annotators press "Label All Tasks".')
+        ranked = counted(status.ranked_tasks, "task is", "tasks are")
+        say(f'Live: {ranked} ranked. Annotators press "Label All Tasks".')
         if status.retrains.published < 1 and status.ranked_tasks < status.open_tasks:
             say("The rest are being read and ranked; `label-ranker status` shows how far.")
     for note in with_labels_judged(service, status).notes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from label_ranker.crowd import Annotator, Crowd, DoubtfulTask
+from label_ranker.plurals import counted
 
 _TASKS_SHOWN = 5
 _PEOPLE_SHOWN = 30
@@ -24,7 +25,8 @@ def crowd_lines(crowd: Crowd) -> Iterator[str]:
     if more := len(crowd.annotators) - len(people):
         yield f"  and {more:,} more; --json lists all"
     if accepted := sum(person.accepted for person in crowd.annotators):
-        yield f"  {accepted:,} votes only accepted a pre-label. Accuracy and alpha leave them out."
+        votes = counted(accepted, "vote")
+        yield f"  {votes} only accepted a pre-label. Accuracy and alpha leave them out."
     elif crowd.question and people and not any(person.checked for person in crowd.annotators):
         yield "  Accuracy needs tasks with several votes or a ground truth: see connect --votes."
     yield from _tasks("Disputed", crowd.disputed_count, crowd.disputed)
@@ -42,7 +44,10 @@ def _judgement(person: Annotator) -> str:
     figures = "{:.0%} ({:.0%} to {:.0%})".format(person.accuracy, *person.interval)
     if person.is_spammer:
         return f"{figures}  likely spammer"
-    usual = (f"  says {c.given!r} for {c.label!r} ({c.times} times)" for c in person.confusions)
+    usual = (
+        f"  says {c.given!r} for {c.label!r} ({counted(c.times, 'time')})"
+        for c in person.confusions
+    )
     return figures + next(usual, "")
 
 

@@ -11,6 +11,7 @@ import click
 from label_ranker.cli.common import say
 from label_ranker.cli.connect import connect_project
 from label_ranker.cli.file_options import EXISTING_FILE, format_options
+from label_ranker.plurals import counted
 from label_ranker.ports import free_port
 from label_ranker.processes import until_stopped
 
@@ -51,7 +52,8 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
 
     examples = read_examples(data, **reading) if data else bundled_examples()
     if unlabelled := examples.labels.count(""):
-        say(f"{unlabelled:,} rows have no label. They become tasks that simulated annotators skip.")
+        rows = counted(unlabelled, "row has", "rows have")
+        say(f"{rows} no label. Such rows become tasks that simulated annotators skip.")
     with until_stopped(), ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="label-ranker-demo-")))
         say("Starting Label Studio. The first time, this installs it (750 MB).")
@@ -82,4 +84,5 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
             if status.labelled_tasks != reported:
                 reported = status.labelled_tasks
                 upcoming = [place.task_id for place in store.slots(project_id).served(5)]
-                say(f"{reported:,} labelled, {len(status.classes)} classes seen; next: {upcoming}")
+                classes = counted(len(status.classes), "class")
+                say(f"{reported:,} labelled, {classes} seen; next: {upcoming}")

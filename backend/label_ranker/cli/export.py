@@ -11,6 +11,7 @@ from label_ranker.cli.common import progress_of, say
 from label_ranker.cli.projects import open_service, project_argument, project_option
 from label_ranker.fresh_reads import FreshReader
 from label_ranker.labelling.origins import ImportsAre
+from label_ranker.plurals import counted
 from label_ranker.service import Service
 
 
@@ -46,7 +47,7 @@ def export(project_id: int, output: Path, predict: bool, overwrite: bool, **opti
         made = export_project(service, reader, with_model=predict, progress=progress)
     write_table(as_table(made, is_delimited=output.suffix.lower() in (".csv", ".tsv")), output)
     _receipt(service, output).touch()
-    wrote = f"Wrote {len(made.records):,} tasks to {output}:"
+    wrote = f"Wrote {counted(len(made.records), 'task')} to {output}:"
     summaries = {q.name: _summary(made.column(q, "source"), predict) for q in made.questions}
     if len(summaries) == 1:
         say(f"{wrote} {summaries.popitem()[1]}.")

@@ -13,6 +13,7 @@ from label_ranker.cli.method import method_options
 from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
 from label_ranker.method import unused_options
+from label_ranker.plurals import counted
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents
@@ -105,7 +106,6 @@ def _print(text: str) -> None:
 def _outcome(
     ranked: int, others: int, labelled: int, limit: int | None, output: Path | None
 ) -> str:
-    from label_ranker.files.table import counted
 
     done = f"Ranked {counted(ranked, 'row')}" + (f" into {output}." if output else ".")
     if not others:

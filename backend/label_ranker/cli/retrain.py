@@ -7,6 +7,7 @@ import click
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.cli.waiting import wait_until
+from label_ranker.plurals import counted
 from label_ranker.protocol import request_retrain
 
 
@@ -28,4 +29,4 @@ def retrain(project_id: int, wait: bool) -> None:
         lambda status: status.retrains.published >= number,
         since=started,
     )
-    say(f"Retrained on {status.labelled_tasks:,} labels; the new order is published.")
+    say(f"Retrained on {counted(status.labelled_tasks, 'label')}; the new order is published.")

@@ -8,6 +8,7 @@ from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.learning import labelled_line, learning_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
+from label_ranker.plurals import counted
 from label_ranker.status import Status, all_statuses, project_status
 
 
@@ -44,13 +45,14 @@ def _show(status: Status) -> None:
     say(f"  Tasks:    {tasks}; {status.tasks_encoded:,} encoded")
     say(labelled_line(status))
     active = "" if status.counts_as_of else f"{status.active_annotators} in the last ten minutes; "
-    say(f"  People:   {active}{status.skips:,} skips")
-    pending = f"; {status.pending_writes:,} writes to go" if status.pending_writes else ""
+    say(f"  People:   {active}{counted(status.skips, 'skip')}")
+    pending = f"; {counted(status.pending_writes, 'write')} to go" if status.pending_writes else ""
     changed = f", last changed {status.published_at}" if status.published_at else ""
     idle = {"stopped": ", not being updated", "paused": ", not served"}.get(status.state, "")
-    say(f"  Order:    {status.ranked_tasks:,} tasks{idle}{changed}{pending}")
+    say(f"  Order:    {counted(status.ranked_tasks, 'task')}{idle}{changed}{pending}")
     if last := status.last_round:
-        say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {last.writes} writes")
+        writes = counted(last.writes, "write")
+        say(f"  Round:    the last took {last.seconds_to_rank} s to rank, and {writes}")
     if job := status.job:
         say(f"  Job:      {job.step}, {job.done:,} of {job.total:,}")
     for line in learning_lines(status):

@@ -18,6 +18,7 @@ from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.reading import ATTACHED
 from label_ranker.media.failures import Unreadable
+from label_ranker.plurals import counted
 
 Shown = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]
@@ -65,7 +66,8 @@ class TaskFiles:
         usual = recipe.length if recipe else _commonest(lengths.values())
         for task_id, length in lengths.items():
             if length != usual:
-                fault = f"has {length} numbers, not {usual}" if length else "is no list of numbers"
+                numbers = counted(length, "number")
+                fault = f"has {numbers}, not {usual}" if length else "is no list of numbers"
                 self.faults[task_id] = f"its field {of.name!r} {fault}"
                 del self.tasks[task_id]
         content = b"".join(contents[names[task_id]] for task_id in sorted(self.tasks))

@@ -14,7 +14,8 @@ from label_ranker.files.fields import blank_rows, describing, read_fields, unnes
 from label_ranker.files.labels import find_label_column, read_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.reading import read_table
-from label_ranker.files.table import Table, counted, listed, quoted
+from label_ranker.files.table import Table, listed, quoted
+from label_ranker.plurals import counted
 
 
 @dataclass(frozen=True)

@@ -92,10 +92,6 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(map(quoted, names[:most])) + rest
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
 def check_size(
     file_name: str, *, size: int = 0, rows: int = 0, columns: int = 0, cells: int = 0
 ) -> None:
