@@ -90,7 +90,7 @@ def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | N
             service.label_studio, plan.remote, plan.voting_before, votes, revisit=revisit
         )
     if revisit:
-        raise Problem("--revisit needs --votes N or --votes adaptive.")
+        raise Unfit("votes", "must be a number or adaptive, to use --revisit.")
     return None
 
 

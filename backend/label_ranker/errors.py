@@ -18,12 +18,19 @@ class StorageProblem(Problem):
     """Our own database or queue failed, so not even the failure can be stored."""
 
 
-class Unfit(Problem):
+class WrongOptions(Problem):
+    """`faults` has a sentence for each wrong option, by its name."""
+
+    def __init__(self, faults: dict[str, str]) -> None:
+        super().__init__(" ".join(faults.values()))
+        self.faults = faults
+
+
+class Unfit(WrongOptions):
     """An option cannot work in this project."""
 
     def __init__(self, option: str, reason: str) -> None:
-        super().__init__(f"The option {option} {reason}")
-        self.option = option
+        super().__init__({option: f"The option {option} {reason}"})
 
 
 class NoModelYet(Problem):

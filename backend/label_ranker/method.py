@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from label_ranker.errors import Problem
+from label_ranker.errors import WrongOptions
 
 
 class Method(BaseModel):
@@ -51,16 +51,19 @@ class Method(BaseModel):
         return self.model_dump(include=set(Method.model_fields), exclude_defaults=True)
 
 
-def check_method(arguments: Mapping[str, Any]) -> None:
-    if not arguments:
-        return
-    from ranked_batch.method import find_method
+def check_method(typed: Mapping[str, Any]) -> None:
+    """Raise `WrongOptions` for the values that `ranked_batch` does not know, quoted as typed."""
+    faults = {}
+    for name, value in Method(**typed).arguments.items():
+        from ranked_batch.method import find_method
 
-    try:
-        find_method(**arguments)
-    except ValueError as error:
-        text = str(error)
-        raise Problem(f"{text[0].upper()}{text[1:]}.") from None
+        try:
+            find_method(**{name: value})
+        except ValueError as error:
+            text = str(error).replace(repr(value), repr(typed[name]), 1)
+            faults[name] = f"{text[0].upper()}{text[1:]}."
+    if faults:
+        raise WrongOptions(faults)
 
 
 def unused_options(arguments: Mapping[str, Any]) -> list[str]:

@@ -5,8 +5,9 @@ from datetime import datetime, time, timedelta
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
+from pydantic_core import ErrorDetails
 
-from label_ranker.errors import Problem
+from label_ranker.errors import WrongOptions
 from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.labelling.origins import ImportsAre
@@ -14,6 +15,7 @@ from label_ranker.method import Method, check_method
 from label_ranker.voting.setting import Votes
 
 _MOST_VOTES = 50
+_SHARES = ("target", "random_share")
 _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
 
 
@@ -62,7 +64,7 @@ class Options(Method):
         text = " ".join(map(str, given)) if isinstance(given, list) else str(given)
         return ", ".join(sorted(set(re.findall(r"[^\s,;]+", text.lower()))))
 
-    @field_validator("target", "random_share", mode="before")
+    @field_validator(*_SHARES, mode="before")
     @classmethod
     def _share_or_percentage(cls, share: Any) -> Any:
         text = str(share).strip().replace(",", ".")
@@ -72,7 +74,8 @@ class Options(Method):
             number = float(text.removesuffix("%"))
         except ValueError:
             raise ValueError("should be a share such as 0.9, or a percentage such as 90%") from None
-        return number / 100 if text.endswith("%") or number > 1 else number
+        # Rounded, as 99.9 / 100 is 0.9990000000000001.
+        return round(number / 100, 12) if text.endswith("%") or number > 1 else number
 
     @field_validator("votes", mode="before")
     @classmethod
@@ -101,7 +104,16 @@ class Options(Method):
         hidden |= {name for name, value in self if value in ("", "project", None) or value is False}
         hidden |= {"imports"} if self.imports == "votes" else set()
         hidden |= set() if self.votes == "adaptive" else {"most_votes"}
-        return ", ".join(f"{name} {value}" for name, value in self if name not in hidden)
+        return ", ".join(f"{name} {self.as_text(name)}" for name, _ in self if name not in hidden)
+
+    def as_text(self, name: str) -> str:
+        """One option's value, as people type it."""
+        value = getattr(self, name)
+        if value is None:
+            return ""
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return _percentage(value) if name in _SHARES else str(value)
 
     def config(self, xml: str) -> LabellingConfig:
         return read_config(xml).narrowed(self.control, self.embedding_field)
@@ -125,14 +137,32 @@ class Options(Method):
 
 
 def parse_options(values: dict[str, Any]) -> Options:
-    """Build options from a user's values, naming the first that is wrong."""
+    """Build options from a user's values, or raise `WrongOptions` with all that are wrong."""
+    faults: dict[str, str] = {}
     try:
         options = Options(**values)
     except ValidationError as error:
-        first = error.errors()[0]
-        reason = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
-        if first["type"] == "extra_forbidden":
-            reason = f"is unknown; the options are {', '.join(Options.model_fields)}"
-        raise Problem(f"The option {first['loc'][0]} = {first['input']!r} {reason}.") from None
-    check_method(options.arguments)
+        for wrong in error.errors():
+            name = str(wrong["loc"][0])
+            faults.setdefault(name, f"The option {name} = {values[name]!r} {_reason(wrong)}.")
+    try:
+        check_method({n: values[n] for n in Method.model_fields if n in values and n not in faults})
+    except WrongOptions as unknown:
+        faults |= unknown.faults
+    if faults:
+        raise WrongOptions(faults)
     return options
+
+
+def _reason(wrong: ErrorDetails) -> str:
+    if wrong["type"] == "extra_forbidden":
+        return f"is unknown; the options are {', '.join(Options.model_fields)}"
+    reason = wrong["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if wrong["loc"][0] in _SHARES:
+        # A bound of 1 would puzzle someone who typed 150.
+        return re.sub(r"[\d.]+$", lambda bound: _percentage(float(bound[0])), reason)
+    return reason
+
+
+def _percentage(share: float) -> str:
+    return f"{100 * share:.10g}%"

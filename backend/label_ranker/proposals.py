@@ -101,7 +101,9 @@ def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> 
     ]
     facts = [f"Project {project_id}, {plan.remote.title!r}."]
     if flags := _origin_flags(plan.options):
-        facts.append(f"Its options are forgotten. To get the same labels, give `export` {flags}.")
+        facts.append(
+            f"Its options are forgotten. For the same labels, use `label-ranker export {flags}`."
+        )
     return Proposal(facts, changes)
 
 

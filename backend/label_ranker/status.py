@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from label_ranker.crowd import Crowd
+from label_ranker.failures import KEEPS_TRYING
 from label_ranker.findings import Findings, Learning
 from label_ranker.headlines import (
     QuestionStatus,
@@ -130,7 +131,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         state=state,
         backend_is_running=not stop_reason,
         job=None if is_idle else _job(project, tasks_read, open_tasks, pending),
-        error=" ".join(filter(None, [stop_reason, project.error])) or None,
+        error=_error(project, stop_reason),
         notes=notes,
         options=project.options,
         counts_as_of=None if is_being_read else _time(project.changed_at or project.connected_at),
@@ -175,6 +176,12 @@ def _state(store: Store, project: Project, open_tasks: int, *, is_stopped: bool)
     # While tasks are being read again, what we have of them may be from another config.
     is_unreadable = not project.is_loading and serves_only_unreadable(store, project.id)
     return "unreadable" if is_unreadable else "live"
+
+
+def _error(project: Project, stop_reason: str | None) -> str | None:
+    if stop_reason and project.error:
+        return f"{stop_reason} {project.error.removesuffix(KEEPS_TRYING)}"
+    return stop_reason or project.error
 
 
 def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:

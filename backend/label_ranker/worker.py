@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from label_ranker.errors import Problem, StorageProblem, explained, reported_once
+from label_ranker.errors import Problem, StorageProblem, reported_once
+from label_ranker.failures import failure_message
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.helping import Helper
 from label_ranker.jobs import Job, JobQueue, Rest, worker_for
@@ -99,7 +100,7 @@ class Worker:
             self._to_adopt.add(project_id)
             raise
         except Exception as error:
-            message, project = explained(error), self._projects.find(project_id)
+            message, project = failure_message(error, project_id), self._projects.find(project_id)
             if project is None and isinstance(error, Unreachable | TokenRefused):
                 self._to_adopt.add(project_id)
             elif isinstance(error, NoSuchProject):

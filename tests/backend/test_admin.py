@@ -7,9 +7,13 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from label_ranker.crowd import Annotator, Confusion, Crowd, DoubtfulTask
+from label_ranker.failures import failure_message
 from label_ranker.findings import CurvePoint, Doubt, Findings, Learning, Reason
+from label_ranker.label_studio.client import NoSuchProject
+from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.options import parse_options
 from label_ranker.web import create_app
+from tests.support.headlines import Headlines
 from tests.support.stored import answer, task
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -116,6 +120,40 @@ def test_metrics_give_job_times_errors_and_the_orders_age(client, service):
     ]
     assert values["order_age_seconds"] == pytest.approx(60, abs=10)
     assert values["order_live"] == 0
+
+
+def test_commands_and_flags_become_the_pages_buttons_and_fields(client, service):
+    note = "Lower --most-votes, or run `label-ranker retrain`. `label-ranker reopen 7` undoes it."
+    service.store.projects.change(7, pause_reason="of a test", features_note=note)
+    read = Headlines(client)
+
+    assert "Press Resume to serve our order again, or Disconnect" in read.page()
+    assert "Press Resume" in read.page("/admin")
+    assert "Lower the option Most votes , or press Retrain now" in read.page()
+    assert "<code>label-ranker reopen 7</code>" in client.get("/admin/projects/7").text
+    assert "`" not in read.page()
+    assert note in read.printed()
+
+
+@pytest.mark.parametrize(
+    ("error", "keeps_trying", "words"),
+    [
+        (Unreachable("It is busy."), True, "It is busy."),
+        (OSError("a secret"), True, "see the server's log"),
+        (TokenRefused("It is refused."), False, "It is refused."),
+        (NoSuchProject(), False, "no longer has project 7. Press Disconnect"),
+    ],
+)
+def test_only_a_fault_that_may_pass_reads_keeps_trying(client, service, error, keeps_trying, words):
+    service.store.projects.change(7, round_error=failure_message(error, 7))
+    page = Headlines(client).page()
+    assert (words in page, "keeps trying" in page) == (True, keeps_trying)
+
+
+def test_a_stopped_backend_does_not_claim_to_keep_trying(service, project):
+    service.store.projects.change(7, round_error=failure_message(Unreachable("It is busy."), 7))
+    error = Headlines.of(service).status(succeeds=False)["error"]
+    assert error.endswith("It is busy.")
 
 
 @pytest.mark.parametrize("typed", ["90%", "90", "0.9", "0,9", 0.9, " 90 % "])

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from label_ranker.errors import Problem
+from label_ranker.errors import Problem, WrongOptions
 from label_ranker.extra_params import BadExtraParams, ExtraParams, read_extra_params
 from label_ranker.method import unused_options
 from label_ranker.options import Options, parse_options
@@ -36,6 +36,24 @@ def test_when_a_deep_retrain_is_due(policy, new_labels, last, now, expected):
 def test_a_bad_policy_is_quoted_with_the_valid_forms(policy):
     with pytest.raises(Problem, match=f"'{policy}' should be live, every:N, daily:HH:MM or manual"):
         parse_options({"retrain": policy})
+
+
+def test_every_wrong_option_is_quoted_as_typed():
+    typed = {"target": "150", "random_share": "60", "depth": "0", "alpha": "150", "score": "x"}
+    with pytest.raises(WrongOptions) as raised:
+        parse_options(typed | {"votes": "3", "strategy": "brinker"})
+
+    faults = raised.value.faults
+    assert faults.keys() == typed.keys()
+    assert all(f"'{value}'" in faults[name] for name, value in typed.items())
+    assert "target = '150' should be less than 100%." in str(raised.value)
+
+
+@pytest.mark.parametrize("typed", ["99.9", "99.9%", "0.999", "99,9"])
+def test_a_share_comes_back_as_it_was_meant(typed):
+    options = parse_options({"target": typed})
+    assert (options.target, options.as_text("target")) == (0.999, "99.9%")
+    assert "target 99.9%" in options.summary
 
 
 def test_the_method_is_checked_by_the_names_that_python_takes():

@@ -25,9 +25,15 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         card = page.locator(f"#project-{project.id}")
         card.get_by_role("link", name="Connect").click()
         page.fill("#options [name=random_share]", "half")
+        page.fill("#options [name=reviewers]", "nobody@example.com")
+        page.get_by_text("More options").click()
+        page.fill("#options [name=depth]", "0")
         page.get_by_role("button", name="Show what will change").click()
         expect(page.get_by_role("alert")).to_contain_text("random_share = 'half' should be a share")
         errors.clear()
+        expect(page.locator("[aria-invalid]:visible")).to_have_count(3)
+        page.fill("#options [name=reviewers]", "")
+        page.fill("#options [name=depth]", "")
         page.fill("#options [name=random_share]", "30%")
         page.fill("#options [name=target]", "40%")
         page.get_by_role("button", name="Show what will change").click()
@@ -36,12 +42,15 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         page.get_by_role("button", name="Connect").click()
 
         # From here on, the page is not loaded again: it refreshes itself.
+        pause = page.get_by_role("button", name="Pause")
+        pause.press("Shift")
         expect(page.locator("h1 .badge")).to_have_text("live")
         project.settle()
         for _ in range(65):
             project.label_next(people[0])
         project.settle()
         expect(page.locator("#advice")).to_have_text("Target met")
+        expect(pause).to_be_focused()
         expect(page.locator("svg .band")).to_be_visible()
         tasks = page.locator("#next-tasks")
         expect(tasks.get_by_role("link")).to_have_text(list(map(str, project.queue()[:10])))
@@ -69,10 +78,27 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         page.get_by_role("button", name="Pause").click()
         expect(page.locator("h1 .badge")).to_have_text("paused")
         assert project.settings() == before
+        page.get_by_role("link", name="Change options").click()
+        page.fill("[name=target]", "99.9")
+        page.press("[name=target]", "Enter")
+        page.wait_for_url(re.compile("target=99.9"))
+        page.go_back()
+        expect(page.locator("[name=target]")).to_have_value("99.9")
+        project.cli("connect", "--yes", "--keep-paused", "--most-votes", 4)  # Behind the form.
+        page.get_by_role("button", name="Go ahead").click()
+        expect(page.locator(".options")).to_contain_text(re.compile(r"votes\s*4.*99\.9%", re.S))
+        expect(page.locator("h1 .badge")).to_have_text("paused")
+        assert project.settings() == before
+
         page.get_by_role("link", name="Resume").click()
+        page.fill("[name=votes]", "adaptive")
+        page.get_by_role("button", name="Go ahead").click()
+        expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+        expect(page.locator("main")).to_contain_text("for up to 4 votes")
+        assert project.record().options.votes == "project"
         page.get_by_role("button", name="Go ahead").click()
         expect(page.locator("h1 .badge")).to_have_text("live")
-        assert project.status()["options"]["target"] == 0.4
+        assert project.status()["options"]["target"] == 0.999
         page.get_by_role("button", name="Retrain now").click()
         expect(page.locator("#retrains")).to_contain_text(re.compile(r"an admin\s+65\s+in"))
 

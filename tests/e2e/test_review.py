@@ -176,4 +176,4 @@ def test_a_reviewers_answer_in_label_studio_settles_a_task(new_project, people, 
         assert page.locator(".item img").evaluate(
             "image => image.decode().then(() => image.naturalWidth)"
         )
-    assert f"give `export` --reviewers {lead.email}" in project.cli("disconnect", "--yes")
+    assert f"export --reviewers {lead.email}`" in project.cli("disconnect", "--yes")

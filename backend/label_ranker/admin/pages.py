@@ -9,16 +9,17 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Forbidden, HTTPException
 
-from label_ranker import connecting, pausing
+from label_ranker import pausing
 from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.chart import Chart
-from label_ranker.admin.forms import form_fields, typed_options
+from label_ranker.admin.forms import field_label
+from label_ranker.admin.options_page import add_options_page
+from label_ranker.admin.page_words import in_page_words
 from label_ranker.admin.reviewing import add_review_pages
 from label_ranker.disconnecting import start_disconnecting
 from label_ranker.errors import Problem, StorageProblem
-from label_ranker.options import Options
 from label_ranker.plurals import counted
-from label_ranker.proposals import propose_connection, propose_disconnection
+from label_ranker.proposals import propose_disconnection
 from label_ranker.protocol import request_retrain
 from label_ranker.service import Service
 from label_ranker.status import project_status
@@ -37,6 +38,7 @@ _UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
 def page_routes(service: Service, actions: Actions) -> Blueprint:
     pages = Blueprint("pages", __name__, "static", template_folder="templates", url_prefix="/admin")
     _add_conventions(pages, service)
+    add_options_page(pages, service)
     add_review_pages(pages, service)
     store = service.store
 
@@ -56,26 +58,6 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
     @pages.get(f"{PROJECT}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
     def download(project_id: int, name: str) -> ResponseReturnValue:
         return actions.download(project_id, name, predict="predict" in request.args)
-
-    @pages.route(f"{PROJECT}/connect", methods=["GET", "POST"])
-    def connect(project_id: int) -> ResponseReturnValue:
-        typed = request.form if request.method == "POST" else request.args
-        known, revisit = store.projects.find(project_id), "revisit" in typed
-        facts = {"project_id": project_id, "known": known, "revisit": revisit}
-        try:
-            proposal, plan, url = propose_connection(
-                service, project_id, typed_options(typed), revisit=revisit
-            )
-            if request.method == "POST":
-                connecting.connect(service, plan, url, revisit=revisit)
-                return _show(project_id)
-        except Problem as problem:
-            fields = form_fields(known.options if known else Options(), typed)
-            page = render_template("connect.html", fields=fields, problem=problem, **facts)
-            return page, HTTPStatus.BAD_REQUEST
-        return render_template(
-            "connect.html", fields=form_fields(plan.options, {}), proposal=proposal, **facts
-        )
 
     @pages.route(f"{PROJECT}/disconnect", methods=["GET", "POST"])
     def disconnect(project_id: int) -> ResponseReturnValue:
@@ -143,7 +125,8 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
         }
 
     pages.add_app_template_filter(_ago, "ago")
-    pages.add_app_template_filter(counted)
+    for text_filter in (counted, field_label, in_page_words):
+        pages.add_app_template_filter(text_filter)
     pages.add_app_template_filter("{:,}".format, "number")
     pages.add_app_template_filter("{:.0%}".format, "percent")
 

@@ -28,9 +28,8 @@ def method_options(*, without: Collection[str] = ()) -> Callable[[Command], Comm
         @wraps(command)
         def with_method(**arguments: Any) -> None:
             given = {name: value for name in names if (value := arguments.pop(name)) is not None}
-            method = Method(**given).model_dump(exclude_unset=True)
-            check_method(method)
-            command(method=method, **arguments)
+            check_method(given)
+            command(method=Method(**given).model_dump(exclude_unset=True), **arguments)
 
         for name in reversed(names):
             flag = f"--{name.replace('_', '-')}"

@@ -24,7 +24,7 @@ def wait_until(
             if is_done(status):
                 return status
             if project.error and project.failed_at > since:
-                raise Problem(f"{project.error} The backend will try again.")
+                raise Problem(project.error)
             if status.state in ("paused", "disconnecting"):
                 raise Problem(status.notes[0])
             service.shared.serving_address()

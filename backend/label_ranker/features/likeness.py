@@ -63,7 +63,7 @@ def same_openings_note(encoder: Encoder, texts: Sequence[str]) -> str | None:
         f"{alike / len(sample):.0%} of the tasks those are the same as in another"
     )
     if sentences is encoder:
-        return f"{cause}, so their texts cannot be told apart. Use --text-features joined."
+        return f"{cause}, so their texts cannot be told apart. Set --text-features to joined."
     return f"{cause}. Only their word counts set those texts apart, which takes more labels."
 
 

@@ -162,5 +162,5 @@ def _faults_note(faults: dict[int, str]) -> str | None:
     more = f"; and {len(faults) - len(named):,} more" if len(faults) > len(named) else ""
     return (
         f"These cannot be read, and come last: {'; '.join(named)}{more}. "
-        "They are tried again every hour, and at `label-ranker retrain`."
+        "They are tried again every hour, and when you run `label-ranker retrain`."
     )

@@ -132,8 +132,9 @@ class Session:
         if status == HTTPStatus.UNAUTHORIZED:
             raise TokenRefused(
                 "Label Studio refused the token. Create one under Account & Settings > Personal "
-                "Access Token and put it in LABEL_STUDIO_API_KEY. (Legacy tokens work only if "
-                "they are enabled under Organization > API Tokens Settings.)"
+                "Access Token and put it in LABEL_STUDIO_API_KEY. A backend that runs with the "
+                "old one must then be restarted. (Legacy tokens work only if they are enabled "
+                "under Organization > API Tokens Settings.)"
             )
         if status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.TOO_MANY_REQUESTS:
             raise Unreachable(f"Label Studio is busy or failing: it answered {status} to {call}.")

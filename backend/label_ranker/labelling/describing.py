@@ -21,7 +21,7 @@ def describe_config(config: LabellingConfig, *, has_scores: bool) -> Iterator[st
         knows = "" if config.read_fields[0].kind != Kind.OPAQUE else ", only its file names"
         yield (
             f"Cannot read the media in {', '.join(map(repr, opaque))}{knows}. Put vectors of it "
-            "in the tasks, and name their field with --embedding-field."
+            "in the tasks, and name their field in --embedding-field."
         )
 
 

@@ -1,0 +1,18 @@
+"""Says of a failed job what it takes to get going again."""
+
+from label_ranker.errors import Problem, explained
+from label_ranker.label_studio.client import NoSuchProject
+from label_ranker.label_studio.session import Unreachable
+
+KEEPS_TRYING = " The backend keeps trying."
+
+
+def failure_message(error: Exception, project_id: int) -> str:
+    """Every job is tried again, but that is only worth saying if the fault may pass by itself."""
+    if isinstance(error, NoSuchProject):
+        return (
+            f"Label Studio no longer has project {project_id}. "
+            f"Run `label-ranker disconnect {project_id}` to forget it here too."
+        )
+    may_pass = isinstance(error, Unreachable) or not isinstance(error, Problem)
+    return explained(error) + (KEEPS_TRYING if may_pass else "")
