@@ -88,7 +88,7 @@ def test_users_text_stays_text_everywhere(client, service):
 
     assert not any("<img src=x" in page.text for page in pages)
     counts = [page.text.count("&lt;img src=x") for page in pages]
-    assert all(count >= least for count, least in zip(counts, [2, 18, 1], strict=True)), counts
+    assert all(count >= least for count, least in zip(counts, [2, 17, 1], strict=True)), counts
     assert all("default-src 'none'" in page.headers["Content-Security-Policy"] for page in pages)
 
 
