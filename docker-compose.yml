@@ -106,6 +106,9 @@ services:
       LABEL_STUDIO_USER_TOKEN: ${LABEL_STUDIO_API_KEY:-}
       LABEL_STUDIO_ENABLE_LEGACY_API_TOKEN: "true"
       DISABLE_SIGNUP_WITHOUT_LINK: "true"
+      # Behind a proxy with TLS, the address that browsers use. They are passed on only if set.
+      LABEL_STUDIO_HOST:
+      CSRF_TRUSTED_ORIGINS:
       # The backend has a private address.
       ML_BLOCK_LOCAL_IP: "false"
       SSRF_PROTECTION_ENABLED: "false"

@@ -24,3 +24,9 @@ def test_every_setting_reaches_the_container():
 
 def test_compose_runs_the_label_studio_that_the_tests_do():
     assert SERVICES["label-studio"]["image"].endswith(f":{RELEASE}")
+
+
+def test_the_settings_for_a_tls_proxy_reach_label_studio():
+    for name in ("LABEL_STUDIO_HOST", "CSRF_TRUSTED_ORIGINS"):
+        assert f"# {name}=https://" in (ROOT / ".env.example").read_text()
+        assert SERVICES["label-studio"]["environment"][name] is None, "passed on if it is set"
