@@ -1,10 +1,12 @@
 """Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from label_ranker.errors import Problem
+from label_ranker import start_training
+from label_ranker.errors import Problem, reported_once
 from label_ranker.extra_params import read_extra_params
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import read_config
@@ -23,6 +25,7 @@ class Protocol:
         # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
         self._background = ThreadPoolExecutor(max_workers=1)
         self._checks = ThreadPoolExecutor()
+        self._requests = start_training.TrainingRequests(service)
 
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
         """Called when the backend is added, and whenever Label Studio checks on it."""
@@ -38,14 +41,33 @@ class Protocol:
 
     def webhook(self, action: Any, project: Any) -> None:
         project_id = project_id_of(project)
-        if action == START_TRAINING:
-            try:
-                request_retrain(self._service, project_id)
-                return
-            except NotConnected:
-                # Taking it on starts with a retrain.
-                pass
-        self._background.submit(self._service.rounds.mark_due, project_id)
+        trains_on_submit = isinstance(project, dict) and project.get(start_training.SETTING)
+        if action == START_TRAINING and trains_on_submit:
+            # Not in the background: it must be noted before its webhook can reach another server.
+            self._retrain_later_if_button(project_id, self._requests.add(project_id))
+        elif action == START_TRAINING:
+            self._retrain(project_id)
+        else:
+            self._background.submit(self._service.rounds.mark_due, project_id)
+        if action in start_training.ANNOTATION_SAVED:
+            self._background.submit(self._requests.note_annotation, project_id)
+
+    def _retrain(self, project_id: int) -> None:
+        try:
+            request_retrain(self._service, project_id)
+        except NotConnected:
+            # Taking it on starts with a retrain.
+            self._background.submit(self._service.rounds.mark_due, project_id)
+
+    def _retrain_later_if_button(self, project_id: int, ticket: str) -> None:
+        def decide() -> None:
+            with reported_once():
+                if self._requests.was_the_button(project_id, ticket):
+                    self._retrain(project_id)
+
+        timer = threading.Timer(start_training.SUBMIT_SECONDS, decide)
+        timer.daemon = True
+        timer.start()
 
 
 def predict(tasks: Any) -> list[list[Any]]:

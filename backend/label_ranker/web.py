@@ -8,7 +8,7 @@ from flask import Flask, Response, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
-from label_ranker import limits, protocol
+from label_ranker import limits, protocol, start_training
 from label_ranker.admin import add_admin
 from label_ranker.credentials import Credentials
 from label_ranker.errors import Problem, StorageProblem
@@ -24,7 +24,7 @@ _MOST_BYTES = {
     "/setup": limits.MOST_SETUP_BYTES,
 }
 # All that we read of a body with tasks.
-_ENVELOPE = ("action", "project", "id", "tasks")
+_ENVELOPE = ("action", "project", "id", "tasks", start_training.SETTING)
 _NOT_PLAIN = re.compile(r"[^ -~]|[<&]")
 _STATUS_OF = {NotConnected: HTTPStatus.NOT_FOUND, StorageProblem: HTTPStatus.SERVICE_UNAVAILABLE}
 _ADMIN_PATHS = ("/admin", "/api/", "/metrics")
