@@ -15,7 +15,22 @@ PROJECT_HEADER = "X-Label-Ranker-Project"
 
 
 def our_backend(models: Models) -> Backend | None:
-    return next((b for b in models.backends if b.basic_auth_user == BACKEND_USER), None)
+    return next(iter(our_backends(models)), None)
+
+
+def our_backends(models: Models) -> list[Backend]:
+    """Oldest first. There should be one, but on a locked SQLite one request can save two."""
+    ours = [each for each in models.backends if each.basic_auth_user == BACKEND_USER]
+    return sorted(ours, key=lambda backend: backend.id)
+
+
+def remove_twins(label_studio: LabelStudio, models: Models) -> Backend | None:
+    """Delete later copies of our backend, and return the one that stays."""
+    ours = our_backends(models)
+    for later in ours[1:]:
+        if later.url == ours[0].url:
+            label_studio.delete_backend(later.id)
+    return our_backend(models)
 
 
 def backend_fields(project_id: int, url: str, login: Login, kept: ExtraParams) -> dict[str, Any]:
@@ -36,13 +51,19 @@ def save_backend(
     # With the version as its title, Label Studio would call the backend for every next task.
     if existing and existing.title != VERSION:
         fields = fields | {"title": existing.title}
+    failure = Problem("Label Studio did not keep our backend. Connect again.")
     try:
-        return label_studio.save_backend(existing.id if existing else None, **fields)
+        label_studio.save_backend(existing.id if existing else None, **fields)
     except (Refused, Unreachable) as error:
-        # If it blocks only the webhook, Label Studio saves the backend and still answers 403.
-        if existing is None and (saved := our_backend(label_studio.models(fields["project"]))):
-            return saved
-        raise explained(error, fields["url"]) from None
+        failure = explained(error, fields["url"])
+        if existing:
+            raise failure from None
+    # The answer proves little. Label Studio can save a new backend and still answer 403, if it
+    # blocks the webhook, or 500. On a locked SQLite it repeats the request itself, and saves two.
+    saved = remove_twins(label_studio, label_studio.models(fields["project"]))
+    if saved is None:
+        raise failure
+    return saved
 
 
 def is_wrong_secret(error: Problem) -> bool:

@@ -1,12 +1,12 @@
 """Whose pre-labels a project showed before we took its model version over."""
 
 from label_ranker.label_studio.payloads import VERSION, Models, ServingSettings
-from label_ranker.links import our_backend
+from label_ranker.links import our_backends
 
 
 def live_backend(original: ServingSettings, models: Models) -> str | None:
     """The title of the backend that makes them on demand, which we cannot keep up."""
-    titles = {each.title for each in models.backends if each != our_backend(models)}
+    titles = {each.title for each in models.backends if each not in our_backends(models)}
     is_live = original.show_collab_predictions and original.model_version in titles
     return original.model_version if is_live else None
 

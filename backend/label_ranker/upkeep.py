@@ -20,7 +20,7 @@ def audit(service: Service, project: Project) -> Project:
     # Counted before asking, so that an import that ends meanwhile is not taken for a fault.
     expected = None if slots.count_claimed() else slots.count_predictions()
     models = service.label_studio.models(project.id)
-    backend = links.our_backend(models)
+    backend = links.remove_twins(service.label_studio, models)
     if backend is None:
         projects.change(project.id, backend_id=None)
     elif was_edited(backend, project):
