@@ -3,17 +3,17 @@
 import logging
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
-from itertools import count
 
 from label_ranker.credentials import load_credentials
-from label_ranker.errors import reported_once
+from label_ranker.errors import Problem, reported_once
 from label_ranker.service import Service
 from label_ranker.settings import load_settings
 
@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 WEB_SERVER = "label_ranker.web_server"
 WORKER = "label_ranker.worker"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# A child that one of these ends was stopped by someone, and did not fail.
+_KILLED = (-signal.SIGKILL, -signal.SIGTERM, 0)
 _WATCH_SECONDS = 0.2
 _RESTART_SECONDS = 1.0
 _CRASH_LOOP_SECONDS = 300
@@ -40,19 +42,27 @@ def supervise(
     on_start: Callable[[], None],
     should_stop: Callable[[], bool],
 ) -> None:
-    """Keep each `python -m` command running. If the data folder is lost, start them anew."""
+    """Keep each `python -m` command running. If the data folder is lost, start them anew.
+
+    Call `on_start` once all of them work. Raise a `Problem` if one fails before it ever has.
+    """
     configure_logging()
     # A missing setting or a bad data folder must fail here, and not in a child over and over.
     _ = service.label_studio
-    starts = count()
+    children = [_Child(service, command) for command in commands]
+    is_announced = False
     while not should_stop():
         with service.shared.hosting(address, has_worker=[WORKER] in commands):
             load_credentials(service.settings, service.shared.secret)
-            with _running(service, commands):
-                if next(starts) == 0:
-                    on_start()
+            with _running(children) as keepers:
                 while not should_stop() and service.shared.is_sound():
-                    time.sleep(_WATCH_SECONDS)
+                    if not is_announced and all(child.has_started for child in children):
+                        is_announced = True
+                        on_start()
+                    for keeper in wait(keepers, _WATCH_SECONDS).done:
+                        # Damage to the data folder, which we repair, may be why it gave up.
+                        if service.shared.is_sound():
+                            keeper.result()
 
 
 def start_child_process() -> Service:
@@ -60,6 +70,13 @@ def start_child_process() -> Service:
     configure_logging()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     return Service(load_settings())
+
+
+def report_started() -> None:
+    """Called by a child once it can do its work. If it ends after that, it is started again."""
+    # Its input is a socket to the parent.
+    with suppress(OSError):
+        os.write(sys.stdin.fileno(), b".")
 
 
 def configure_logging() -> None:
@@ -94,52 +111,73 @@ def _interrupt_once(*_arguments: object) -> None:
     raise KeyboardInterrupt
 
 
+class _Child:
+    """One command, through all its restarts."""
+
+    def __init__(self, service: Service, command: list[str]) -> None:
+        self._service, self._command, self._name = service, command, command[0]
+        self.has_started = False
+
+    def keep_running(self, stop: threading.Event) -> None:
+        ended_at = 0.0
+        while True:
+            code, message = None, f"{self._name} could not be run."
+            with reported_once():
+                code = self._run(stop)
+                message = f"{self._name} ended with code {code}."
+            if not self.has_started and code not in _KILLED:
+                raise Problem(f"The backend cannot start: {message} The reason is printed above.")
+            if stop.wait(_RESTART_SECONDS):
+                return
+            log.warning("%s Starting it again.", message)
+            if time.time() - ended_at < _CRASH_LOOP_SECONDS:
+                self._note_in_every_project(message)
+            ended_at = time.time()
+
+    def _note_in_every_project(self, message: str) -> None:
+        """The child cannot say so itself, and commands would wait for it for ever."""
+        with reported_once(), closing(self._service.shared.open_store()) as store:
+            for project in store.projects.all():
+                store.projects.change(project.id, round_error=message, failed_at=time.time())
+
+    def _run(self, stop: threading.Event) -> int:
+        our_end, its_end = socket.socketpair()
+        with (
+            our_end,
+            its_end,
+            subprocess.Popen(
+                [sys.executable, "-m", *self._command],
+                stdin=its_end.fileno(),
+                env=_ALLOCATOR | os.environ,
+                start_new_session=True,  # So that Ctrl-C reaches it only through us.
+            ) as process,
+        ):
+            while process.poll() is None and not stop.wait(_WATCH_SECONDS):
+                self._hear_from(our_end)
+            stop_process(process)
+            self._hear_from(our_end)
+            # A killed gunicorn leaves its worker behind, with the port.
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        return process.returncode
+
+    def _hear_from(self, connection: socket.socket) -> None:
+        with suppress(BlockingIOError):
+            self.has_started |= bool(connection.recv(1, socket.MSG_DONTWAIT))
+
+
 @contextmanager
-def _running(service: Service, commands: list[list[str]]) -> Iterator[None]:
+def _running(children: list[_Child]) -> Iterator[list[Future[None]]]:
     stop = threading.Event()
     with ThreadPoolExecutor() as keepers:
         try:
-            for command in commands:
-                keepers.submit(_keep_running, service, command, stop)
-            yield
+            yield [keepers.submit(child.keep_running, stop) for child in children]
         finally:
             stop.set()
 
 
-def _keep_running(service: Service, command: list[str], stop: threading.Event) -> None:
-    ended_at = 0.0
-    while True:
-        message = f"{command[0]} could not be started."
-        with reported_once():
-            message = f"{command[0]} ended with code {_run(command, stop)}."
-        if stop.wait(_RESTART_SECONDS):
-            return
-        log.warning("%s Starting it again.", message)
-        if time.time() - ended_at < _CRASH_LOOP_SECONDS:
-            # It cannot say so itself, and commands would wait for it for ever.
-            with reported_once(), closing(service.shared.open_store()) as store:
-                for project in store.projects.all():
-                    store.projects.change(project.id, round_error=message, failed_at=time.time())
-        ended_at = time.time()
-
-
-def _run(command: list[str], stop: threading.Event) -> int:
-    with subprocess.Popen(
-        [sys.executable, "-m", *command],
-        stdin=subprocess.PIPE,
-        env=_ALLOCATOR | os.environ,
-        start_new_session=True,  # So that Ctrl-C reaches it only through us.
-    ) as child:
-        while child.poll() is None and not stop.wait(_WATCH_SECONDS):
-            pass
-        stop_process(child)
-        # A killed gunicorn leaves its worker behind, with the port.
-        with suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
-    return child.returncode
-
-
 def _end_with_parent() -> None:
     # The parent never writes, so this returns only when its end of the pipe closes.
-    os.read(sys.stdin.fileno(), 1)
+    with suppress(ConnectionResetError):
+        os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)

@@ -5,7 +5,7 @@ import sys
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from label_ranker.processes import start_child_process
+from label_ranker.processes import report_started, start_child_process
 from label_ranker.service import Service
 from label_ranker.web import create_app
 
@@ -24,6 +24,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": 2,
             "loglevel": "warning",
             "control_socket_disable": True,
+            "post_worker_init": lambda _worker: report_started(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)

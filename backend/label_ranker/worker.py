@@ -19,7 +19,7 @@ from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.lost_projects import lost_projects
 from label_ranker.pacing import Pace
 from label_ranker.polling import Poller
-from label_ranker.processes import start_child_process
+from label_ranker.processes import report_started, start_child_process
 from label_ranker.rankers import Rankers
 from label_ranker.reviews import Reviewer
 from label_ranker.rounds import Rounds
@@ -60,6 +60,7 @@ class Worker:
         helper = Helper(service, features, self._number)
         for step in (self._find_lost_projects, helper.help, service.shared.mark_worker_alive):
             threading.Thread(target=self._repeat, args=[step], daemon=True).start()
+        report_started()
         self._repeat(self._poll)
 
     def _start(self, queue: JobQueue, job: Job, threads: int, rest: Rest = lambda _: 0) -> None:
