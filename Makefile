@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PLUGIN_VENV := .venv-plugin
+PLUGIN_REQUIREMENTS := requirements-plugin.txt
 
 .PHONY: demo plugin test test-full lint bench lock
 
@@ -51,8 +52,10 @@ $(BIN)/uv:
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements-dev.txt
 	touch $@
 
-$(PLUGIN_VENV)/installed: requirements.txt requirements-plugin.txt pyproject.toml | $(BIN)/uv
+# The host comes first, so that where it pins another version of one of our packages, ours wins.
+$(PLUGIN_VENV)/installed: requirements.txt $(PLUGIN_REQUIREMENTS) pyproject.toml | $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(PLUGIN_VENV)
+	$(BIN)/uv pip install --quiet --python $(PLUGIN_VENV)/bin/python --requirement $(PLUGIN_REQUIREMENTS)
 	$(BIN)/uv pip install --quiet --no-deps --python $(PLUGIN_VENV)/bin/python \
-		--requirement requirements.txt --requirement requirements-plugin.txt --editable .
+		--requirement requirements.txt --editable .
 	touch $@

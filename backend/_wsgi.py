@@ -1,8 +1,11 @@
 """What `label-studio-ml start backend` runs: the plugin's web server, and the worker."""
 
+import os
+
 import click
 import psutil
 
+from label_ranker.cli.projects import open_service
 from label_ranker.cli.serve import host_option, port_option, run_backend
 from label_ranker.errors import Problem
 
@@ -15,6 +18,8 @@ LAUNCHER = "label-studio-ml"
 @port_option
 def start(host: str, port: int) -> None:
     """Run the backend as a label-studio-ml plugin."""
+    # Or importing the host would leave its cache.db in the working directory.
+    os.environ["MODEL_DIR"] = str(open_service().folder)
     launcher = find_launcher()
     # The launcher passes no signal on, so its end is our request to stop.
     run_backend(PLUGIN_SERVER, host, port, lambda: launcher is not None and has_ended(launcher))

@@ -1,4 +1,7 @@
-"""The web process when label-studio-ml is the host: its app and manager around our model."""
+"""The web process when label-studio-ml is the host: its app around our model.
+
+It uses only what version 2 and 1.0.9 of the host have in common.
+"""
 
 import sys
 from functools import cache
@@ -7,7 +10,7 @@ from typing import Any
 from flask import Flask
 from flask.typing import ResponseReturnValue
 from label_studio_ml.api import init_app
-from label_studio_ml.model import LabelStudioMLBase, LabelStudioMLManager
+from label_studio_ml.model import LabelStudioMLBase
 from werkzeug.exceptions import NotFound
 
 from label_ranker import protocol
@@ -36,23 +39,21 @@ class PluginServer(WebServer):
 
 
 def hosted_app(service: Service) -> Flask:
-    # It stays empty. Given none, the host looks for its jobs in the working directory.
-    app: Flask = init_app(LabelRanker, model_dir=str(service.folder / "label-studio-ml"))
-    model = LabelStudioMLManager.fetch().model
+    app: Flask = init_app(LabelRanker)
+    model = LabelRanker()
 
     def health() -> ResponseReturnValue:
         return {"status": "UP"}
 
     def setup() -> ResponseReturnValue:
-        # The host would not tell the model which project it is.
+        # The host's view cannot refuse a config or extra params with a reason.
         return _backend().setup(json_body())
 
     def predict() -> ResponseReturnValue:
-        results, _ = LabelStudioMLManager.predict(json_body().get("tasks"))
-        return {"results": results}
+        return {"results": model.predict(json_body().get("tasks"))}
 
     def webhook() -> ResponseReturnValue:
-        # The host would fork and write a file for each, inside an annotator's submit.
+        # The host's view needs the payload, which our webhook leaves out.
         event, project = webhook_event()
         model.fit(event, {"project": project})
         return {"status": "ok"}
