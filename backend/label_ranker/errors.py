@@ -40,6 +40,19 @@ class NoModelYet(Problem):
         )
 
 
+class NeverAModel(Problem):
+    """More labels will not help: the config has no question to learn, or no data to learn from."""
+
+    def __init__(self, *, has_questions: bool) -> None:
+        why = (
+            "its tasks show only audio, video, PDFs or time series, which cannot be read. To get "
+            "one, put vectors in the tasks, and connect with their field in --embedding-field"
+            if has_questions
+            else "its config has no Choices, Taxonomy, Rating or text Labels question"
+        )
+        super().__init__(f"This project has no model, and labels will never bring one: {why}.")
+
+
 def explained(error: Exception) -> str:
     """For the admin. Any other error's text may hold paths or secrets, and goes only to the log."""
     return (

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from label_ranker.errors import NoModelYet, Problem
+from label_ranker.errors import NeverAModel, NoModelYet, Problem
 from label_ranker.features.kept import Kept
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.fresh_reads import FreshReader
@@ -47,6 +47,8 @@ def export_project(
             "This config has no Choices, Taxonomy, Rating or text Labels question, so there is no "
             "consensus to export. Label Studio's own Export has every annotation."
         )
+    if with_model and not config.learnt:
+        raise NeverAModel(has_questions=True)
     tasks = []
     for task in reader.all_tasks():
         tasks.append((task, reader.read(task)))

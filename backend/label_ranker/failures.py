@@ -11,7 +11,7 @@ def failure_message(error: Exception, project_id: int) -> str:
     """Every job is tried again, but that is only worth saying if the fault may pass by itself."""
     if isinstance(error, NoSuchProject):
         return (
-            f"Label Studio no longer has project {project_id}. "
+            f"Label Studio has no project {project_id} any more. "
             f"Run `label-ranker disconnect {project_id}` to forget it here too."
         )
     may_pass = isinstance(error, Unreachable) or not isinstance(error, Problem)

@@ -52,6 +52,8 @@ class Doubt(BaseModel):
     confidence: float
     rival: str | None
     rival_confidence: float | None
+    surer_share: float = 0.0  # Of the unlabelled tasks, those that the model is surer of.
+    is_rare: bool = False  # The label has at most half as many tasks as the commonest.
 
 
 class Reason(BaseModel):
@@ -59,6 +61,7 @@ class Reason(BaseModel):
 
     doubt: Doubt | None = None
     reach: float | None = None
+    other_score: float | None = None  # Another model's, if that serves as uncertainty.
 
 
 class Findings(BaseModel):
@@ -66,6 +69,7 @@ class Findings(BaseModel):
     labelled_tasks: dict[str, int] = {}  # By question.
     learnings: list[Learning] = []  # One for each learnt question.
     reasons: dict[int, Reason] = {}  # For the leading tasks.
+    has_model: bool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,7 @@
 """Puts in words why one question gets its advice, or has no accuracy figure."""
 
 from label_ranker.random_sample import RandomSample
-from ranked_batch.progress.advice import Progress
+from ranked_batch.progress.advice import MOST_CHANGED, Progress
 
 _FEWEST_EARLY_LABELS_NAMED = 10
 # A run of labels that should have held this many random tasks did not come through our order.
@@ -29,6 +29,8 @@ def advice_reason(progress: Progress, target: float | None) -> str:
     change = f"The last third of the labels changed {stability.changed:.1%} of the model's answers"
     if progress.verdict == "gains are small":
         return f"{change}, so more are unlikely to gain much.{unmet}"
+    if stability.changed <= MOST_CHANGED:
+        return f"{change}. That is few, but it is too early to be sure that it has settled.{unmet}"
     return f"{change}, so it has not settled.{unmet}"
 
 

@@ -25,7 +25,7 @@ def review_is_due(service: Service, project: Project, ranker: ProjectRanker | No
     if last.work_version != project.work_version or _opinions_are_due(project, last, ranker):
         return True
     report = service.store.reviews(project.id).report()
-    if "learnings" not in report:  # It is from version 0.1.0.
+    if "has_model" not in report:  # It is from an earlier version.
         return True
     if ranker and ranker.is_complete:
         followed = {each["question"] for each in report["learnings"] if each["is_up_to_date"]}
@@ -70,6 +70,10 @@ class Reviewer:
         if ranker and ranker.is_complete:
             leading = self._store.slots(project_id).served(_TASKS_EXPLAINED)
             findings.reasons = reasons_for(ranker, work, [place.task_id for place in leading])
+            findings.has_model = bool(
+                any(reason.doubt for reason in findings.reasons.values())
+                or ranker.guesses(work.training, ranker.shuffled_ids[:1])
+            )
         findings.labelled_tasks = {q.name: _count_labelled(work, q) for q in work.questions}
         if project.config.learnt and ranker and ranker.is_complete:
             randoms = self._store.slots(project_id).random_ids()

@@ -85,6 +85,7 @@ class Status(BaseModel):
     active_annotators: int
     questions: list[QuestionStatus]
     learning: Learning
+    has_model: bool
     next_tasks: list[NextTask]
     crowd: Crowd
     more_crowds: list[Crowd]  # For the questions after the first.
@@ -153,7 +154,8 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         active_annotators=tally.active,
         questions=questions,
         learning=overall_learning(config, questions),
-        next_tasks=[] if state == "paused" else next_tasks(store, project.id, findings),
+        has_model=findings.has_model and bool(config.learnt),
+        next_tasks=[] if state == "paused" else next_tasks(store, project, config, findings),
         crowd=crowd,
         more_crowds=more_crowds,
         retrains=_retrains(store, project),

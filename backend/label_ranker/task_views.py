@@ -36,14 +36,15 @@ def task_views(
         )
         files.fetch_texts(config)
         shown |= files.tasks
+    return {task_id: task_view(config, cells) for task_id, cells in shown.items()}
+
+
+def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
     no_texts = {field.name for field in config.fields if field.kind in (Kind.IMAGE, Kind.VECTOR)}
-    return {
-        task_id: TaskView(
-            texts={name: text for name, text in cells.items() if name not in no_texts},
-            images=len(_image_addresses(config, cells)),
-        )
-        for task_id, cells in shown.items()
-    }
+    return TaskView(
+        texts={name: text for name, text in cells.items() if name not in no_texts},
+        images=len(_image_addresses(config, cells)),
+    )
 
 
 def task_image(service: Service, project_id: int, task_id: int, number: int) -> bytes:

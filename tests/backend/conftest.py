@@ -4,6 +4,7 @@ import pytest
 
 from label_ranker.service import Service
 from label_ranker.settings import Settings
+from tests.support.headlines import Headlines
 from tests.support.stored import CONFIG
 
 
@@ -28,3 +29,10 @@ def project(service):
         backend_url="http://127.0.0.1:9090",
     )
     return service.store.projects.get(7)
+
+
+@pytest.fixture
+def read(service, project):
+    """What a lead reads about project 7 while the backend runs."""
+    with service.shared.hosting("http://127.0.0.1:9090", has_worker=True):
+        yield Headlines.of(service)

@@ -1,7 +1,9 @@
 """The admin pages, the API and the metrics, with no Label Studio."""
 
 import re
+import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -104,6 +106,19 @@ def test_a_download_that_fails_says_why(client):
     assert "Set LABEL_STUDIO_URL" in client.get("/api/projects/7/labels.csv").json["error"]
 
 
+def test_each_download_has_a_name_of_its_own(client, monkeypatch):
+    def write_the_output(command, **_):
+        Path(command[command.index("--output") + 1]).write_text(" ".join(command))
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(subprocess, "run", write_the_output)
+    plain, predicted = (client.get(f"{PAGES[2]}{query}") for query in ("", "?predict=1"))
+
+    assert ("--predict" in plain.text, "--predict" in predicted.text) == (False, True)
+    assert plain.headers["Content-Disposition"].endswith("=project-7-labels.csv")
+    assert predicted.headers["Content-Disposition"].endswith("-labels-with-predictions.csv")
+
+
 def test_metrics_give_job_times_errors_and_the_orders_age(client, service):
     service.store.projects.change(7, published_at=time.time() - 60)
     for seconds, has_failed in [(1, False), (2, True)]:
@@ -141,7 +156,7 @@ def test_commands_and_flags_become_the_pages_buttons_and_fields(client, service)
         (Unreachable("It is busy."), True, "It is busy."),
         (OSError("a secret"), True, "see the server's log"),
         (TokenRefused("It is refused."), False, "It is refused."),
-        (NoSuchProject(), False, "no longer has project 7. Press Disconnect"),
+        (NoSuchProject(), False, "no project 7 any more. Press Disconnect"),
     ],
 )
 def test_only_a_fault_that_may_pass_reads_keeps_trying(client, service, error, keeps_trying, words):

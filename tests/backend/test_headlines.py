@@ -9,7 +9,6 @@ import pytest
 from label_ranker.labelling.origins import Origin
 from label_ranker.reviews import review_is_due
 from tests.support.crowds import features_of
-from tests.support.headlines import Headlines
 from tests.support.simulated_project import SimulatedProject, choices
 from tests.support.stored import answer, task
 
@@ -32,12 +31,6 @@ CONTROLS = {
     "tone": choices("tone", "wxyz"),
     "coin": choices("coin", "lr"),
 }
-
-
-@pytest.fixture
-def read(service, project):
-    with service.shared.hosting("http://127.0.0.1:9090", has_worker=True):
-        yield Headlines.of(service)
 
 
 @pytest.fixture

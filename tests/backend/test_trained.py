@@ -267,7 +267,8 @@ def test_only_a_model_is_replaced_unasked_and_only_by_a_whole_one(fill, path, mo
 @pytest.mark.parametrize(
     ("tags", "labels", "error"),
     [
-        (TEXT, "abab", "has no model"),
+        (TEXT, "abab", "has no model.*never.*has no Choices"),
+        ('<Audio name="t" value="$text"/>' + CHOICES, "abab", "never.*only audio"),
         (TEXT + CHOICES, "", "no model yet"),
         (TEXT + CHOICES, "aaaa", "no model yet"),
     ],

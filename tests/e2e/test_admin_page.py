@@ -55,7 +55,7 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         tasks = page.locator("#next-tasks")
         expect(tasks.get_by_role("link")).to_have_text(list(map(str, project.queue()[:10])))
         expect(tasks).to_contain_text(
-            re.compile(r"Unsure between \w+ \(\d+%\) and \w+ .*Stands for", re.S)
+            re.compile(r"(Unsure between|Likely) “\w+” \(\d+%\).*Stands for", re.S)
         )
         expect(tasks).to_contain_text("Drawn at random")
         link = tasks.get_by_role("link").first.get_attribute("href")
@@ -65,14 +65,18 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         page.set_viewport_size({"width": 360, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
-        def download(name):
+        def download(name, file_name):
             with page.expect_download() as started:
                 page.get_by_role("link", name=name, exact=True).click()
+                expect(page.get_by_role("status")).to_contain_text(f"{name}: making the file")
+            expect(page.get_by_role("status")).to_be_empty()
+            assert started.value.suggested_filename == f"project-{project.id}-{file_name}"
             return started.value.path()
 
-        with download("CSV").open() as file:
+        with download("CSV", "labels.csv").open() as file:
             assert sum(row["source"] == "votes" for row in csv.DictReader(file)) == 65
-        [guess] = load_model(download("Model")).predict([{"item": "garlic butter in the oven"}])
+        model = load_model(download("Model", "model.npz"))
+        [guess] = model.predict([{"item": "garlic butter in the oven"}])
         assert guess["label"][0] == "food"
 
         page.get_by_role("button", name="Pause").click()

@@ -143,7 +143,7 @@ def test_another_models_scores_order_boxes_that_we_cannot_learn(project_with, pe
     assert "needs a question" in project.cli("connect", "--prelabel", succeeds=False)
 
 
-def test_own_vectors_serve_audio(project_with):
+def test_own_vectors_serve_audio(project_with, tmp_path):
     heights = [-9, -8, -7, -6, 6, 7, 8, 9, -10, 10, 0.1, 11, -11]
     vectors = [[height, 1.0] for height in heights]
     vectors[9:12] = str(vectors[9]), " ".join(map(str, vectors[10])), [1, 2, 3]
@@ -158,6 +158,8 @@ def test_own_vectors_serve_audio(project_with):
     ids = list(project.truth)
 
     assert "only its file names" in project.cli("connect", typed="n\n", succeeds=False)
+    refusal = project.cli("export", "--predict", "-o", tmp_path / "labels.csv", succeeds=False)
+    assert "will never bring one: its tasks show only audio" in refusal
     assert "The first has" in project.cli("connect", "--embedding-field", "v", succeeds=False)
     printed = project.connect("--embedding-field", "vector")
 

@@ -80,6 +80,8 @@ def test_a_revoked_token_is_named_and_a_new_one_carries_on(
         # Its last access token would work for minutes more.
         children(project.backend.program.process, "worker")[0].kill()
         eventually(lambda: "refused the token" in project.cli("status"))
+        error = project.record().error
+        assert ("must then be restarted" in error, "keeps trying" in error) == (True, False)
         labelling.wait_for_labels(2)
         stop_process(project.backend.program.process)
         project.backend = start_backend()

@@ -62,7 +62,9 @@ class Actions:
         with TemporaryDirectory(dir=self._service.folder) as folder:
             path = Path(folder, name)
             command = [DOWNLOADS[name], str(project_id), "--output", str(path)]
-            command += ["--predict"] * (predict and DOWNLOADS[name] == "export")
+            if predict and DOWNLOADS[name] == "export":
+                command.append("--predict")
+                name = f"{path.stem}-with-predictions{path.suffix}"
             run = subprocess.run(
                 [sys.executable, "-m", "label_ranker", *command], capture_output=True, text=True
             )

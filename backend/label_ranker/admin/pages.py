@@ -1,12 +1,14 @@
 """The admin pages."""
 
 import hmac
+import re
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 from werkzeug.exceptions import Forbidden, HTTPException
 
 from label_ranker import pausing
@@ -125,10 +127,16 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
         }
 
     pages.add_app_template_filter(_ago, "ago")
+    pages.add_app_template_filter(_breakable, "breakable")
     for text_filter in (counted, field_label, in_page_words):
         pages.add_app_template_filter(text_filter)
     pages.add_app_template_filter("{:,}".format, "number")
     pages.add_app_template_filter("{:.0%}".format, "percent")
+
+
+def _breakable(text: str) -> Markup:
+    """Lets a line break between the words of a name such as card_not_working."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_/])", text))
 
 
 def _ago(time: str) -> str:

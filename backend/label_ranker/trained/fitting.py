@@ -1,6 +1,6 @@
 """Fits a project's model to the labels that the store has now."""
 
-from label_ranker.errors import NoModelYet, Problem
+from label_ranker.errors import NeverAModel, NoModelYet
 from label_ranker.features.image_centres import ImageCentre
 from label_ranker.features.joined import Joined
 from label_ranker.features.kept import Kept
@@ -22,10 +22,7 @@ def fit_project(service: Service, project: Project) -> tuple[Contents, list[str]
     """The model, and notes on where it is not what the admin may expect."""
     config, options, work = project.config, project.options, Work(service.store, project)
     if not config.learnt:
-        raise Problem(
-            "This project has no model: it takes a Choices, Taxonomy, Rating or text Labels "
-            "question about texts, tables, images or your own vectors."
-        )
+        raise NeverAModel(has_questions=bool(config.questions))
     if not work.answered:
         raise NoModelYet
     kept = Kept(service.store, project.id)
