@@ -166,11 +166,8 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
             id=remote.id, created_at=remote.created_at, connected_at=time.time(), **columns
         )
         return None
-    if (known.copied_version, known.options.prelabel) != (
-        plan.copied_version,
-        plan.options.prelabel,
-    ):
-        service.store.prelabels(remote.id).clear()
+    if known.options.prelabel != plan.options.prelabel:
+        service.store.prelabels(remote.id).forget_guesses()
     if known.label_config != remote.label_config:
         del columns["label_config"]  # The next sync notices the change by it.
     if known.options.embedding_field != plan.options.embedding_field:

@@ -1,22 +1,98 @@
-"""Whose pre-labels a project showed before we took its model version over."""
+"""What annotators' forms would start from if we had not taken the project's model version over.
 
-from label_ranker.label_studio.payloads import VERSION, Models, ServingSettings
+Without us, "Label All Tasks" starts a form from a prediction of the project's model version, if
+pre-labels are on. The task table does so whether they are on or not, and failing that takes any
+prediction. With neither, a form starts from the config's defaults. While we are connected both
+start from our prediction, so that has to hold the same.
+"""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+
+from label_ranker.label_studio.client import LabelStudio, Result
+from label_ranker.label_studio.filters import predicted_by
+from label_ranker.label_studio.payloads import VERSION, Models, ServingSettings, Task
+from label_ranker.labelling.defaults import Defaults
 from label_ranker.links import our_backends
+from label_ranker.service import Service
+from label_ranker.storable import storable_result
+from label_ranker.store.tables import Project
+
+# An import saved its predictions 3 ms after its 3 tasks, and 50 ms after its 300. A second call
+# that followed at once took 90 ms and 220 ms.
+_IMPORT_SECONDS = 0.05
+_IMPORT_SECONDS_A_TASK = 0.001
 
 
 def live_backend(original: ServingSettings, models: Models) -> str | None:
-    """The title of the backend that makes them on demand, which we cannot keep up."""
+    """The title of the backend that makes pre-labels on demand, which we cannot keep up."""
     titles = {each.title for each in models.backends if each not in our_backends(models)}
     is_live = original.show_collab_predictions and original.model_version in titles
     return original.model_version if is_live else None
 
 
 def stored_version(original: ServingSettings, models: Models) -> str | None:
-    """The model version of the stored ones, which our predictions then copy."""
+    """The model version of the stored pre-labels that "Label All Tasks" showed."""
     version = original.model_version
     if not original.show_collab_predictions or live_backend(original, models):
         return None
     # A new project has pre-labels on and no version, which shows the predictions that have none.
     return (
         version if (version or version in models.prediction_counts) and version != VERSION else None
+    )
+
+
+def starting_result(task: Task, project: Project, defaults: Defaults) -> Result:
+    """What our prediction on this task holds, unless our own model has an answer."""
+    theirs = task.others_predictions
+    if theirs and project.options.prelabel:
+        theirs = []
+    elif theirs:
+        chosen = [row for row in theirs if row.model_version == project.original.model_version]
+        # Where both ways in show our prediction, it follows "Label All Tasks".
+        theirs = chosen or (theirs if project.copied_version is None else [])
+    newest = max(theirs, key=lambda row: row.id, default=None)
+    result = newest.result if newest else defaults.result(task.data)
+    return storable_result(result if isinstance(result, list) else [])
+
+
+def imported_version(service: Service, project: Project, models: Models, tasks: int) -> str | None:
+    """The model version of predictions that have just been imported together with their tasks.
+
+    Label Studio makes that the project's version if it has none, but it has had ours.
+    """
+    label_studio = LabelStudio(service.session, with_predictions=True)
+    longest_import = timedelta(seconds=_IMPORT_SECONDS + _IMPORT_SECONDS_A_TASK * tasks)
+    connected_at = label_studio.now() - timedelta(seconds=time.time() - project.connected_at)
+    imported = [
+        row
+        for version, state in models.others.items()
+        if version and state != project.other_models.get(version)
+        for task in label_studio.first_tasks(project.id, predicted_by(version), by="-id", limit=1)
+        for row in task.others_predictions
+        if task.created_at and row.created_at
+        if connected_at < row.created_at < task.created_at + longest_import
+    ]
+    return max(imported, key=lambda row: row.id).model_version if imported else None
+
+
+def form_notes(project: Project) -> Iterator[str]:
+    """Where forms do not open as they would without us, because Label Studio leaves no way."""
+    original, shown = project.original, project.copied_version
+    if project.options.prelabel:
+        return
+    if shown is not None and project.other_models.keys() - {shown}:
+        yield only_shown_version(shown)
+    if shown is None and original.show_collab_predictions and original.model_version:
+        yield (
+            f"The backend {original.model_version!r} is not asked for pre-labels while our order "
+            "is served. To show them, store them with Retrieve Predictions and pick that version."
+        )
+
+
+def only_shown_version(shown: str) -> str:
+    return (
+        f"Only the predictions of {shown!r} fill forms. A task that has none no longer starts from "
+        "another version's when it is opened from the task table; those are still listed there."
     )

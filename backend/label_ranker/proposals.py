@@ -17,6 +17,7 @@ from label_ranker.labelling.reading import read_task
 from label_ranker.method import unused_options
 from label_ranker.options import Options
 from label_ranker.plurals import counted
+from label_ranker.prelabelling import only_shown_version
 from label_ranker.service import Service
 from label_ranker.serving import changes_to_serve
 from label_ranker.store.projects import NotConnected
@@ -69,6 +70,7 @@ def propose_connection(
         ),
         f"Options: {plan.options.summary}.",
         *unused_options(plan.options.arguments),
+        *_form_facts(plan),
     ]
     changes = [*_serving_changes(plan, url), *_voting_changes(plan, voting, revisit)]
     if plan.stays_paused:
@@ -124,9 +126,22 @@ def _has_scores(service: Service, plan: Plan, config: LabellingConfig) -> bool:
     )
 
 
+def _form_facts(plan: Plan) -> Iterator[str]:
+    """Where forms will not open as they do now, because Label Studio leaves no way."""
+    shown = plan.copied_version
+    if shown is not None and plan.models.others.keys() - {shown} and not plan.options.prelabel:
+        yield only_shown_version(shown)
+    theirs = [backend.title for backend in plan.models.backends if backend != plan.backend]
+    if theirs and plan.original.show_collab_predictions:
+        yield f"Opening a ranked task will no longer ask the backend {theirs[0]!r} for a prediction."
+
+
 def _serving_changes(plan: Plan, url: str) -> Iterator[str]:
     yield f"{'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook"
-    yield "keep one prediction on each ranked task; its score is its place in the order"
+    yield (
+        "keep one prediction on each ranked task, which the task table lists with the others; "
+        "its score is its place in the order"
+    )
     changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
     for name, (old, new) in changes.items():
         yield f"change {name} from {old!r} to {new!r}"

@@ -74,8 +74,11 @@ class Rounds:
             return False
         if project.phase == Phase.DISCONNECTING:
             return False
-        if project.pause_reason or not project.audited_at or not remote.model_version:
-            project = audit(self._service, project)
+        # New tasks may have come with predictions, which their first rows must hold.
+        has_new_tasks = remote.task_number > project.task_total
+        is_unsure = project.pause_reason or not project.audited_at or not remote.model_version
+        if has_new_tasks or is_unsure:
+            project = audit(self._service, project, remote)
         if pause_if_asked(self._service, project, remote):
             hand_votes_back(self._service, project_id)
             return False
@@ -101,7 +104,8 @@ class Rounds:
             self._store.journal(project_id).note_published(project.retrain_ranked)
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
-            more_to_read |= audit(self._service, project).other_models != project.other_models
+            audited = audit(self._service, project, remote)
+            more_to_read |= audited.other_models != project.other_models
         if supply_is_due(self._service, project, self._rankers.get(project)):
             self._service.supplies.revive(project_id)
         if review_is_due(self._service, project, self._rankers.get(project)):
@@ -159,7 +163,7 @@ class Rounds:
         )
         free = plan_head(slots, ranker, work, new_labels, is_thrifty=self._pace.is_backing_off)
         if project.options.prelabel:
-            self._store.prelabels(project.id).save(ranker.prelabels(work, free))
+            self._store.prelabels(project.id).save_guesses(ranker.prelabels(work, free))
         self._head_inputs[project.id] = inputs
         return work
 

@@ -162,7 +162,7 @@ class Supply:
         self, project: Project, ranker: ProjectRanker, work: Work, placed: Placed
     ) -> None:
         if project.options.prelabel:
-            self._store.prelabels(project.id).save(ranker.prelabels(work, placed))
+            self._store.prelabels(project.id).save_guesses(ranker.prelabels(work, placed))
 
     def _is_still_there(self, project: Project) -> bool:
         return self._service.label_studio.project(project.id).created_at == project.created_at

@@ -16,10 +16,11 @@ from pydantic import BaseModel
 from label_ranker.digests import digest
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
+from label_ranker.labelling.defaults import read_defaults
 from label_ranker.labelling.origins import Origins
 from label_ranker.labelling.reading import read_task
+from label_ranker.prelabelling import starting_result
 from label_ranker.service import Service
-from label_ranker.storable import storable_result
 from label_ranker.store.tables import Phase, Project
 
 _LATEST_PAGE = 500
@@ -80,7 +81,7 @@ def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
         and old
         and options.config(remote.label_config).questions != project.config.questions
     ):
-        store.prelabels(project.id).clear()  # They may no longer be valid.
+        store.prelabels(project.id).forget_guesses()  # They may no longer be valid.
         store.projects.request_retrain(project.id, by_admin=False)
     cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
     store.projects.change(
@@ -107,6 +108,7 @@ class _Reader:
     def __init__(self, service: Service, project: Project, remote: payloads.Project) -> None:
         self._project, self._remote = project, remote
         self._config = project.options.config(remote.label_config)
+        self._defaults = read_defaults(remote.label_config)
         self._reads_predictions = project.needs_predictions
         reviewers = sorted(project.reviewer_ids.values())
         self._origins = Origins(project.options.imports, reviewers, remote.task_number)
@@ -140,8 +142,9 @@ class _Reader:
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
         project = self._project
         predictions = self._reads_predictions, project.copied_version, project.options.prelabel
+        forms = repr(self._defaults), project.original.model_version
         origins = self._origins.imports, self._origins.reviewers
-        return digest([repr(self._config), closing, predictions, origins]).hex()
+        return digest([repr(self._config), closing, predictions, forms, origins]).hex()
 
     def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
@@ -245,7 +248,8 @@ class _Reader:
         project, cursor = self._project, self._cursor
         now, then = project.other_models, cursor.other_models
         changed = {version for version in now | then if now.get(version) != then.get(version)}
-        is_copied = project.copied_version in changed and not project.options.prelabel
+        copied = changed if project.copied_version is None else changed & {project.copied_version}
+        is_copied = bool(copied) and not project.options.prelabel
         rest = self._remote.task_number / _TASKS_REREAD_A_SECOND
         is_rested = time.time() - cursor.predictions_read_at > rest
         return is_rested and (is_copied or (self._config.takes_scores and bool(changed)))
@@ -279,11 +283,9 @@ class _Reader:
     def _save(self, page: list[payloads.Task]) -> None:
         project = self._project
         # First, so that no task can get a row before its pre-label is known.
-        if project.copied_version is not None and not project.options.prelabel:
-            version = project.copied_version
-            self._prelabels.save(
-                {task.id: storable_result(task.result_of(version)) for task in page}
-            )
+        self._prelabels.save(
+            {task.id: starting_result(task, project, self._defaults) for task in page}
+        )
         self._tasks.save(
             [read_task(task, self._config, project.copied_version, self._origins) for task in page]
         )

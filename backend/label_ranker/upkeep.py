@@ -5,8 +5,9 @@ import time
 from label_ranker import links
 from label_ranker.adopting import adopt, was_edited
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.payloads import VERSION
+from label_ranker.label_studio.payloads import VERSION, Models
 from label_ranker.locks import if_free
+from label_ranker.prelabelling import imported_version, stored_version
 from label_ranker.publishing.readback import read_back_all
 from label_ranker.publishing.reserve import OPENING_ROWS
 from label_ranker.service import Service
@@ -14,8 +15,8 @@ from label_ranker.serving import ours
 from label_ranker.store.tables import Phase, Project
 
 
-def audit(service: Service, project: Project) -> Project:
-    """Notice what Label Studio sends no webhook for: a changed backend, and deleted rows."""
+def audit(service: Service, project: Project, remote: payloads.Project) -> Project:
+    """Notice what no webhook tells: a changed backend, new pre-labels, and deleted rows."""
     projects, slots = service.store.projects, service.store.slots(project.id)
     # Counted before asking, so that an import that ends meanwhile is not taken for a fault.
     expected = None if slots.count_claimed() else slots.count_predictions()
@@ -23,7 +24,7 @@ def audit(service: Service, project: Project) -> Project:
     backend = links.remove_twins(service.label_studio, models)
     if backend is None:
         projects.change(project.id, backend_id=None)
-    elif was_edited(backend, project):
+    elif was_edited(backend, project) or _has_new_prelabels(service, project, models, remote):
         adopt(service, project.id)
     else:
         projects.change(project.id, backend_title=backend.title)
@@ -36,6 +37,21 @@ def audit(service: Service, project: Project) -> Project:
         service.rounds.mark_due(project.id)
     projects.change(project.id, audited_at=time.time())
     return projects.get(project.id)
+
+
+def _has_new_prelabels(
+    service: Service, project: Project, models: Models, remote: payloads.Project
+) -> bool:
+    """Whether Label Studio would by now show other pre-labels than when we took the project on."""
+    original = project.original
+    if project.pause_reason:
+        return False  # Its own settings are in force.
+    if not original.model_version and (
+        version := imported_version(service, project, models, remote.task_number)
+    ):
+        original = original.model_copy(update={"model_version": version})
+        service.store.projects.change(project.id, original_settings=original.model_dump())
+    return original != project.original or stored_version(original, models) != project.copied_version
 
 
 def serve_our_order(service: Service, project: Project, remote: payloads.Project) -> None:

@@ -91,7 +91,11 @@ class Task(BaseModel):
             if row.id == annotation.parent_prediction:
                 return row.result
         given_at = annotation.updated_at
-        return self.result_of(VERSION, given_at) or self.result_of(source, given_at)
+        ours = self.result_of(VERSION, given_at)
+        # We copy other predictions for the task table, whose forms always name their parent.
+        if any(row.result == ours for row in self.others_predictions):
+            ours = []
+        return ours or self.result_of(source, given_at)
 
     def voters(self, skip_queue: str) -> int:
         """How many people count towards its overlap."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.defaults import is_default
 from label_ranker.labelling.origins import (
     COPIES,
     VOTES,
@@ -104,8 +105,11 @@ def _is_accepted(question: Question, result: Any, prelabel: Any) -> bool:
     """Whether the answer only kept its pre-label.
 
     The editor marks the regions that came from one, but other clients leave stale marks or none.
-    So the marks decide alone only where the pre-label is no longer known.
+    So the marks decide alone only where the pre-label is no longer known. The form's default is
+    no pre-label, though the editor marks it as one if it came in our prediction.
     """
+    if any(map(is_default, question.regions(result) + question.regions(prelabel))):
+        return False
     marks = [r["origin"] for r in question.regions(result) if r.get("origin") is not None]
     if any(mark != "prediction" for mark in marks):
         return False

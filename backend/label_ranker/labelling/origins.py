@@ -13,10 +13,11 @@ Label Studio does not record it, so it is told from the traces that each way in 
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 from zlib import crc32
 
 from label_ranker.label_studio.payloads import Annotation, Task
+from label_ranker.labelling.defaults import is_default
 
 ImportsAre = Literal["votes", "truth", "machine"]
 
@@ -35,7 +36,7 @@ class Origin(StrEnum):
     PERSON = "person"
     IMPORT = "import"
     MACHINE = "machine"
-    EMPTY_COPY = "empty copy"  # Of a prediction with no result, such as ours.
+    EMPTY_COPY = "empty copy"  # Of a prediction that holds no model's answer, such as ours.
     GROUND_TRUTH = "ground truth"  # Marked so through the API.
     EXPERT_IMPORT = "expert import"
     REVIEWER = "reviewer"
@@ -75,7 +76,7 @@ class Origins:
 
     def _of_bulk_write(self, annotation: Annotation, task: Task) -> Origin:
         is_untimed = annotation.lead_time is None
-        copy = Origin.MACHINE if annotation.result else Origin.EMPTY_COPY
+        copy = Origin.MACHINE if _holds_an_answer(annotation.result) else Origin.EMPTY_COPY
         if is_untimed and (annotation.parent_prediction or annotation.parent_annotation):
             return copy
         # The action that copies predictions notes on the task who ran it.
@@ -105,6 +106,11 @@ def decision_mark(question: str) -> int:
     A mark in the result would be copied with it, and an empty answer has no region to hold one.
     """
     return _DECISION_MARKS - crc32(question.encode(errors="replace"))
+
+
+def _holds_an_answer(result: Any) -> bool:
+    """Whether it is more than what a blank form starts with."""
+    return not all(map(is_default, result)) if isinstance(result, list) else bool(result)
 
 
 def _is_marked(annotation: Annotation) -> bool:

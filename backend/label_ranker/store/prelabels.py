@@ -1,12 +1,26 @@
 """The results that our predictions should carry, to show as pre-labels."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Engine, delete, insert, select, update
+from sqlalchemy import Connection, Engine, delete, insert, select, update
 
 from label_ranker.label_studio.client import Result
 from label_ranker.store.database import batches, writing
 from label_ranker.store.tables import Prelabel, Slot
+
+
+class _Stored(NamedTuple):
+    result: Result
+    guess: Result
+    is_refused: bool = False
+
+    @property
+    def shown(self) -> Result:
+        return self.guess or self.result
+
+
+_NOTHING = _Stored([], [])
 
 
 class Prelabels:
@@ -17,32 +31,23 @@ class Prelabels:
         self._project_id = project_id
         self._ours = Prelabel.project_id == project_id
 
-    def of(self, task_ids: Sequence[int], *, even_refused: bool = False) -> dict[int, Result]:
-        query = select(Prelabel.task_id, Prelabel.result).where(self._ours)
-        query = query if even_refused else query.where(~Prelabel.is_refused)
+    def of(self, task_ids: Sequence[int]) -> dict[int, Result]:
         with self._engine.connect() as db:
-            return {
-                task_id: result
-                for some in batches(task_ids)
-                for task_id, result in db.execute(query.where(Prelabel.task_id.in_(some)))
-            }
+            stored = self._stored(db, task_ids)
+        return {task_id: each.shown for task_id, each in stored.items() if not each.is_refused}
 
     def save(self, results: Mapping[int, Result]) -> None:
-        """Keep those that differ, and have their rows written again."""
-        old = self.of(list(results), even_refused=True)
-        changed = [task_id for task_id, result in results.items() if result != old.get(task_id, [])]
-        for some in batches(changed):
-            rows = [
-                {"project_id": self._project_id, "task_id": task_id, "result": results[task_id]}
-                for task_id in some
-                if results[task_id]
-            ]
-            slots = update(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(some))
-            with writing(self._engine, self._project_id) as db:
-                db.execute(delete(Prelabel).where(self._ours, Prelabel.task_id.in_(some)))
-                if rows:
-                    db.execute(insert(Prelabel), rows)
-                db.execute(slots.values(has_new_result=True))
+        """Keep what these tasks' forms start from where our model has no answer."""
+        self._save("result", results)
+
+    def save_guesses(self, guesses: Mapping[int, Result]) -> None:
+        """Keep our model's answers. An empty one takes the earlier answer away."""
+        self._save("guess", guesses)
+
+    def forget_guesses(self) -> None:
+        with self._engine.connect() as db:
+            task_ids = db.scalars(select(Prelabel.task_id).where(self._ours)).all()
+        self.save_guesses({task_id: [] for task_id in task_ids})
 
     def refuse(self, task_ids: Sequence[int]) -> None:
         """Label Studio does not take these. They are kept, so as not to be saved and sent anew."""
@@ -51,7 +56,31 @@ class Prelabels:
                 refused = update(Prelabel).where(self._ours, Prelabel.task_id.in_(some))
                 db.execute(refused.values(is_refused=True))
 
-    def clear(self) -> None:
+    def _save(self, column: str, results: Mapping[int, Result]) -> None:
+        """Keep those that differ, and have their rows written again."""
         with self._engine.connect() as db:
-            task_ids = db.scalars(select(Prelabel.task_id).where(self._ours)).all()
-        self.save({task_id: [] for task_id in task_ids})
+            old = self._stored(db, list(results))
+        changed = [i for i, new in results.items() if new != getattr(old.get(i, _NOTHING), column)]
+        for some in batches(changed):
+            slots = update(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(some))
+            with writing(self._engine, self._project_id) as db:
+                # Writing first takes the lock, so the other job cannot change the other column.
+                db.execute(slots.values(has_new_result=True))
+                old = self._stored(db, some)
+                db.execute(delete(Prelabel).where(self._ours, Prelabel.task_id.in_(some)))
+                rows = [
+                    old.get(task_id, _NOTHING)._asdict()
+                    | {"project_id": self._project_id, "task_id": task_id, "is_refused": False}
+                    | {column: results[task_id]}
+                    for task_id in some
+                ]
+                if rows := [row for row in rows if row["result"] or row["guess"]]:
+                    db.execute(insert(Prelabel), rows)
+
+    def _stored(self, db: Connection, task_ids: Sequence[int]) -> dict[int, _Stored]:
+        columns = select(Prelabel.task_id, Prelabel.result, Prelabel.guess, Prelabel.is_refused)
+        return {
+            task_id: _Stored(*rest)
+            for some in batches(task_ids)
+            for task_id, *rest in db.execute(columns.where(self._ours, Prelabel.task_id.in_(some)))
+        }

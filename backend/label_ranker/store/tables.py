@@ -163,10 +163,13 @@ class Attachment(OfProject):
 
 
 class Prelabel(OfProject):
+    """What a task's form starts from: our model's `guess`, or else the `result` it had anyway."""
+
     __tablename__ = "prelabels"
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
     result: Mapped[list[Any]]
+    guess: Mapped[list[Any]] = mapped_column(default=list)
     is_refused: Mapped[bool] = mapped_column(default=False)
 
 

@@ -21,5 +21,16 @@ def upgrade() -> None:
     # Community's screens cannot set that flag, so nearly all that have it were imported.
     op.execute("UPDATE answers SET origin = 'import' WHERE is_truth")
     op.drop_column("answers", "is_truth")
+    _set_guesses_apart()
     # With no cursor every task is read again, and only Label Studio has what tells an origin.
     op.execute("UPDATE projects SET cursor = '{}', is_loading = TRUE")
+
+
+def _set_guesses_apart() -> None:
+    """Under --prelabel, `result` held our own model's answers."""
+    op.add_column("prelabels", sa.Column("guess", sa.JSON(), nullable=False, server_default="[]"))
+    projects = sa.table("projects", sa.column("id"), sa.column("chosen_options", sa.JSON()))
+    move = sa.text("UPDATE prelabels SET guess = result, result = '[]' WHERE project_id = :id")
+    for project_id, options in op.get_bind().execute(sa.select(projects)).all():
+        if options.get("prelabel"):
+            op.execute(move.bindparams(id=project_id))
