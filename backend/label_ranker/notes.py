@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from label_ranker.labelling.describing import describe_config
+from label_ranker.parking import parked_note
 from label_ranker.plurals import counted
 from label_ranker.prelabelling import form_notes
 from label_ranker.store import Store
@@ -27,8 +28,10 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
     }
     notes = [by_state.get(state), project.webhook_note, project.features_note, project.ranking_note]
     notes.append(project.voting_note)
-    if state == "live":
+    if state in ("live", "waiting"):
         notes += form_notes(project)
+    if leftover := store.leftovers.find(project.id):
+        notes.append(parked_note(leftover))
     if project.refused_options:
         notes.append(
             f"The options in the model's extra params were not taken. {project.refused_options}"

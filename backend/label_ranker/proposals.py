@@ -11,11 +11,13 @@ from label_ranker.errors import Problem
 from label_ranker.fitness import check_fitness
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.filters import predicted_by
+from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.describing import describe_config
 from label_ranker.labelling.reading import read_task
 from label_ranker.method import unused_options
 from label_ranker.options import Options
+from label_ranker.parking import PARKED_DAYS
 from label_ranker.plurals import counted
 from label_ranker.prelabelling import only_shown_version
 from label_ranker.service import Service
@@ -79,19 +81,29 @@ def propose_connection(
 
 
 def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> Proposal:
+    left = service.store.leftovers.find(project_id)
     try:
         plan = connecting.plan_connection(service, project_id, {})
     except NoSuchProject:
-        if service.store.projects.find(project_id) is None:
+        if not (left or service.store.projects.find(project_id)):
             raise
         return Proposal(
             [f"Label Studio no longer has project {project_id}."], ["forget it here too"]
         )
-    if not (plan.known or plan.backend or purge):
+    is_linked = bool(plan.known or plan.backend)
+    has_rows = is_linked or VERSION in plan.models.prediction_counts
+    if not (has_rows or purge):
         raise NotConnected(project_id)
-    changes = ["remove our ML backend and webhook", "remove our predictions"]
-    if not purge and forms_may_name_our_rows(service.label_studio, plan):
-        changes[-1] += " from finished tasks; those on open tasks need --purge"
+    changes = ["remove our ML backend and webhook"] if is_linked else []
+    if has_rows and (purge or not forms_may_name_our_rows(service.label_studio, plan)):
+        changes.append("delete our predictions")
+    elif has_rows:
+        changes.append(
+            f"move our predictions to a temporary project, and delete that after {PARKED_DAYS} "
+            "days, so that forms that are open now can still be submitted"
+        )
+    if purge and (left or not has_rows):
+        changes.append("delete any temporary project that an earlier disconnect left")
     if (voting := plan.voting_before) and not voting.is_handed_back:
         changes.append("close the tasks that we reopened for more votes")
         if voting.original_maximum != voting.maximum == plan.remote.maximum_annotations:
@@ -133,7 +145,7 @@ def _form_facts(plan: Plan) -> Iterator[str]:
         yield only_shown_version(shown)
     theirs = [backend.title for backend in plan.models.backends if backend != plan.backend]
     if theirs and plan.original.show_collab_predictions:
-        yield f"Opening a ranked task will no longer ask the backend {theirs[0]!r} for a prediction."
+        yield f"Opening a ranked task will not ask the backend {theirs[0]!r} for a prediction."
 
 
 def _serving_changes(plan: Plan, url: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from label_ranker.label_studio import payloads
 from label_ranker.pacing import Pace
 from label_ranker.pausing import hand_votes_back, pause_if_asked, take_votes_again
 from label_ranker.publishing.answered import plan_answered
+from label_ranker.publishing.finished import clear_finished
 from label_ranker.publishing.head import plan_head
 from label_ranker.publishing.reserve import FEWEST_ROWS, OPENING_ROWS, plan_stopgap
 from label_ranker.publishing.writes import Writer, Written
@@ -103,9 +104,13 @@ class Rounds:
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
             self._store.journal(project_id).note_published(project.retrain_ranked)
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
+        audited = project
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
             audited = audit(self._service, project, remote)
             more_to_read |= audited.other_models != project.other_models
+        # As seldom as the audit, and after all that bears on the order.
+        if audited.audited_at >= started_at and not (more_to_read or more_to_write):
+            more_to_write = self._clear_finished(audited)
         if supply_is_due(self._service, project, self._rankers.get(project)):
             self._service.supplies.revive(project_id)
         if review_is_due(self._service, project, self._rankers.get(project)):
@@ -188,6 +193,13 @@ class Rounds:
         has_changed = keep_overlaps(self._service, project, remote, work)
         self._answer_inputs[project.id] = inputs
         return has_moved or has_changed
+
+    def _clear_finished(self, project: Project) -> bool:
+        """Remove some rows from finished tasks, and return whether to go on with that at once."""
+        if self._pace.is_backing_off or not clear_finished(self._service, project):
+            return False
+        self._projects.change(project.id, audited_at=0.0)
+        return True
 
     def _publish(self, project: Project) -> Written:
         started, slots = time.monotonic(), self._store.slots(project.id)

@@ -51,7 +51,9 @@ def _has_new_prelabels(
     ):
         original = original.model_copy(update={"model_version": version})
         service.store.projects.change(project.id, original_settings=original.model_dump())
-    return original != project.original or stored_version(original, models) != project.copied_version
+    return (
+        original != project.original or stored_version(original, models) != project.copied_version
+    )
 
 
 def serve_our_order(service: Service, project: Project, remote: payloads.Project) -> None:

@@ -16,8 +16,10 @@ from label_ranker.helping import Helper
 from label_ranker.jobs import Job, JobQueue, Rest, worker_for
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import TokenRefused, Unreachable
+from label_ranker.leftovers import remove_due_leftovers
 from label_ranker.lost_projects import lost_projects
 from label_ranker.pacing import Pace
+from label_ranker.parking import find_lost_leftovers
 from label_ranker.polling import Poller
 from label_ranker.processes import report_started, start_child_process
 from label_ranker.rankers import Rankers
@@ -58,7 +60,13 @@ class Worker:
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         helper = Helper(service, features, self._number)
-        for step in (self._find_lost_projects, helper.help, service.shared.mark_worker_alive):
+        steps = (
+            self._find_lost_projects,
+            helper.help,
+            service.shared.mark_worker_alive,
+            partial(remove_due_leftovers, service),
+        )
+        for step in steps:
             threading.Thread(target=self._repeat, args=[step], daemon=True).start()
         report_started()
         self._repeat(self._poll)
@@ -85,6 +93,7 @@ class Worker:
     def _find_lost_projects(self) -> bool:
         try:
             self._to_adopt.update(lost_projects(self._service))
+            find_lost_leftovers(self._service)
         except Problem:
             # Label Studio or a web server is not up yet, which others report.
             time.sleep(self._service.settings.poll_seconds)

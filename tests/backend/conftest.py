@@ -23,7 +23,11 @@ def project(service):
         title="Seven",
         label_config=CONFIG,
         chosen_options={"text_features": "tfidf"},
-        original_settings={},
+        original_settings={
+            "sampling": "Sequential sampling",
+            "model_version": "",
+            "show_collab_predictions": True,
+        },
         backend_id=1,
         backend_title="label-ranker",
         backend_url="http://127.0.0.1:9090",

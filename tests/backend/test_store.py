@@ -73,6 +73,7 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
         old = MetaData()
         old.reflect(db)
         own = {"title": "Seven", "cursor": {"reading_key": "ab"}}
+        own |= {"chosen_options": {"prelabel": True}, "result": ["our answer"]}
         for table in old.sorted_tables:
             if table.name != "alembic_version":
                 samples = {dict: {}, str: "x", bytes: b"x", bool: False}
@@ -84,6 +85,8 @@ def test_a_store_of_an_earlier_format_opens_whole_and_is_read_again(tmp_path, ve
     assert (store.projects.get(7).title, store.projects.get(7).cursor) == ("Seven", {})
     assert [(a.id, a.author, a.origin) for a in store.tasks(7).answers()] == [(7, 7, "person")]
     assert [place.prediction_id for place in store.slots(7).all()] == [7]
+    store.prelabels(7).save({7: ["a default"]})  # As the next read of the task does.
+    assert store.prelabels(7).of([7]) == {7: ["our answer" if version == "0006" else "a default"]}
 
 
 def test_a_data_folder_of_the_first_format_opens_whole(service):

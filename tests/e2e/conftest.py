@@ -98,6 +98,8 @@ def tidy_up(request, shared_backends):
                 for queue in (service.supplies, service.rounds, service.reviews):
                     locks.enter_context(queue.lock(project.id)())
                 service.store.projects.forget(project.id)
+        for leftover in service.store.leftovers.all():
+            service.store.leftovers.forget(leftover.project_id)
 
 
 @pytest.fixture(scope="session")

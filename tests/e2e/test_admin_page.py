@@ -2,11 +2,13 @@
 
 import csv
 import re
+from functools import partial
 from urllib.parse import urlsplit
 
 import requests
 from playwright.sync_api import expect
 
+from label_ranker.parking import parking_ids
 from label_ranker.trained import load_model
 from tests.support.browser import admin_page
 from tests.support.examples import table, texts
@@ -147,10 +149,17 @@ def test_the_api_does_and_tells_the_same(new_project):
 def test_rows_that_a_disconnect_left_are_purged_through_the_api(new_project):
     project = new_project(table(10))
     project.connect("--prelabel")
-    assert "10 stay" in project.cli("disconnect", "--yes")
+    assert "holds 10 of our predictions" in project.cli("disconnect", "--yes")
 
-    login = project.backend.service.credentials.admin
-    url = f"{project.backend.program.url}/api/projects/{project.id}/disconnect?purge"
-    assert requests.post(url, auth=(login.user, login.password), timeout=30).status_code == 202
+    login, service = project.backend.service.credentials.admin, project.backend.service
+    call = partial(requests.request, auth=(login.user, login.password), timeout=30)
+    base, own = project.backend.program.url, f"/projects/{project.id}"
+    for page in ("/admin", f"/admin{own}"):
+        # The list shows the projects that it last saw while it waits for Label Studio.
+        eventually(lambda page=page: "holds 10 of our predictions" in call("GET", base + page).text)
+        assert f"/admin{own}/disconnect?purge" in call("GET", base + page).text
+    assert 'name="purge"' in call("GET", f"{base}/admin{own}/disconnect?purge").text
+    assert call("POST", f"{base}/api{own}/disconnect?purge").status_code == 202
 
-    eventually(lambda: project.our_rows() == [])
+    eventually(lambda: service.store.leftovers.find(project.id) is None)
+    assert parking_ids(service.label_studio, project.id) == []

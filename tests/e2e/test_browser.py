@@ -26,25 +26,6 @@ def test_label_all_tasks_serves_the_ranked_tasks_one_after_another(new_project, 
     eventually(lambda: project.status()["classes"] == {project.truth[order[0]]: 1})
 
 
-def test_a_task_opened_from_the_table_can_be_submitted_after_a_disconnect(new_project, people):
-    examples = texts(10)
-    project = new_project(examples)
-    project.connect()
-
-    with logged_in_page(people[0]) as page:
-        page.goto(f"/projects/{project.id}/data")
-        page.get_by_text(examples.items[3]).click()
-        page.locator(".lsf-choice input[name=food]").check()
-        assert "10 stay" in project.cli("disconnect", "--yes")
-
-        saved = submit(page)
-
-        assert saved.status == 201
-        assert saved.request.post_data_json["parent_prediction"], "why the rows had to stay"
-    project.cli("disconnect", "--yes", "--purge")
-    assert project.predictions() == []
-
-
 def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_project):
     project = new_project(texts(10))
     login = project.backend.service.credentials.backend

@@ -3,6 +3,7 @@
 import re
 
 from label_ranker.demo.data import FIELD, Examples, choice
+from label_ranker.parking import parking_ids
 from label_ranker.serving import OURS
 from tests.support.examples import table, texts
 from tests.support.live import eventually, run_cli
@@ -95,12 +96,17 @@ def test_disconnect_keeps_rows_that_open_forms_started_from(new_project, people)
     project.settle()
     project.change(show_collab_predictions=False)
 
-    assert "19 stay" in project.cli("disconnect", "--yes")
+    assert "holds 20 of our predictions" in project.cli("disconnect", "--yes")
 
     people[0].submit(task["id"], "class 0", parent_prediction=task["predictions"][0]["id"])
     assert project.settings()["sampling"] == "Sequential sampling"
-    project.cli("disconnect", "--yes", "--purge")
     assert project.predictions() == []
+    label_studio = project.backend.service.label_studio
+    [parking] = parking_ids(label_studio, project.id)
+    project.admin.import_tasks(parking, [{"data": {"text": "Someone's own task"}}])
+    project.cli("disconnect", "--yes", "--purge")
+    assert label_studio.our_predictions(parking) == parking_ids(label_studio, project.id) == []
+    assert label_studio.project(parking).task_number == 2, "it is no longer only ours"
 
 
 def test_adding_the_backend_in_label_studio_connects_the_project(new_project, people):

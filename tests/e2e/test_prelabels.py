@@ -44,7 +44,7 @@ def test_stored_prelabels_go_on_showing_and_stay_fresh(new_project, people):
         [],
         choice("class 3"),
     ]
-    assert "30 stay" in project.cli("disconnect", "--yes")
+    assert "holds 30 of our predictions" in project.cli("disconnect", "--yes")
     assert project.settings() == before
 
 
@@ -89,6 +89,7 @@ def test_prelabels_on_demand_are_not_ended_without_consent(new_project):
 
         project.connect()
         assert project.settings()["show_collab_predictions"] is False
+        assert "The backend 'SAM' is not asked" in project.cli("status")
         project.cli("disconnect", "--yes")
         assert project.settings() == before
 

@@ -13,6 +13,8 @@ from flask import Response, send_file
 from pydantic import BaseModel
 
 from label_ranker.errors import Problem
+from label_ranker.leftovers import Left, all_left
+from label_ranker.parking import parked_for
 from label_ranker.service import Service
 from label_ranker.status import Status, all_statuses
 
@@ -27,6 +29,7 @@ class Listed(BaseModel):
     project_id: int
     title: str
     status: Status | None  # None if it is not connected.
+    left: Left | None  # What a disconnect has left, while that waits to be deleted.
 
 
 class Overview(BaseModel):
@@ -54,7 +57,12 @@ class Actions:
         wait([self._listing], max(deadline - time.monotonic(), 0))
         titles = self._titles | {project_id: each.title for project_id, each in statuses.items()}
         order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))
-        projects = [Listed(project_id=i, title=titles[i], status=statuses.get(i)) for i in order]
+        left = {each.project_id: each for each in all_left(self._service)}
+        projects = [
+            Listed(project_id=i, title=titles[i], status=statuses.get(i), left=left.get(i))
+            for i in order
+            if not parked_for(titles[i])
+        ]
         return Overview(error=self._listing_error, projects=projects)
 
     def download(self, project_id: int, name: str, *, predict: bool) -> Response:

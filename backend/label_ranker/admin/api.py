@@ -13,6 +13,7 @@ from label_ranker.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.admin.metrics import Metrics
 from label_ranker.admin.reviewing import add_review_api
 from label_ranker.disconnecting import start_disconnecting
+from label_ranker.leftovers import left_of
 from label_ranker.limits import checked_options, parse_json
 from label_ranker.proposals import propose_connection, propose_disconnection
 from label_ranker.protocol import request_retrain
@@ -34,6 +35,8 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
 
     @api.get(project)
     def status(project_id: int) -> ResponseReturnValue:
+        if left := left_of(service, project_id):
+            return left.model_dump()
         return project_status(service, service.store.projects.get(project_id)).model_dump()
 
     @api.get(f"{project}/<any({', '.join(map(repr, DOWNLOADS))}):name>")

@@ -20,6 +20,7 @@ from label_ranker.admin.page_words import in_page_words
 from label_ranker.admin.reviewing import add_review_pages
 from label_ranker.disconnecting import start_disconnecting
 from label_ranker.errors import Problem, StorageProblem
+from label_ranker.leftovers import left_of
 from label_ranker.plurals import counted
 from label_ranker.proposals import propose_disconnection
 from label_ranker.protocol import request_retrain
@@ -52,7 +53,7 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
     def project(project_id: int) -> ResponseReturnValue:
         if (known := store.projects.find(project_id)) is None:
             return render_template(
-                "not_connected.html", project_id=project_id
+                "not_connected.html", project_id=project_id, left=left_of(service, project_id)
             ), HTTPStatus.NOT_FOUND
         status = project_status(service, known)
         return render_template("project.html", status=status, chart_of=Chart)
@@ -63,10 +64,12 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
 
     @pages.route(f"{PROJECT}/disconnect", methods=["GET", "POST"])
     def disconnect(project_id: int) -> ResponseReturnValue:
-        purge = "purge" in request.form
+        purge = "purge" in (request.form if request.method == "POST" else request.args)
         proposal = propose_disconnection(service, project_id, purge=purge)
         if request.method == "GET":
-            return render_template("disconnect.html", project_id=project_id, proposal=proposal)
+            return render_template(
+                "disconnect.html", project_id=project_id, proposal=proposal, purge=purge
+            )
         start_disconnecting(service, project_id, purge=purge)
         return redirect(url_for(".projects"), HTTPStatus.SEE_OTHER)
 

@@ -11,6 +11,7 @@ from label_ranker.cli.projects import (
     say_proposal,
     yes_option,
 )
+from label_ranker.leftovers import left_of, purge_hint
 from label_ranker.proposals import propose_disconnection
 
 
@@ -19,7 +20,7 @@ from label_ranker.proposals import propose_disconnection
 @click.option(
     "--purge",
     is_flag=True,
-    help="Also delete our predictions on tasks that someone may have open. Their submit can fail.",
+    help="Nobody is labelling: delete our predictions at once. An open form's submit can fail.",
 )
 @yes_option
 def disconnect(project_id: int, purge: bool, yes: bool) -> None:
@@ -28,10 +29,7 @@ def disconnect(project_id: int, purge: bool, yes: bool) -> None:
     say_proposal(propose_disconnection(service, project_id, purge=purge))
     confirm(yes)
     with progress_of("Removing our predictions") as progress:
-        removed = disconnecting.disconnect(service, project_id, purge=purge, show=progress)
-    say(f"Disconnected. {removed.predictions:,} of our predictions were removed.")
-    if removed.left_on_open_tasks:
-        say(
-            f"{removed.left_on_open_tasks:,} stay, because someone may have their task open. "
-            f"When nobody is labelling, run `label-ranker disconnect {project_id} --purge`."
-        )
+        disconnecting.disconnect(service, project_id, purge=purge, show=progress)
+    say("Disconnected. Nothing of ours is left in the project.")
+    if left := left_of(service, project_id):
+        say(f"{left.note} {purge_hint(project_id)}")

@@ -8,6 +8,7 @@ from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.learning import labelled_line, learning_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
+from label_ranker.leftovers import Left, all_left, left_of, purge_hint
 from label_ranker.plurals import counted
 from label_ranker.status import Status, all_statuses, project_status
 
@@ -18,6 +19,12 @@ from label_ranker.status import Status, all_statuses, project_status
 def status(project_id: int | None, as_json: bool) -> None:
     """Show the state of one project, or of all. Exits with 1 if the backend is not running."""
     service = open_service()
+    if project_id and (left := left_of(service, project_id)):
+        if as_json:
+            click.echo(left.model_dump_json(indent=2))
+        else:
+            _show_left(left)
+        return
     if project_id:
         statuses = [project_status(service, service.store.projects.get(project_id))]
     else:
@@ -30,8 +37,16 @@ def status(project_id: int | None, as_json: bool) -> None:
             _show(each)
     else:
         say("No project is connected. Run `label-ranker connect PROJECT`.")
+    if not (project_id or as_json):
+        for left in all_left(service):
+            _show_left(left)
     if not all(each.backend_is_running for each in statuses):
         raise SystemExit(1)
+
+
+def _show_left(left: Left) -> None:
+    say(f"Project {left.project_id}: {left.state}")
+    say(f"  Left:     {left.note} {purge_hint(left.project_id)}")
 
 
 def _show(status: Status) -> None:

@@ -76,6 +76,17 @@ class LabelStudio:
         seconds = BULK_SECONDS if "maximum_annotations" in settings else 60
         self._request("PATCH", path, params={"include": "id"}, json=settings, timeout=seconds)
 
+    def create_project(self, title: str, description: str) -> int:
+        fields = {"title": title, "description": description}
+        return int(self._request("POST", "/api/projects/", json=fields)["id"])
+
+    def delete_project(self, project_id: int) -> None:
+        self._delete(f"/api/projects/{project_id}/")
+
+    def create_task(self, project_id: int, data: dict[str, Any]) -> int:
+        fields = {"project": project_id, "data": data}
+        return int(self._request("POST", "/api/tasks/", json=fields)["id"])
+
     def tasks_by_id(
         self,
         project_id: int,
@@ -202,19 +213,38 @@ class LabelStudio:
         path = f"/api/projects/{project_id}/import/predictions"
         self._request("POST", path, json=rows, timeout=BULK_SECONDS)
 
+    def move_prediction(self, prediction_id: int, project_id: int, task_id: int) -> None:
+        """Put it on another task, if it still exists. Its old task goes on counting it."""
+        fields = {"project": project_id, "task": task_id}
+        try:
+            self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
+        except Refused as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+
+    def recount_predictions(self, project_id: int) -> None:
+        """Put each task's count of predictions right, as any import does, even an empty one."""
+        self.import_predictions(project_id, {}, {})
+
     def delete_prediction(self, prediction_id: int) -> None:
         self._delete(f"/api/predictions/{prediction_id}/")
 
     def delete_sole_predictions(self, project_id: int, task_ids: Sequence[int]) -> None:
         """Delete the prediction, whoever made it, of each of these tasks that has exactly one."""
-        only_one = number("total_predictions", "equal", 1)
+        self._delete_predictions(project_id, task_ids, number("total_predictions", "equal", 1))
+
+    def delete_all_predictions(self, project_id: int, task_id: int) -> None:
+        """Delete every prediction of this task, whoever made it."""
+        self._delete_predictions(project_id, [task_id], number("id", "equal", task_id))
+
+    def _delete_predictions(self, project_id: int, task_ids: Sequence[int], only: Filter) -> None:
         self._request(
             "POST",
             "/api/dm/actions/",
             params={"id": "delete_tasks_predictions", "project": project_id},
             json={
                 "selectedItems": {"all": False, "included": list(task_ids)},
-                "filters": {"conjunction": "and", "items": [only_one]},
+                "filters": {"conjunction": "and", "items": [only]},
             },
         )
 

@@ -34,4 +34,5 @@ def _filter(field: str, operator: str, kind: str, value: Any) -> Filter:
     return {"filter": f"filter:tasks:{field}", "operator": operator, "type": kind, "value": value}
 
 
+HAS_DRAFT = _filter("draft_exists", "equal", "Boolean", True)
 HAS_ANNOTATIONS = _filter("annotators", "empty", "List", False)

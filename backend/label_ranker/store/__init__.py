@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from label_ranker.store.database import Explain, migrate, new_engine
 from label_ranker.store.journal import Journal
+from label_ranker.store.leftovers import Leftovers
 from label_ranker.store.prelabels import Prelabels
 from label_ranker.store.projects import Projects
 from label_ranker.store.reviews import Reviews
@@ -22,6 +23,7 @@ class Store:
     def __init__(self, url: URL, explain: Explain = lambda _: None) -> None:
         self._engine = new_engine(url, explain)
         self.projects = Projects(self._engine)
+        self.leftovers = Leftovers(self._engine)
         try:
             migrate(self._engine)
         except BaseException:

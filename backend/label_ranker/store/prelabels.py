@@ -80,7 +80,7 @@ class Prelabels:
     def _stored(self, db: Connection, task_ids: Sequence[int]) -> dict[int, _Stored]:
         columns = select(Prelabel.task_id, Prelabel.result, Prelabel.guess, Prelabel.is_refused)
         return {
-            task_id: _Stored(*rest)
+            task_id: _Stored._make(rest)
             for some in batches(task_ids)
             for task_id, *rest in db.execute(columns.where(self._ours, Prelabel.task_id.in_(some)))
         }

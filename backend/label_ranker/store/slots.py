@@ -210,6 +210,25 @@ class Slots:
         with writing(self._engine, self._project_id) as db:
             self._update(db, Slot.held_since < before, held_since=None)
 
+    def schedule_removals(self, due_at: float) -> None:
+        """Give the rows of newly finished tasks this time, and take it from reopened tasks."""
+        is_open = exists().where(self._its_task, Task.is_open)
+        is_new = and_(Slot.removal_due_at.is_(None), Slot.prediction_id.is_not(None), ~is_open)
+        with writing(self._engine, self._project_id) as db:
+            self._update(db, and_(Slot.removal_due_at.is_not(None), is_open), removal_due_at=None)
+            self._update(db, is_new, removal_due_at=due_at)
+
+    def removals_due(self, limit: int) -> list[int]:
+        """The finished tasks whose rows have waited their time, longest first."""
+        due = _PLACES.where(
+            self._ours, Slot.prediction_id.is_not(None), Slot.removal_due_at < time.time()
+        )
+        return [p.task_id for p in self._places(due.order_by(Slot.removal_due_at).limit(limit))]
+
+    def postpone_removals(self, task_ids: Sequence[int], due_at: float) -> None:
+        with writing(self._engine, self._project_id) as db:
+            self._update_each(db, {task_id: {"removal_due_at": due_at} for task_id in task_ids})
+
     def claim(self, task_ids: Sequence[int]) -> dict[int, float]:
         """Take the sole right to create these tasks' rows; return the scores of those we got."""
         scores: dict[int, float] = {}

@@ -48,7 +48,8 @@ class Project(Base):
 
     phase: Mapped[str] = mapped_column(String, default=Phase.CONNECTING)
     is_paused_by_admin: Mapped[bool] = mapped_column(default=False)
-    removal: Mapped[dict[str, Any] | None]  # Whether a disconnect purges, and how far it is.
+    removal: Mapped[dict[str, Any] | None]  # How far a disconnect is.
+    is_purging: Mapped[bool] = mapped_column(default=False)
     pause_reason: Mapped[str | None]
     # The model version whose pre-labels the project showed, and our predictions now copy.
     copied_version: Mapped[str | None]
@@ -212,6 +213,8 @@ class Slot(OfProject):
     has_new_result: Mapped[bool] = mapped_column(default=False)
     is_random: Mapped[bool] = mapped_column(default=False)  # It has its place by lot.
     held_since: Mapped[float | None]
+    # While its task is finished: when next to see whether the prediction can be deleted.
+    removal_due_at: Mapped[float | None]
 
 
 class Vector(OfProject):
@@ -263,6 +266,16 @@ class JobTotal(OfProject):
     runs: Mapped[int]
     errors: Mapped[int]
     seconds: Mapped[float]
+
+
+class Leftover(Base):
+    """The predictions that a disconnect has parked, and when they may be deleted."""
+
+    __tablename__ = "leftovers"
+
+    project_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    predictions: Mapped[int]
+    due_at: Mapped[float]
 
 
 class Secret(Base):

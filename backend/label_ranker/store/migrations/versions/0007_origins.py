@@ -1,4 +1,4 @@
-"""Each annotation's origin and author, a project's reviewers, and the list of doubtful labels."""
+"""Annotations' origins, reviewers, doubtful labels, forms' defaults, and removing predictions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,7 @@ def upgrade() -> None:
     op.execute("UPDATE answers SET origin = 'import' WHERE is_truth")
     op.drop_column("answers", "is_truth")
     _set_guesses_apart()
+    _add_removals()
     # With no cursor every task is read again, and only Label Studio has what tells an origin.
     op.execute("UPDATE projects SET cursor = '{}', is_loading = TRUE")
 
@@ -34,3 +35,16 @@ def _set_guesses_apart() -> None:
     for project_id, options in op.get_bind().execute(sa.select(projects)).all():
         if options.get("prelabel"):
             op.execute(move.bindparams(id=project_id))
+
+
+def _add_removals() -> None:
+    op.add_column(
+        "projects", sa.Column("is_purging", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.add_column("slots", sa.Column("removal_due_at", sa.Double(), nullable=True))
+    op.create_table(
+        "leftovers",
+        sa.Column("project_id", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("predictions", sa.BigInteger(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+    )

@@ -1,0 +1,122 @@
+"""Keeps a disconnected project's predictions in a temporary project until no form needs them.
+
+A form that started from a prediction names it when it is submitted, and the submit fails if that
+prediction no longer exists. No API shows who has a form open. Left on their tasks, our predictions
+would start new forms, so there would never be a safe moment to delete them. But Label Studio does
+not mind which task the prediction is on. Moved away, it serves the forms that are open and starts
+no new one, and the project is at once as it was.
+"""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.payloads import VERSION, Prediction
+from label_ranker.label_studio.session import Refused
+from label_ranker.publishing.deleting import DELETED_AT_ONCE
+from label_ranker.publishing.held import HELD_SECONDS
+from label_ranker.service import Service
+from label_ranker.store.database import batches
+from label_ranker.store.tables import Leftover
+
+# Longer than Label Studio keeps a task for someone, and than a form stays open over a weekend.
+PARKED_DAYS = 3
+# Stored in users' Label Studio: these two must never change.
+_TITLE = "label-ranker: leftovers of project "
+_TASK_DATA = {"text": "This task only holds predictions of label-ranker. Do not label it."}
+_DESCRIPTION = (
+    "Nothing to label here. It lets forms that were open when label-ranker was disconnected still "
+    f"be submitted. label-ranker deletes it after {PARKED_DAYS} days; you may do so once those "
+    "forms are closed."
+)
+
+
+def parked_for(title: str) -> int | None:
+    """The project whose predictions are parked in the project with this title, if it is one."""
+    found = re.fullmatch(re.escape(_TITLE) + "([0-9]{1,9})", title)
+    return int(found[1]) if found else None
+
+
+def parked_note(leftover: Leftover) -> str:
+    due = datetime.fromtimestamp(leftover.due_at, UTC)
+    return (
+        f"The temporary project '{_TITLE}{leftover.project_id}' holds {leftover.predictions:,} of "
+        "our predictions, so that forms that were open at the disconnect can still be submitted. "
+        f"It will be deleted after {due:%Y-%m-%d %H:%M} UTC."
+    )
+
+
+def parking_ids(label_studio: LabelStudio, project_id: int) -> list[int]:
+    """The temporary projects that hold this project's predictions: as a rule, one or none."""
+    titles = label_studio.project_titles()
+    return [parking_id for parking_id, title in titles.items() if parked_for(title) == project_id]
+
+
+def park(service: Service, project_id: int, rows: Sequence[Prediction]) -> Iterator[Prediction]:
+    """Move these out of the project, and yield each once it has gone."""
+    label_studio = service.label_studio
+    if not rows:
+        return
+    existing = parking_ids(label_studio, project_id)
+    title = f"{_TITLE}{project_id}"
+    parking_id = existing[0] if existing else label_studio.create_project(title, _DESCRIPTION)
+    for batch in batches(rows, DELETED_AT_ONCE):
+        start_waiting(service, project_id, [parking_id])  # In case this is never finished.
+        task_id = label_studio.create_task(parking_id, _TASK_DATA)
+        for row in batch:
+            label_studio.move_prediction(row.id, parking_id, task_id)
+            yield row
+
+
+def start_waiting(service: Service, project_id: int, parkings: Sequence[int]) -> None:
+    """Note what is parked, and count its days from now."""
+    models = map(service.label_studio.models, parkings)
+    predictions = sum(each.prediction_counts.get(VERSION, 0) for each in models)
+    service.store.leftovers.save(project_id, predictions, time.time() + PARKED_DAYS * 86_400)
+
+
+def find_lost_leftovers(service: Service) -> None:
+    """Take on those that Label Studio has, but that the store has lost."""
+    for parking_id, title in service.label_studio.project_titles().items():
+        if (project_id := parked_for(title)) and not service.store.leftovers.find(project_id):
+            with suppress(Refused):
+                start_waiting(service, project_id, [parking_id])
+
+
+def delete_parked(service: Service, project_id: int) -> None:
+    """Delete a project's parked predictions, and the temporary project that holds them."""
+    label_studio = service.label_studio
+    # Label Studio turns its signals off while it deletes a project; two at once leave them off.
+    with service.shared.lock("parking"):
+        for parking_id in parking_ids(label_studio, project_id):
+            counts = label_studio.models(parking_id).prediction_counts
+            tasks = list(label_studio.all_tasks(parking_id))
+            is_only_ours = counts.keys() <= {VERSION} and all(
+                task.data == _TASK_DATA and not task.annotations for task in tasks
+            )
+            if is_only_ours:
+                # Emptied first, which keeps the time without signals short.
+                for task in tasks:
+                    label_studio.delete_all_predictions(parking_id, task.id)
+                label_studio.delete_project(parking_id)
+            else:
+                # Someone has put work of their own there, so the project is theirs now.
+                for row in label_studio.our_predictions(parking_id):
+                    label_studio.delete_prediction(row.id)
+                label_studio.change_project(parking_id, title="No longer used by label-ranker")
+    service.store.leftovers.forget(project_id)
+
+
+def is_being_labelled(label_studio: LabelStudio, project_id: int) -> bool:
+    """Whether any task has changed lately. Someone may then be editing an old annotation.
+
+    That form, too, names the prediction that the annotation started from.
+    """
+    now = label_studio.now() + timedelta(seconds=1)
+    since = now - timedelta(seconds=HELD_SECONDS)
+    return project_id in label_studio.project_titles() and bool(
+        label_studio.latest_tasks(project_id, since=since, until=now, limit=1).tasks
+    )
