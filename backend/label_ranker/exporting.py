@@ -9,7 +9,7 @@ from label_ranker.features.kept import Kept
 from label_ranker.features.matrix import FeatureMaker
 from label_ranker.fresh_reads import FreshReader
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.answers import GivenAnswer, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Spans
@@ -72,7 +72,7 @@ def make_export(
     """The export of tasks that have been read. `answers` are theirs, oldest first."""
     by_machine = {
         (answer.task_id, name): Verdict(label, None, "machine")
-        for answer in answers
+        for answer in without_unasked(answers, config)
         if answer.origin == Origin.MACHINE
         for name, label in answer.labels.items()
     }

@@ -21,7 +21,8 @@ class FreshReader:
         self.config = plan.options.config(plan.remote.label_config)
         self._shown_version = plan.copied_version
         reviewers = set(reviewer_ids(service, plan).values())
-        self._origins = Origins(plan.options.imports, reviewers, plan.remote.task_number)
+        most_tasks = max(plan.remote.task_number, plan.known.most_tasks if plan.known else 0)
+        self._origins = Origins(plan.options.imports, reviewers, most_tasks)
         # A connected project's many rows of ours are slow to read, and mostly hold no pre-label.
         known = plan.known
         may_have_prelabels = known is None or known.needs_predictions or bool(plan.models.others)

@@ -4,10 +4,11 @@ import json
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from label_ranker.findings import CurvePoint, Learning
+from label_ranker.labelling.origins import AT_WORK
 from label_ranker.labelling.questions import Question
 from label_ranker.learning_words import advice_reason, why_few_random_tasks
 from label_ranker.random_sample import PoolNow, RandomSample
@@ -16,6 +17,7 @@ from label_ranker.store.tables import Project
 from label_ranker.votes import Training
 from label_ranker.work import Work
 from ranked_batch.progress.advice import Progress, assess
+from ranked_batch.progress.curve import Drift
 from ranked_batch.progress.history import STOP_SET, History, Snapshot, Stability, Trial
 from ranked_batch.progress.shortfall import labels_to_first_estimate
 from ranked_batch.progress.skill import FEWEST_TO_DISMISS
@@ -32,15 +34,28 @@ class Follower:
     """Follows every learnt question. `saved` is an earlier follower's, or empty."""
 
     def __init__(
-        self, saved: dict[str, Any], project: Project, ranker: Ranker, work: Work, randoms: set[int]
+        self,
+        saved: dict[str, Any],
+        project: Project,
+        ranker: Ranker,
+        work: Work,
+        randoms: set[int],
+        out_of_turn: Collection[int] = (),
     ) -> None:
         self._project, self._work = project, work
         task_ids = ranker.task_ids.tolist()
         unlabelled = set(task_ids).difference(work.by_task, work.closed)
         self._tasks_left = len(unlabelled) + len(ranker.faults)
-        pool = PoolNow(task_ids, unlabelled, randoms.intersection(work.by_task))
-        earlier, saved = saved.get("sample"), _in_present_format(saved, project, pool)
+        by_people = {answer.task_id for answer in work.answers if answer.origin in AT_WORK}
+        earlier, saved = (
+            saved.get("sample"),
+            _in_present_format(saved, project, task_ids, unlabelled),
+        )
         self._sample = RandomSample(**saved["sample"])
+        # An earlier task's place says nothing: each retrain has put others in front of it.
+        is_same_order = project.retrain_ranked == self._sample.retrain
+        jumped = self._sample.among_unlabelled(out_of_turn) if is_same_order else set()
+        pool = PoolNow(unlabelled, by_people - jumped, randoms)
         is_new_pool = self._sample.follow(project, pool)
         self._randoms = randoms.difference(self._sample.spent)
         self.has_changed = self._sample.model_dump() != earlier
@@ -48,7 +63,10 @@ class Follower:
         # From the far end, as the random share is drawn from the near one.
         stop_set = ranker.shuffled_ids[-STOP_SET:]
         histories = {each["model"]: each for each in saved["questions"]}
-        self._questions = [_Question(q, project, ranker, work) for q in project.config.learnt]
+        drift = self._sample.drift(pool)
+        self._questions = [
+            _Question(q, project, ranker, work, drift) for q in project.config.learnt
+        ]
         for question in self._questions:
             question.resume(histories.get(question.model), stop_set)
             if is_new_pool:
@@ -126,7 +144,10 @@ class _Question:
 
     history: History
 
-    def __init__(self, asked: Question, project: Project, ranker: Ranker, work: Work) -> None:
+    def __init__(
+        self, asked: Question, project: Project, ranker: Ranker, work: Work, drift: Drift
+    ) -> None:
+        self._drift = drift
         self.asked, self._ranker, self._training = asked, ranker, work.training(asked)
         self.model, self._target = _model_name(asked, project), project.options.target
         self.labels = {task: json.dumps(label) for task, label in self._training.labels.items()}
@@ -163,7 +184,7 @@ class _Question:
         return has_changed
 
     def progress(self) -> Progress:
-        return assess(self.history, self.labels, self._target, self._not_asked)
+        return assess(self.history, self.labels, self._target, self._not_asked, self._drift)
 
     def lack_of_model(self) -> str | None:
         if not self.answered:
@@ -186,17 +207,14 @@ def _model_name(question: Question, project: Project) -> str:
     return repr((question.name, fields, options.estimator, options.text_features))
 
 
-def _in_present_format(saved: dict[str, Any], project: Project, pool: PoolNow) -> dict[str, Any]:
+def _in_present_format(
+    saved: dict[str, Any], project: Project, task_ids: list[int], unlabelled: set[int]
+) -> dict[str, Any]:
     """Version 0.1.0 saved the first question's history alone, with the size of its pool."""
     if "sample" in saved:
         return saved
-    sample = RandomSample.of(project, pool)
-    if saved:
-        # Label Studio's ids only rise, so the tasks that were there then come first.
-        sample.pool_size = saved["pool_size"]
-        sample.newest_task = sample.seen.newest = max(
-            sorted(pool.task_ids)[: sample.pool_size], default=0
-        )
+    # Label Studio's ids only rise, so the tasks that were there then come first.
+    sample = RandomSample.of(project, unlabelled.intersection(task_ids[: saved.get("pool_size")]))
     sample.spent = [task for task, _, is_random, _ in saved.get("trials", []) if not is_random]
     model = _FIRST_FORMAT_FIELD.sub(r"(\1, \2)", saved.get("model", ""))
     return {"sample": sample.model_dump(), "questions": [saved | {"model": model}]}

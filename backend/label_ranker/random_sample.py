@@ -1,105 +1,126 @@
-"""Keeps track of which random tasks still stand for a project's unlabelled ones."""
+"""Keeps track of how well the random tasks so far stand for a project's unlabelled ones.
 
+They do so fully while tasks only leave the pool through our order. Tasks that come into it, or
+leave it another way, make it drift. A small drift widens the accuracy's interval, and fades as
+further random tasks are drawn. A large one starts the sample anew.
+"""
+
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Collection
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import BaseModel
 
 from label_ranker.plurals import counted
 from label_ranker.store.tables import Project
+from ranked_batch.progress.curve import Drift
 
-# When this share of the pool has come or gone, the random tasks so far are from another pool.
-_MOST_CHANGE = 0.25
+# These are a quarter more tasks than the pool had, and a quarter fewer, as shares of what it has.
+_MOST_ADDED, _MOST_REMOVED = 1 / 5, 1 / 3
 # So many tasks may be done with no random one among them, as a multiple of the usual gap.
 _LONGEST_GAP = 3
 
 
 class PoolNow(NamedTuple):
-    """The ids of a project's readable tasks, and of two parts of them."""
+    """Task ids."""
 
-    task_ids: Collection[int]
-    unlabelled: Collection[int]
-    drawn: set[int]  # Those that were served at random, and answered or skipped.
-
-    @property
-    def newest(self) -> int:
-        return max(self.task_ids, default=0)
-
-
-class _Seen(BaseModel):
-    """The project at the last review."""
-
-    newest: int
-    unlabelled: int
-    drawn: int
-    retrain: int
-
-    @classmethod
-    def now(cls, project: Project, pool: PoolNow) -> "_Seen":
-        return cls(
-            newest=pool.newest,
-            unlabelled=len(pool.unlabelled),
-            drawn=len(pool.drawn),
-            retrain=project.retrain_ranked,
-        )
+    unlabelled: set[int]  # Readable, open, and with no annotation.
+    served: set[int]  # Answered or skipped by people, and not seen to be out of turn.
+    randoms: set[int]  # Those that have their place in the order by lot.
 
 
 class RandomSample(BaseModel):
-    """The draws since the pool last changed. All of a project's questions share it."""
+    """The draws since the pool was last another. All of a project's questions share it."""
 
-    # The pool when the sample began.
-    pool_size: int
-    newest_task: int
-    seen: _Seen
-    bypassed: int = 0  # About how many tasks have left it since, other than through our order.
-    spent: list[int] = []  # Random tasks that were drawn from an earlier pool.
+    # As of the last review.
+    unlabelled: str  # Packed ids.
+    draws: int = 0
+    retrain: int
+
+    # The drift since each draw, averaged over the draws, as shares of the pool.
+    added: float = 0.0
+    removed: float = 0.0
+    # Tasks that came and cannot be drawn yet. Unless the order is live, that takes a retrain.
+    undrawn: int = 0
+    # About how many tasks people did with no random one among them, so not through our order.
+    bypassed: int = 0
+    spent: list[int] = []  # Random tasks that are no fair draws from this pool.
     change: str | None = None  # In words, what ended the last sample.
-    # Unless the order is live, its random tasks are drawn anew only by a retrain.
     awaits_retrain: bool = False
 
     @classmethod
-    def of(cls, project: Project, pool: PoolNow) -> "RandomSample":
-        seen = _Seen.now(project, pool)
-        return cls(pool_size=len(pool.task_ids), newest_task=pool.newest, seen=seen)
+    def of(cls, project: Project, unlabelled: set[int]) -> "RandomSample":
+        return cls(unlabelled=_packed(unlabelled), retrain=project.retrain_ranked)
+
+    def among_unlabelled(self, task_ids: Collection[int]) -> set[int]:
+        """Those that were unlabelled at the last review."""
+        return _unpacked(self.unlabelled).intersection(task_ids) if task_ids else set()
+
+    def drift(self, pool: PoolNow) -> Drift:
+        size = max(len(pool.unlabelled), 1)
+        return Drift(added=self.added + self.undrawn / size, removed=self.removed)
 
     def follow(self, project: Project, pool: PoolNow) -> bool:
         """Catch up with the project, and return whether the sample had to begin anew."""
-        share = project.options.random_share
-        longest_gap = round(_LONGEST_GAP / share) if share else 0
-        self._count_bypassed(pool, longest_gap)
-        other_tasks = self._other_tasks(pool)
-        # An empty project's first tasks get their draws as they are ranked.
-        if (other_tasks and self.pool_size) or self.awaits_retrain:
-            is_redrawn = project.options.is_live or project.retrain_ranked > self.seen.retrain
-            self.awaits_retrain, self.spent = not is_redrawn, sorted(pool.drawn)
-        if change := other_tasks or self._bypass(pool, longest_gap):
-            self.pool_size, self.newest_task, self.bypassed = len(pool.task_ids), pool.newest, 0
+        before, share = _unpacked(self.unlabelled), project.options.random_share
+        came, left = pool.unlabelled - before, before - pool.unlabelled
+        taken = left - pool.served
+        self.spent = sorted({*self.spent, *taken & pool.randoms})
+        gap = round(_LONGEST_GAP / share) if share else 0
+        self._count_drift(pool, served=len(left - taken), taken=len(taken), gap=gap)
+        # Tasks that come into an empty pool get their draws as they are ranked.
+        has_others = len(came) < len(pool.unlabelled)
+        is_retrained = project.retrain_ranked > self.retrain
+        is_redrawn = project.options.is_live or is_retrained or not has_others
+        self.undrawn = min(self.undrawn + len(came), len(pool.unlabelled))
+        waiting = self.undrawn
+        if is_redrawn:
+            self.added, self.undrawn = self.drift(pool).added if self.draws else 0.0, 0
+
+        change = None
+        if came and self.drift(pool).added > _MOST_ADDED:
+            change = f"{counted(waiting, 'task was', 'tasks were')} added or reopened"
+            self.awaits_retrain = True
+        elif self._has_lost_too_many(pool, gap):
+            change = "Many tasks were deleted, or labelled outside our order"
+        if change:
             # With no random task done yet, nothing was lost that needs explaining.
-            self.spent, self.change = sorted(pool.drawn), change if pool.drawn else None
-        self.seen = _Seen.now(project, pool)
+            self.change = change if self.draws else self.change
+        if change or self.awaits_retrain:
+            self._begin_anew(pool)
+        self.awaits_retrain &= not is_redrawn
+        self.unlabelled, self.retrain = _packed(pool.unlabelled), project.retrain_ranked
         return bool(change)
 
-    def _count_bypassed(self, pool: PoolNow, longest_gap: int) -> None:
-        gone = self.seen.unlabelled - sum(
-            task_id <= self.seen.newest for task_id in pool.unlabelled
-        )
-        in_our_order = max(len(pool.drawn) - self.seen.drawn, 0) * longest_gap
-        has_draws = bool(pool.drawn.difference(self.spent))
-        self.bypassed = max(self.bypassed + gone - in_our_order, 0) if has_draws else 0
+    def _count_drift(self, pool: PoolNow, *, served: int, taken: int, gap: int) -> None:
+        """Of the tasks that left the pool, some were `served` to people and the rest `taken`."""
+        draws = len((pool.randoms & pool.served).difference(self.spent))
+        if not draws:
+            self.added, self.removed, self.bypassed, self.draws = 0.0, 0.0, 0, 0
+            return
+        earlier = min(self.draws / draws, 1)
+        self.added *= earlier
+        self.removed = earlier * self.removed + taken / max(len(pool.unlabelled), 1)
+        self.bypassed = max(self.bypassed + served - max(draws - self.draws, 0) * gap, 0)
+        self.draws = draws
 
-    def _other_tasks(self, pool: PoolNow) -> str | None:
-        added = sum(task_id > self.newest_task for task_id in pool.task_ids)
-        deleted = self.pool_size - (len(pool.task_ids) - added)
-        if deleted > _MOST_CHANGE * self.pool_size:
-            return f"{counted(deleted, 'task was', 'tasks were')} deleted or can no longer be read"
-        # Against the unlabelled tasks: a small import swamps them once most of a project is done.
-        new = sum(task_id > self.newest_task for task_id in pool.unlabelled)
-        if pool.newest > self.seen.newest and new > _MOST_CHANGE * (len(pool.unlabelled) - new):
-            return f"{counted(added, 'task was', 'tasks were')} added"
-        return None
-
-    def _bypass(self, pool: PoolNow, longest_gap: int) -> str | None:
+    def _has_lost_too_many(self, pool: PoolNow, gap: int) -> bool:
         """Accepting another model's surest predictions, for one, leaves only the hard tasks."""
-        if self.bypassed > max(longest_gap, _MOST_CHANGE * (self.bypassed + len(pool.unlabelled))):
-            return "Many tasks were deleted, or labelled outside our order"
-        return None
+        bypassed = self.bypassed / max(len(pool.unlabelled), 1) if self.bypassed > gap else 0
+        return self.removed + bypassed > _MOST_REMOVED
+
+    def _begin_anew(self, pool: PoolNow) -> None:
+        self.spent = sorted({*self.spent, *pool.randoms & pool.served})
+        self.added, self.removed, self.bypassed, self.draws = 0.0, 0.0, 0, 0
+
+
+def _packed(task_ids: set[int]) -> str:
+    """As short text, since it is saved at every review. Most steps between ids are 1."""
+    steps = np.diff(np.sort(np.fromiter(task_ids, "<i8")), prepend=0)
+    return b64encode(zlib.compress(steps.astype("<i8").tobytes(), level=1)).decode()
+
+
+def _unpacked(text: str) -> set[int]:
+    return set(np.frombuffer(zlib.decompress(b64decode(text)), "<i8").cumsum().tolist())

@@ -1,6 +1,5 @@
 """The review list: a page of doubtful or settled labels, with what it takes to judge them."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from math import ceil
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from label_ranker.doubts import DoubtedLabel, Kind
 from label_ranker.findings import Findings
 from label_ranker.fresh_reads import FreshReader
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.answers import GivenAnswer, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import RULINGS, Origin
 from label_ranker.labelling.questions import Label, Question, Spans
@@ -90,9 +89,7 @@ def _unsettled(
     doubted: list[DoubtedLabel], rulings: list[GivenAnswer], config: LabellingConfig
 ) -> list[DoubtedLabel]:
     """Leave out what has been settled since the last review, or hidden by a settled parent."""
-    ruled: defaultdict[int, dict[str, Label]] = defaultdict(dict)
-    for ruling in rulings:
-        ruled[ruling.task_id] |= ruling.labels
+    ruled = rulings_by_task(rulings)
     questions = {question.name: question for question in config.questions}
 
     def is_open(question: Question, labels: Mapping[str, Label]) -> bool:

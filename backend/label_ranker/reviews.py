@@ -17,6 +17,9 @@ from label_ranker.work import Work
 
 # The opinions are formed again once the labels have grown by this share.
 _GROWTH = 0.02
+# More open tasks than a head and all who are at work can hold. One that is answered with so many
+# still before it was picked from the task table.
+_LONGEST_LEAD = 150
 _TASKS_EXPLAINED = 3 * TASKS_SHOWN
 
 
@@ -76,8 +79,9 @@ class Reviewer:
             )
         findings.labelled_tasks = {q.name: _count_labelled(work, q) for q in work.questions}
         if project.config.learnt and ranker and ranker.is_complete:
-            randoms = self._store.slots(project_id).random_ids()
-            follower = Follower(reviews.history(), project, ranker, work, randoms)
+            slots = self._store.slots(project_id)
+            randoms, jumped = slots.random_ids(), slots.answered_behind(_LONGEST_LEAD)
+            follower = Follower(reviews.history(), project, ranker, work, randoms, jumped)
             follower.catch_up()
             if follower.has_changed:
                 reviews.save(history=follower.saved)

@@ -89,6 +89,7 @@ def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
         cursor=cursor.model_dump(mode="json"),
         is_loading=any(not sweep.is_second_look for sweep in cursor.sweeps),
         task_total=remote.task_number,
+        most_tasks=max(project.most_tasks, remote.task_number),
         title=remote.title,
         label_config=remote.label_config,
     )
@@ -111,7 +112,9 @@ class _Reader:
         self._defaults = read_defaults(remote.label_config)
         self._reads_predictions = project.needs_predictions
         reviewers = sorted(project.reviewer_ids.values())
-        self._origins = Origins(project.options.imports, reviewers, remote.task_number)
+        self._origins = Origins(
+            project.options.imports, reviewers, max(project.most_tasks, remote.task_number)
+        )
         self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
         self._tasks = service.store.tasks(project.id)
         self._prelabels = service.store.prelabels(project.id)

@@ -7,7 +7,7 @@ Where that shows it, only those who were shown it have a say.
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.answers import GivenAnswer, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import VOTES, Origin
 from label_ranker.labelling.questions import Label, Question
@@ -26,7 +26,7 @@ class Verdicts:
         config: LabellingConfig,
         model: Callable[[Question], Mapping[str, Any]] = lambda _: {},
     ) -> None:
-        self._answers = [answer for answer in answers if answer.is_by_people]
+        self._answers = [a for a in without_unasked(answers, config) if a.is_by_people]
         self._task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
         self._config, self._model = config, model
         self._agreed: dict[Question, Agreed] = {}

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from functools import cache, cached_property
 
-from label_ranker.labelling.answers import GivenAnswer
-from label_ranker.labelling.origins import RULINGS
-from label_ranker.labelling.questions import Label, Question
+from label_ranker.labelling.answers import GivenAnswer, rulings_by_task
+from label_ranker.labelling.questions import Question
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 from label_ranker.verdicts import Verdicts
@@ -33,13 +32,9 @@ class Work:
     @cached_property
     def ruled(self) -> set[int]:
         """The tasks on which a reviewer has settled every question that is shown."""
-        rulings: defaultdict[int, dict[str, Label]] = defaultdict(dict)
-        for answer in self.answers:
-            if answer.origin in RULINGS and not answer.is_skip:
-                rulings[answer.task_id] |= answer.labels
         return {
             task_id
-            for task_id, labels in rulings.items()
+            for task_id, labels in rulings_by_task(self.answers).items()
             if all(q.name in labels or not self.config.is_shown(q, labels) for q in self.questions)
         }
 

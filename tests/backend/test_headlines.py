@@ -135,7 +135,7 @@ def test_the_figure_is_about_the_tasks_that_are_left_and_goes_with_them(simulate
     project.grow_to(215)
     assert read.status()["learning"]["accuracy"] is None
     project.review()
-    assert "no figure. 15 tasks were added" in read.printed()
+    assert "no figure. 15 tasks were added or reopened" in read.printed()
     assert "only 15 tasks are left" in read.page()
 
 
@@ -197,6 +197,53 @@ def test_the_figure_does_not_outlive_a_machine_taking_the_easy_tasks(simulate, r
     label_by_machine(left[40:200])
     assert "no figure. Many tasks were deleted, or labelled outside our order" in read.printed()
     assert read.status()["learning"]["advice"] == "keep going"
+
+
+@pytest.mark.parametrize("origin", [Origin.MACHINE, Origin.PERSON])
+def test_random_places_that_a_machine_or_the_task_table_took_test_nothing(
+    simulate, read, service, origin
+):
+    slots, tasks = service.store.slots(7), service.store.tasks(7)
+    project = simulate("topic", tasks=500, target=0.7, random_share=0.5, retrain="manual")
+    project.label_in_our_order(80, batch=40)
+    left = sorted(set(range(500)) - tasks.closed_ids())
+    slots.append(left)
+    slots.mark_random({i: i % 2 == 0 for i in left})
+    slots.record({i: (i, 0.5 + i / 10_000) for i in left})
+    project.review()
+    assert read.status()["learning"]["advice"] == "target met"
+
+    taken = [
+        answer(i, 1, "", origin=origin)._replace(labels={"topic": SAID["topic"][i]})
+        for i in left[-130:]
+    ]
+    tasks.save([task(each.task_id, "some text", each) for each in taken])
+    project.review()
+
+    assert "no figure. Many tasks were deleted, or labelled outside our order" in read.printed()
+
+
+def test_tasks_that_come_back_or_in_were_never_tested(simulate, read, service):
+    project, tasks = (
+        simulate("topic", tasks=500, target=0.8, random_share=0.5),
+        service.store.tasks(7),
+    )
+    closed = range(350, 500)
+    tasks.save([task(i, "some text", answer(i, 1, "a", origin=Origin.MACHINE)) for i in closed])
+    project.label_in_our_order(120, batch=40)
+    project.review()
+    before = read.status()["learning"]
+    assert before["advice"] == "target met"
+
+    project.grow_to(540)
+    project.review()
+    learning = read.status()["learning"]
+    assert learning["accuracy"]["low"] == pytest.approx(before["accuracy"]["low"] * 230 / 270)
+    assert learning["advice"] != "target met"
+
+    tasks.save([task(i) for i in closed])
+    project.review()
+    assert "no figure. 150 tasks were added or reopened" in read.printed()
 
 
 def test_an_order_that_is_not_live_needs_a_retrain_to_test_new_tasks(simulate, read, service):

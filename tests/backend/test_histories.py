@@ -1,6 +1,7 @@
 """The rules of origins and of the consensus hold whatever has happened to a project."""
 
 from collections import defaultdict
+from datetime import timedelta
 
 import pytest
 
@@ -11,8 +12,15 @@ from label_ranker.labelling.reading import oldest_first, read_task
 from label_ranker.learners import Guess
 from label_ranker.verdicts import Verdicts
 from label_ranker.work import Work
-from tests.support.forms import CONTROLS, SUBTOPICS, comparable, config_of, majority_is_right
-from tests.support.histories import PEOPLE, REVIEWER, History
+from tests.support.forms import (
+    CONTROLS,
+    SUBTOPICS,
+    comparable,
+    config_of,
+    majority_is_right,
+    result_of,
+)
+from tests.support.histories import ADMIN, PEOPLE, REVIEWER, History
 
 FORMS = [list(CONTROLS), ["tags"], ["names", "stars"], ["topic", "sport", "food"]]
 SETS = ("tags", "names")
@@ -124,6 +132,44 @@ def test_the_export_is_at_least_as_right_as_the_majority_for_each_kind_of_questi
     # About 60 of each question's 600 tasks are ties, whose lots have a deviation of 4.
     assert all(right[name] >= by_majority[name] - 8 for name in right), (right, by_majority)
     assert sum(right.values()) >= sum(by_majority.values())
+
+
+@pytest.mark.parametrize("editor", [ADMIN, REVIEWER, PEOPLE[3]])
+def test_a_decision_that_someone_updates_counts_for_what_is_filled_in(editor):
+    history = History(0, ["topic", "tags", "stars"], accuracy=1)
+    task = history.import_task(votes=0)
+    history.truth[task["id"]] |= {"topic": "food", "tags": ["long"], "stars": 1}
+    for person in PEOPLE[:3]:
+        history.answer(task, person)
+    history.decide(task, "topic")
+    decision = task["annotations"][-1]
+    decision |= {"updated_by": editor, "updated_at": decision["created_at"] + timedelta(minutes=1)}
+    decision["result"] += result_of({"stars": 5}, ["stars"])
+
+    cells = {name: (c[0], c[1], c[3]) for name, c in exported(history)[task["id"]].items()}
+
+    assert cells["tags"] == (["long"], "votes", 3)
+    assert cells["stars"] == ((1, "votes", 4) if editor in PEOPLE else (5, "review", 3))
+    assert read(history)[0].answers[-1].origin != Origin.DECISION, "so Undo leaves it alone"
+
+
+def test_imports_and_machines_that_know_one_question_say_nothing_of_another():
+    history = History(0, ["topic", "tags"], accuracy=1)
+    voted, imported, copied = (history.import_task(votes) for votes in (2, 1, 0))
+    history.copy_prediction(copied)
+    for task in (voted, imported, copied):
+        for annotation in task["annotations"]:
+            annotation["result"] = result_of({"topic": "food"}, ["topic"])
+    history.truth[voted["id"]]["tags"] = ["urgent"]
+    history.answer(voted)
+
+    tags = [cells["tags"] for cells in exported(history).values()]
+
+    assert [(label, votes) for label, _, _, votes in tags] == [
+        (["urgent"], 1),
+        (None, 0),
+        (None, 0),
+    ]
 
 
 def test_the_models_labels_also_make_an_answer_that_the_form_allows():

@@ -49,6 +49,7 @@ def test_a_deleted_label_costs_nothing_and_new_ones_are_still_tried(follow):
 
 def test_labels_that_are_made_anew_are_judged_anew(follow):
     assert follow(range(1, 150)).has_learnt
+    assert follow([1]).accuracy is None
     again = follow(range(200, 300), flips=True)
     assert (again.has_learnt, again.accuracy.labels) == (False, 100)
 

@@ -114,7 +114,7 @@ def test_imports_are_votes_unless_the_admin_says_otherwise(project_with, people,
     assert {found[i] for i in (*split, outvoted)} == {("food", "votes", 3)}
     assert all(rows[i]["confidence"] < 1 for i in split)
     assert [answer["origin"] for answer in rows[split[0]]["answers"]] == ["import"] * 3
-    assert rows[corrected]["answers"] == [{"annotator": project.admin.email, "label": "money"}]
+    assert rows[corrected]["answers"] == [{"annotator": people[0].email, "label": "money"}]
     assert {task["task_id"] for task in status["crowd"]["disputed"]} == {*split, outvoted}
     spammers = {person["id"] for person in status["crowd"]["annotators"] if person["is_spammer"]}
     assert spammers <= {people[2].id}

@@ -132,6 +132,12 @@ def test_each_kind_of_question_is_shown_and_settled_on_its_own(project_with, peo
     assert [span["text"] for span in row["label"]["names"]] == ["Oslo fjord"]
     assert len(annotations_of(project)[task_id]) == 2 + 3
 
+    project.connect("--control", "food")
+    annotate(people[2], task_id, picks("topic", "money"))
+    assert settle("food", None).status_code == 204
+    assert project.exported(path)[task_id]["label"] is None
+    project.connect("--control", "")
+
     settle("topic", "money")
     labels = project.exported(path)[task_id]["label"]
     assert (labels["topic"], labels["food"]) == ("money", None)

@@ -79,18 +79,22 @@ class History:
     def review(self, task):
         self._save(task, Fact(Origin.REVIEWER, REVIEWER, self._given(task)))
 
-    def decide(self, task):
-        name = self.pick.choice([name for name in self.questions if name not in ("sport", "food")])
+    def decide(self, task, name=None):
+        name = name or self.pick.choice(
+            [name for name in self.questions if name not in ("sport", "food")]
+        )
         fact = Fact(Origin.DECISION, ADMIN, {name: self.truth[task["id"]][name]})
         self._save(task, fact, import_id=decision_mark(name), lead_time=None)
 
     def correct(self, task):
-        """Someone changes an annotation of their own, or the reviewer anyone's."""
+        """Someone changes an annotation: their own, a machine's or another person's."""
         for annotation in task["annotations"][-1:]:
             fact = self.facts[annotation["id"]]
-            if fact.origin not in (Origin.PERSON, Origin.IMPORT) or not fact.voter:
+            is_nameless = fact.origin == Origin.IMPORT and not fact.voter
+            was_corrected = any(a["updated_at"] > a["created_at"] for a in task["annotations"])
+            if fact.origin == Origin.DECISION or is_nameless or was_corrected:
                 return
-            editor = self.pick.choice([fact.voter, fact.voter, REVIEWER])
+            editor = self.pick.choice([*PEOPLE, REVIEWER])
             origin = Origin.REVIEWER if editor == REVIEWER else Origin.PERSON
             self.facts[annotation["id"]] = fact = Fact(origin, editor, self._given(task))
             annotation |= {"updated_at": self._now, "updated_by": editor, "lead_time": 5}

@@ -1,7 +1,7 @@
 """Reads a task's annotations: what each one answers, where it came from, and whose vote it is."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from label_ranker.label_studio import payloads
@@ -9,10 +9,12 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.defaults import is_default
 from label_ranker.labelling.origins import (
     COPIES,
+    RULINGS,
     VOTES,
     Origin,
     Origins,
     decision_mark,
+    is_marked,
     last_author,
 )
 from label_ranker.labelling.questions import Label, Question
@@ -51,6 +53,7 @@ def read_answers(
     """One answer for each annotation. `shown_version` is that of the project's pre-labels."""
     found = [(annotation, origins.of(annotation, task)) for annotation in task.annotations]
     imports = Counter(a.completed_by for a, origin in found if origin in _IMPORTS)
+    edits = Counter(last_author(a) for a in task.annotations if last_author(a) != a.completed_by)
     answers = []
     for annotation, origin in found:
         labels = _labels(annotation, origin, config)
@@ -67,7 +70,7 @@ def read_answers(
                 task_id=task.id,
                 id=annotation.id,
                 annotator=annotation.completed_by,
-                author=_author(annotation, origin, imports),
+                author=_author(annotation, origin, imports, edits),
                 labels=labels,
                 is_skip=annotation.was_cancelled,
                 given_at=annotation.updated_at.timestamp(),
@@ -86,19 +89,59 @@ def _labels(
     if annotation.was_cancelled or origin == Origin.EMPTY_COPY:
         return {}
     labels = config.labels(annotation.result)
+    if not is_marked(annotation):
+        return labels
+    decided = {q: label for q, label in labels.items() if decision_mark(q) == annotation.import_id}
     if origin == Origin.DECISION:
-        # It holds the other questions' labels only so as to be a whole answer in Label Studio.
-        return {q: label for q, label in labels.items() if decision_mark(q) == annotation.import_id}
-    return labels
+        # It holds a parent's answer only so as to show its sub-question.
+        return decided
+    # We left the other questions blank, so only what its editor has filled in is an answer.
+    return {q: label for q, label in labels.items() if label} | decided
 
 
 def _author(
-    annotation: payloads.Annotation, origin: Origin, imports: Counter[int | None]
+    annotation: payloads.Annotation,
+    origin: Origin,
+    imports: Counter[int | None],
+    edits: Counter[int | None],
 ) -> int | None:
+    """The counters have each account's imports on the task, and its edits of others' there."""
     # Imports that name nobody are all stored under the importer's account.
     if origin in COPIES or (origin in _IMPORTS and imports[annotation.completed_by] > 1):
         return None
-    return last_author(annotation) if origin == Origin.REVIEWER else annotation.completed_by
+    # Going through all of a task's annotations, as a script that renames a class does, is no vote.
+    is_bulk_edit = origin != Origin.REVIEWER and edits[last_author(annotation)] > 1
+    return annotation.completed_by if is_bulk_edit else last_author(annotation)
+
+
+def without_unasked(answers: Iterable[GivenAnswer], config: LabellingConfig) -> list[GivenAnswer]:
+    """Take out the blanks of imports and machine labels that never had a question put to them.
+
+    A blank on a question that takes several answers means "none of these". But a file or a model
+    may know only some of a form's questions. That shows when not one of them fills it in.
+    """
+    kept, form = list(answers), config.whole or config
+    if len(form.questions) + len(form.unlearnt) < 2:
+        return kept
+    for origins in (_IMPORTS, (Origin.MACHINE,)):
+        filled = {q for a in kept if a.origin in origins for q, label in a.labels.items() if label}
+        if unasked := {q.name for q in config.questions if q.is_multiple} - filled:
+            kept = [
+                a._replace(labels={q: label for q, label in a.labels.items() if q not in unasked})
+                if a.origin in origins
+                else a
+                for a in kept
+            ]
+    return kept
+
+
+def rulings_by_task(answers: Iterable[GivenAnswer]) -> dict[int, dict[str, Label]]:
+    """What reviewers have settled on each task, given answers oldest first."""
+    rulings: dict[int, dict[str, Label]] = {}
+    for answer in answers:
+        if answer.origin in RULINGS and not answer.is_skip:
+            rulings.setdefault(answer.task_id, {}).update(answer.labels)
+    return rulings
 
 
 def _is_accepted(question: Question, result: Any, prelabel: Any) -> bool:

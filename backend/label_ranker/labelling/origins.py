@@ -53,7 +53,7 @@ AT_WORK = frozenset({Origin.PERSON, Origin.GROUND_TRUTH, Origin.REVIEWER})
 
 @dataclass(frozen=True)
 class Origins:
-    """What the admin has said of a project's annotations, and how many tasks it has."""
+    """What the admin has said of a project's annotations, and the most tasks that it has had."""
 
     imports: ImportsAre = "votes"
     reviewers: Collection[int] = ()
@@ -64,8 +64,11 @@ class Origins:
         is_edited = _is_edited(annotation)
         if annotation.updated_by is None and not is_edited:
             return self._of_bulk_write(annotation, task)
-        if _is_marked(annotation) and annotation.updated_by == annotation.completed_by:
+        if is_marked(annotation) and not is_edited:
             return Origin.DECISION
+        # Whoever made a decision may change it in Label Studio, and then it is no longer ours.
+        if is_marked(annotation) and annotation.updated_by == annotation.completed_by:
+            return Origin.REVIEWER
         if last_author(annotation) in self.reviewers:
             return Origin.REVIEWER
         # An import keeps its mark when someone corrects it.
@@ -113,7 +116,8 @@ def _holds_an_answer(result: Any) -> bool:
     return not all(map(is_default, result)) if isinstance(result, list) else bool(result)
 
 
-def _is_marked(annotation: Annotation) -> bool:
+def is_marked(annotation: Annotation) -> bool:
+    """Whether it began as one of our decisions."""
     return _DECISION_MARKS - 2**32 < (annotation.import_id or 0) <= _DECISION_MARKS
 
 

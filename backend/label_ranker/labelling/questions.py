@@ -76,7 +76,7 @@ class Question:
         names = given if self.is_multiple else [NOT_ASKED if given is None else given]
         if not isinstance(names, list) or not all(type(name) in _PLAIN for name in names):
             return None
-        return sorted(set(map(str, names))) if self.is_multiple else str(given)
+        return sorted(set(map(str, names))) if self.is_multiple else str(names[0])
 
     def result(self, label: Label, shown: Mapping[str, str]) -> list[Region]:
         """Without the classes that the config no longer has."""

@@ -198,6 +198,16 @@ class Slots:
         with self._engine.connect() as db:
             return set(db.scalars(select(Slot.task_id).where(self._ours, Slot.is_random)))
 
+    def answered_behind(self, count: int) -> set[int]:
+        """The answered tasks with at least `count` unanswered ones before them in the order."""
+        leading = self.served(count, only_new=True)
+        if len(leading) < count:
+            return set()
+        its_answers = and_(Answer.project_id == Slot.project_id, Answer.task_id == Slot.task_id)
+        behind = select(Slot.task_id).where(self._ours, Slot.published > leading[-1].published)
+        with self._engine.connect() as db:
+            return set(db.scalars(behind.where(exists().where(its_answers))))
+
     def mark_held(self, task_ids: Sequence[int]) -> None:
         with writing(self._engine, self._project_id) as db:
             new = and_(Slot.task_id.in_(task_ids), Slot.held_since.is_(None))

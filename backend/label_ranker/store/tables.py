@@ -70,6 +70,7 @@ class Project(Base):
     cursor: Mapped[dict[str, Any]] = mapped_column(default=dict)
     is_loading: Mapped[bool] = mapped_column(default=True)
     task_total: Mapped[int] = mapped_column(default=0)
+    most_tasks: Mapped[int] = mapped_column(default=0)  # That it has had while connected.
     is_encoding: Mapped[bool] = mapped_column(default=False)
     tasks_encoded: Mapped[int] = mapped_column(default=0)
     # Counters that only grow: of changes to task data, of any change, and of new labels.

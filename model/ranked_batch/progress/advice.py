@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ranked_batch.progress.curve import Estimate, estimate_accuracy
+from ranked_batch.progress.curve import Drift, Estimate, estimate_accuracy
 from ranked_batch.progress.history import History, Stability
 from ranked_batch.progress.skill import Skill, judge_skill
 
@@ -15,6 +15,7 @@ MOST_CHANGED = 0.015
 LEAST_KAPPA = 0.9
 STABLE_CHECKS = 3
 CURVE_POINTS = 30
+_NO_DRIFT = Drift()
 
 Verdict = Literal["keep going", "gains are small", "target met"]
 
@@ -35,6 +36,7 @@ def assess(
     labels: Mapping[Any, Hashable],
     target: float | None = None,
     not_asked: Hashable = None,
+    drift: Drift = _NO_DRIFT,
 ) -> Progress:
     """`labels` has every labelled task's label as it now stands.
 
@@ -46,6 +48,8 @@ def assess(
     marks = np.unique(np.linspace(0, len(labels), CURVE_POINTS + 1).astype(int)[1:]).tolist()
     curve = [found for mark in marks if (found := estimate_accuracy(sizes, is_right, mark))]
     now = curve[-1] if curve and curve[-1].labels == len(labels) else None
+    if now:
+        now = curve[-1] = drift.widened(now)
     skill = judge_skill(history, asked)
     has_learnt = skill.level == "learnt"
     latest = history.stability[-STABLE_CHECKS:]

@@ -29,6 +29,23 @@ class Estimate(NamedTuple):
     tasks: int
 
 
+class Drift(NamedTuple):
+    """How far the pool is from the one that the random tasks were drawn from.
+
+    Both are shares of its present size: the rows that came since, and those that were taken out.
+    """
+
+    added: float = 0.0
+    removed: float = 0.0
+
+    def widened(self, estimate: Estimate) -> Estimate:
+        """The interval whatever the model would say of those rows, as nothing has tested it."""
+        kept = 1 - min(self.added, 1)
+        low = kept * max(estimate.low - (1 - estimate.low) * self.removed, 0)
+        high = estimate.high + kept * min(estimate.high * self.removed, 1 - estimate.high)
+        return estimate._replace(low=low, high=min(high + (1 - kept) * (1 - estimate.high), 1))
+
+
 def estimate_accuracy(trained_on: ArrayLike, is_right: ArrayLike, labels: int) -> Estimate | None:
     """That of a model with `labels` labels, from trials by those with no more than that."""
     sizes, right = np.asarray(trained_on), np.asarray(is_right, bool)

@@ -12,6 +12,9 @@ def upgrade() -> None:
         "projects", sa.Column("reviewer_ids", sa.JSON(), nullable=False, server_default="{}")
     )
     op.add_column("projects", sa.Column("refused_options", sa.String(), nullable=True))
+    op.add_column(
+        "projects", sa.Column("most_tasks", sa.BigInteger(), nullable=False, server_default="0")
+    )
     op.add_column("reviews", sa.Column("doubts", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("answers", sa.Column("author", sa.BigInteger(), nullable=True))
     op.add_column(
