@@ -11,6 +11,7 @@ from label_ranker.label_studio.session import Session
 from label_ranker.labelling.reading import ATTACHED, ReadTask
 from label_ranker.options import Options
 from label_ranker.reason_words import why_ranked
+from label_ranker.scores import shunned_score
 from label_ranker.work import Work
 from tests.support.crowds import features_of
 from tests.support.examples import images
@@ -70,6 +71,14 @@ def test_a_task_that_the_model_is_sure_of_is_not_called_unsure(service, simulate
     assert re.fullmatch(r"Likely “b” .*, a class that has few labels so far.", rare)
     assert re.fullmatch(r"Likely “a” .* for variety.*", common)
     assert common in read.page()
+
+
+def test_a_task_that_no_ranking_placed_says_so(service, simulated, read):
+    serve(service, [1, 2])
+    service.store.slots(7).mark_random({1: True})
+    service.store.slots(7).set_homes({2: shunned_score(2)})
+
+    assert re.search("Drawn at random.*People skip it", read.page())
 
 
 def test_the_model_is_offered_once_there_is_one(simulated, read):

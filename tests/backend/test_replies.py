@@ -15,7 +15,7 @@ SECRETS = {
     "LABEL_RANKER_SECRET": "secret-4b2a76b971",
     "LABEL_RANKER_ADMIN_PASSWORD": "password-9d911017c5",
 }
-PARTS = {"project_id": 7, "name": "labels.csv", "filename": "admin.css"}
+PARTS = {"task_id": 1, "number": 0, "project_id": 7, "name": "labels.csv", "filename": "admin.css"}
 BAD_BODIES = [
     b"\xff\xfe\0",
     b"[" * 5_000,
@@ -41,7 +41,9 @@ def known_secrets(monkeypatch):
 
 @pytest.fixture
 def app(service, project):
-    return create_app(service)
+    """As under `serve`. A status names the data folder only if nothing is serving from it."""
+    with service.shared.hosting("http://127.0.0.1:9090", has_worker=True):
+        yield create_app(service)
 
 
 @pytest.fixture

@@ -59,7 +59,8 @@ def test_an_admin_runs_a_project_from_the_page_alone(new_project, people):
         expect(tasks).to_contain_text(
             re.compile(r"(Unsure between|Likely) “\w+” \(\d+%\).*Stands for", re.S)
         )
-        expect(tasks).to_contain_text("Drawn at random")
+        drawn = sum(task["is_random"] for task in project.status()["next_tasks"])
+        expect(tasks.get_by_text("Drawn at random")).to_have_count(drawn)
         link = tasks.get_by_role("link").first.get_attribute("href")
         assert link == f"{project.admin.url}/projects/{project.id}/data?task={project.queue()[0]}"
         assert 12 <= project.status()["learning"]["accuracy"]["tasks"] <= 20
