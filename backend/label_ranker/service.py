@@ -1,6 +1,6 @@
 """The parts that the web app, the worker and the CLI share."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from label_ranker.credentials import Credentials, load_credentials
@@ -8,6 +8,7 @@ from label_ranker.errors import Problem
 from label_ranker.jobs import JobQueue
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.session import Session
+from label_ranker.label_studio.sqlite_turns import Turns
 from label_ranker.settings import Settings
 from label_ranker.sharing import Shared
 from label_ranker.sharing.folder import DataFolder, private_folder
@@ -76,4 +77,4 @@ class Service:
                 "Set LABEL_STUDIO_API_KEY to a token from Label Studio's "
                 "Account & Settings > Personal Access Token."
             )
-        return Session(url, token.get_secret_value())
+        return Session(url, token.get_secret_value(), Turns(partial(self.shared.lock, "writes")))

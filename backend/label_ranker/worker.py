@@ -15,7 +15,7 @@ from label_ranker.features.matrix import FeatureMaker
 from label_ranker.helping import Helper
 from label_ranker.jobs import Job, JobQueue, Rest, worker_for
 from label_ranker.label_studio.client import NoSuchProject
-from label_ranker.label_studio.session import TokenRefused, Unreachable
+from label_ranker.label_studio.session import DatabaseLocked, TokenRefused, Unreachable
 from label_ranker.leftovers import remove_due_leftovers
 from label_ranker.lost_projects import lost_projects
 from label_ranker.pacing import Pace
@@ -109,6 +109,9 @@ class Worker:
         except StorageProblem:
             self._to_adopt.add(project_id)
             raise
+        except DatabaseLocked:
+            # Nothing is wrong: we have let an import through, and can go on.
+            return True
         except Exception as error:
             message, project = failure_message(error, project_id), self._projects.find(project_id)
             if project is None and isinstance(error, Unreachable | TokenRefused):

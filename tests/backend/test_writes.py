@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from label_ranker.label_studio.payloads import FullPrediction
-from label_ranker.label_studio.session import Refused, Unreachable
+from label_ranker.label_studio.session import DatabaseLocked, Refused, Unreachable
 from label_ranker.publishing import readback
 from label_ranker.publishing.writes import Writer
 from label_ranker.scores import HEAD, assign_scores
@@ -183,6 +183,19 @@ def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, mon
     readback.settle_claims(Hanging(), slots, 7)
 
     assert slots.count_claimed() == 40
+
+
+def test_an_import_that_met_a_locked_database_can_be_sent_again_at_once(service, slots):
+    class Locked(FlakyLabelStudio):
+        def import_predictions(self, project_id, scores, results):
+            super().import_predictions(project_id, {1: scores[1]}, results)
+            raise DatabaseLocked("injected")
+
+    slots.append(range(1, 41))
+    with pytest.raises(DatabaseLocked):
+        Writer(Locked(), service.store, 7).write_in_bulk()
+
+    assert (slots.count_claimed(), slots.count_unsent()) == (0, 39)
 
 
 def test_promotions_come_best_first_and_before_demotions(service, slots):

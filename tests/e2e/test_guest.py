@@ -4,6 +4,7 @@ from label_ranker import links
 from label_ranker.extra_params import ExtraParams
 from label_ranker.options import Options
 from tests.support.examples import table
+from tests.support.imports import prepare_new_project
 from tests.support.live import eventually
 
 
@@ -63,3 +64,16 @@ def test_twins_that_were_there_before_do_not_pause_the_project(new_project, back
 
     assert project.status()["state"] == "live"
     assert [each["id"] for each in project.backends()] == [first["id"]]
+
+
+def test_postgresql_is_not_taken_for_sqlite(new_project, backend):
+    new_project(table(10))
+    assert not backend.service.session.is_on_sqlite
+
+
+def test_create_project_is_noticed_until_it_is_saved(label_studio, backend):
+    session = backend.service.session
+    save = prepare_new_project(label_studio.admin)
+    assert session.is_project_being_created()
+    save()
+    assert not session.is_project_being_created()

@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.support.live import eventually
 
 
-def check_demo(command, folder):
+def check_demo(command, folder, while_it_runs=lambda _environment: None):
     """It labels, takes `connect` from another terminal, and stops cleanly."""
     output = folder / "output"
     with output.open("w") as file:
@@ -29,6 +29,7 @@ def check_demo(command, folder):
         ports = {int(port) for port in re.findall(r"127\.0\.0\.1:(\d+)", printed)}
         assert len(ports) == 2
         assert all(map(_is_listening, ports))
+        while_it_runs(environment)
 
         os.killpg(demo.pid, signal.SIGINT)
 

@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import UTC, datetime
 from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -13,24 +15,34 @@ from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
 from label_ranker.errors import Problem
+from label_ranker.label_studio.sqlite_turns import Turns, is_being_created, is_stored_in_sqlite
 
 # Label Studio's access tokens last 300 s.
 _ACCESS_TOKEN_SECONDS = 240
 _CONNECT_SECONDS = 5
 # A POST is left out: sent twice, it makes two rows.
+_REPEATABLE = ("GET", "PATCH", "DELETE")
 _RETRY = Retry(
     total=3,
     read=1,
     backoff_factor=0.25,
-    allowed_methods=["GET", "PATCH", "DELETE"],
+    allowed_methods=_REPEATABLE,
     status_forcelist=[429, 500, 502, 503, 504],
     retry_after_max=10,
     raise_on_status=False,
 )
+# Nothing is sent again while it may be waiting for a locked database, or just after it has.
+_RETRY_ON_SQLITE = _RETRY.new(read=0, status_forcelist=[429, 502, 503])
+# A write waits 5 s for SQLite's lock, and then gets a 500 that does not say why.
+_LOCKED_SECONDS = 4.5
 
 
 class Unreachable(Problem):
     """No usable answer came, so a write may or may not have been applied."""
+
+
+class DatabaseLocked(Unreachable):
+    """A write met a locked SQLite and ended, perhaps half done. We have stood back since."""
 
 
 class TokenRefused(Problem):
@@ -47,10 +59,14 @@ class Refused(Problem):
 
 
 class Session:
-    """Sends requests below `url` with a personal access token or a legacy token."""
+    """Sends requests below `url` with a personal access token or a legacy token.
 
-    def __init__(self, url: str, token: str) -> None:
+    If Label Studio runs on SQLite, writes wait for their `turns`.
+    """
+
+    def __init__(self, url: str, token: str, turns: Turns | None = None) -> None:
         self.url = url
+        self._turns = turns
         self._token = token
         self._is_personal = token.count(".") == 2
         self._access_token = ""
@@ -58,15 +74,31 @@ class Session:
         self._refreshing = threading.Lock()
         self._clock_offset: float | None = None  # Its clock, less our monotonic one.
         # Label Studio's built-in server, which has no TLS, is 40 ms slower on a kept connection.
-        self._kept_alive = _new_client() if url.startswith("https://") else None
+        retries = (_RETRY, _RETRY_ON_SQLITE) if url.startswith("https://") else ()
+        self._kept_alive = {retry: _new_client(retry) for retry in retries}
 
     def request(self, method: str, path: str, *, timeout: float = 60, **arguments: Any) -> Any:
         """Return the JSON answer, or raise `Unreachable`, `TokenRefused` or `Refused`."""
-        response = self._send(method, path, timeout, auth=self._sign, **arguments)
-        if response.status_code == HTTPStatus.UNAUTHORIZED and self._is_personal:
-            self._refresh_at = 0.0
-            response = self._send(method, path, timeout, auth=self._sign, **arguments)
+        send = partial(self._send_signed, method, path, timeout, **arguments)
+        if method == "GET" or self._turns is None or not self.is_on_sqlite:
+            return self._read(send(), f"{method} {path}")
+        try:
+            response = self._write_in_turn(self._turns, send)
+        except DatabaseLocked:
+            if method not in _REPEATABLE:
+                raise
+            response = self._write_in_turn(self._turns, send)
         return self._read(response, f"{method} {path}")
+
+    @cached_property
+    def is_on_sqlite(self) -> bool:
+        page = self.request("GET", "/api/projects/", params={"include": "parsed_label_config"})
+        return is_stored_in_sqlite([each["parsed_label_config"] or {} for each in page["results"]])
+
+    def is_project_being_created(self) -> bool:
+        newest = {"include": "is_draft,created_at", "ordering": "-id", "page_size": 5}
+        page = self.request("GET", "/api/projects/", params=newest)
+        return any(is_being_created(project, self.now()) for project in page["results"])
 
     def check(self) -> None:
         """Raise `Unreachable` or `TokenRefused` unless Label Studio is up and takes our token."""
@@ -107,9 +139,36 @@ class Session:
                 self._refresh_at = time.monotonic() + _ACCESS_TOKEN_SECONDS
             return self._access_token
 
-    def _send(self, method: str, path: str, timeout: float, **arguments: Any) -> requests.Response:
+    def _write_in_turn(
+        self, turns: Turns, send: Callable[..., requests.Response]
+    ) -> requests.Response:
+        with turns.take(self.is_project_being_created):
+            response = send(retry=_RETRY_ON_SQLITE)
+            has_waited = response.elapsed.total_seconds() >= _LOCKED_SECONDS
+            if not (has_waited and response.status_code == HTTPStatus.INTERNAL_SERVER_ERROR):
+                return response
+            if turns.stand_back():
+                raise DatabaseLocked("Label Studio's SQLite database was locked. Try again.")
+            raise Unreachable(
+                "Label Studio's SQLite database has been locked for over a minute. "
+                "If that lasts, restart Label Studio, or run it on PostgreSQL."
+            )
+
+    def _send_signed(
+        self, method: str, path: str, timeout: float, **arguments: Any
+    ) -> requests.Response:
+        response = self._send(method, path, timeout, auth=self._sign, **arguments)
+        if response.status_code == HTTPStatus.UNAUTHORIZED and self._is_personal:
+            self._refresh_at = 0.0
+            response = self._send(method, path, timeout, auth=self._sign, **arguments)
+        return response
+
+    def _send(
+        self, method: str, path: str, timeout: float, retry: Retry = _RETRY, **arguments: Any
+    ) -> requests.Response:
+        kept = self._kept_alive.get(retry)
         try:
-            with nullcontext(self._kept_alive) if self._kept_alive else _new_client() as client:
+            with nullcontext(kept) if kept else _new_client(retry) as client:
                 return client.request(
                     method,
                     self.url + path,
@@ -158,8 +217,8 @@ class Session:
         return text
 
 
-def _new_client() -> requests.Session:
+def _new_client(retry: Retry) -> requests.Session:
     client = requests.Session()
     for scheme in ("http://", "https://"):
-        client.mount(scheme, HTTPAdapter(max_retries=_RETRY))
+        client.mount(scheme, HTTPAdapter(max_retries=retry))
     return client

@@ -7,7 +7,8 @@ from http import HTTPStatus
 
 from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio, Result
-from label_ranker.label_studio.session import Refused, TokenRefused, Unreachable
+from label_ranker.label_studio.session import DatabaseLocked, Refused, TokenRefused, Unreachable
+from label_ranker.label_studio.sqlite_turns import working_time
 from label_ranker.publishing.readback import settle_claims
 from label_ranker.publishing.reserve import FEWEST_ROWS
 from label_ranker.store import Store
@@ -50,11 +51,11 @@ class Writer:
         due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
         written = Written(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
         for place in due:
-            started = time.monotonic()
+            started = working_time()
             self._write(place)
             written.count += 1
             written.first_at = written.first_at or time.time()
-            if not may_go_on(time.monotonic() - started, place.is_in_head):
+            if not may_go_on(working_time() - started, place.is_in_head):
                 written.is_cut_short = True
                 break
         return written
@@ -73,12 +74,12 @@ class Writer:
         results = self._prelabels.of(list(scores))
         try:
             self._label_studio.import_predictions(self._project_id, scores, results)
+        except (Refused, TokenRefused, DatabaseLocked):
+            # One deleted task or a lock fails the call, possibly after other rows went in.
+            settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
+            raise
         except Unreachable:
             self._slots.renew_claims(list(scores))
-            raise
-        except (Refused, TokenRefused):
-            # One deleted task fails the call, possibly after other rows went in.
-            settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
             raise
         found = settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
         # A pre-label that does not fit the config must not keep its task out of the order.
@@ -116,7 +117,7 @@ class Writer:
         with_result = place.has_new_result or place.sent_at is not None
         self._slots.mark_sent(task_id, with_result=with_result)
         result = self._prelabels.of([task_id]).get(task_id, []) if with_result else None
-        started = time.monotonic()
+        started = working_time()
         try:
             self._label_studio.change_prediction(prediction_id, task_id, place.wanted, result)
         except Refused as error:
@@ -125,7 +126,7 @@ class Writer:
             elif not self._drops_prelabel(task_id, result, error):
                 raise
         else:
-            self._note_change(time.monotonic() - started)
+            self._note_change(working_time() - started)
             self._slots.record({task_id: (prediction_id, place.wanted)})
 
     def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:
