@@ -17,7 +17,6 @@ from label_ranker.digests import digest
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.labelling.defaults import read_defaults
-from label_ranker.labelling.origins import Origins
 from label_ranker.labelling.reading import read_task
 from label_ranker.prelabelling import starting_result
 from label_ranker.service import Service
@@ -111,10 +110,7 @@ class _Reader:
         self._config = project.options.config(remote.label_config)
         self._defaults = read_defaults(remote.label_config)
         self._reads_predictions = project.needs_predictions
-        reviewers = sorted(project.reviewer_ids.values())
-        self._origins = Origins(
-            project.options.imports, reviewers, max(project.most_tasks, remote.task_number)
-        )
+        self._origins = project.origins(remote.task_number)
         self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
         self._tasks = service.store.tasks(project.id)
         self._prelabels = service.store.prelabels(project.id)

@@ -43,14 +43,8 @@ class Verdicts:
     def of(self, question: Question) -> dict[int, Verdict]:
         """By task, in the order in which the tasks were first answered."""
         if question not in self._verdicts:
-            found = ((task_id, self._verdict(question, task_id)) for task_id in self._task_ids)
-            self._verdicts[question] = {task_id: verdict for task_id, verdict in found if verdict}
+            self._verdicts[question] = self._settled(question)
         return self._verdicts[question]
-
-    def labels_of(self, task_id: int) -> dict[str, Label]:
-        """A task's label for each question that has one."""
-        found = ((q.name, self._verdict(q, task_id)) for q in self._config.questions)
-        return {name: verdict.label for name, verdict in found if verdict}
 
     def training(self, question: Question) -> Training:
         """What a model should learn from."""
@@ -66,12 +60,15 @@ class Verdicts:
             {task_id: verdict.confidence or 0.0 for task_id, verdict in verdicts},
         )
 
-    def _verdict(self, question: Question, task_id: int) -> Verdict | None:
-        agreed = self.agreed(question)
-        own = agreed.verdict(task_id) if task_id in agreed.labels else None
+    def _settled(self, question: Question) -> dict[int, Verdict]:
+        own = self.agreed(question).verdicts()
         if not question.conditions:
             return own
-        return under_parents(self._config, question, own, self._of_parents(question, task_id))
+        found = {
+            i: under_parents(self._config, question, own.get(i), self._of_parents(question, i))
+            for i in self._task_ids
+        }
+        return {task_id: verdict for task_id, verdict in found.items() if verdict}
 
     def _of_parents(self, question: Question, task_id: int) -> dict[str, Verdict]:
         found = ((p.name, self.of(p).get(task_id)) for p in self._config.parents(question))

@@ -64,12 +64,17 @@ class Agreed:
         task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
         return {task_id: self.label(self.found.labels[task_id], task_id) for task_id in task_ids}
 
-    def verdict(self, task_id: int) -> Verdict:
-        """That of a task in `labels`."""
-        source: Source = "votes"
-        if task_id in self.certain:
-            source = "review" if self.certain[task_id].origin in RULINGS else "ground truth"
-        return Verdict(self.labels[task_id], self.found.confidences[task_id], source)
+    def verdicts(self) -> dict[int, Verdict]:
+        """Those of the tasks in `labels`."""
+        sources: dict[int, Source] = {
+            task_id: "review" if answer.origin in RULINGS else "ground truth"
+            for task_id, answer in self.certain.items()
+        }
+        confidences = self.found.confidences
+        return {
+            task_id: Verdict(label, confidences[task_id], sources.get(task_id, "votes"))
+            for task_id, label in self.labels.items()
+        }
 
     def label(self, found: Any, task_id: int) -> Label:
         """The label that a value in `found` stands for."""

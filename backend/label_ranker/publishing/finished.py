@@ -13,7 +13,7 @@ from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import HAS_DRAFT
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.answers import GivenAnswer, read_answers
-from label_ranker.labelling.origins import COPIES, Origins
+from label_ranker.labelling.origins import COPIES
 from label_ranker.publishing.held import HELD_SECONDS
 from label_ranker.service import Service
 from label_ranker.store.tables import Project
@@ -35,7 +35,7 @@ def clear_finished(service: Service, project: Project) -> bool:
     label_studio = LabelStudio(service.session, with_predictions=True)
     drafted = {task.id for task in service.label_studio.all_tasks(project.id, HAS_DRAFT)}
     long_ago = label_studio.now() - timedelta(seconds=HELD_SECONDS - 1)
-    origins = Origins(project.options.imports, project.reviewer_ids.values(), project.task_total)
+    origins = project.origins()
 
     def read(task: payloads.Task) -> list[GivenAnswer]:
         return read_answers(task, project.config, origins, project.copied_version)
