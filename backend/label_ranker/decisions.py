@@ -33,19 +33,20 @@ class Decisions:
             )
         # The new one first, so that a failure leaves the task settled.
         self._service.label_studio.create_annotation(task_id, result, decision_mark(question.name))
-        self._delete_decisions(task, question)
+        self._delete_decisions(task_id, question, but_newest=True)
 
     def undo(self, task_id: int, question_name: str) -> None:
         """Delete the decision, so that the votes count again."""
-        self._delete_decisions(self._task(task_id), self._question(question_name))
+        self._delete_decisions(task_id, self._question(question_name), but_newest=False)
 
-    def _delete_decisions(self, task: payloads.Task, question: Question) -> None:
-        marks = {annotation.id: annotation.import_id for annotation in task.annotations}
-        for answer in self._reader.read(task).answers:
-            if answer.origin == Origin.DECISION and marks[answer.id] == decision_mark(
-                question.name
-            ):
-                self._service.label_studio.delete_annotation(answer.id)
+    def _delete_decisions(self, task_id: int, question: Question, *, but_newest: bool) -> None:
+        # Read now, as a repeated request may have added one while this one waited.
+        task, mark = self._task(task_id), decision_mark(question.name)
+        marked = {annotation.id for annotation in task.annotations if annotation.import_id == mark}
+        answers = self._reader.read(task).answers
+        ours = sorted(a.id for a in answers if a.origin == Origin.DECISION and a.id in marked)
+        for annotation_id in ours[:-1] if but_newest else ours:
+            self._service.label_studio.delete_annotation(annotation_id)
         # The list that the admin sees next must not wait for a round.
         self._service.store.tasks(self._project_id).save([self._reader.read(self._task(task.id))])
         self._service.rounds.mark_due(self._project_id)

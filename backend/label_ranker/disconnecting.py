@@ -18,6 +18,9 @@ from label_ranker.steps import Progress
 from label_ranker.store.tables import Phase
 from label_ranker.voting.maximum import hand_back
 
+# In seconds. The admin has said that nobody is labelling, but speaks for one project only.
+_QUIET_FOR_A_PURGE = 30
+
 
 def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress) -> None:
     """Take all that is ours out of a project. If this is cut short, the worker finishes it.
@@ -115,7 +118,7 @@ class _Removal:
         else:
             self._undo(plan)
         if self._is_purging():
-            delete_parked(self._service, self._project_id)
+            delete_parked(self._service, self._project_id, quiet_seconds=_QUIET_FOR_A_PURGE)
         self._service.store.projects.forget(self._project_id)
 
     def _undo(self, plan: Plan) -> None:

@@ -54,7 +54,7 @@ def remove_due_leftovers(service: Service) -> None:
             # First, so that a failure is tried again then, and not at once.
             leftovers.save(project_id, leftover.predictions, time.time() + HELD_SECONDS)
             if not is_being_labelled(service.label_studio, project_id):
-                delete_parked(service, project_id)
+                delete_parked(service, project_id, quiet_seconds=HELD_SECONDS)
 
 
 def _described(service: Service, leftover: Leftover) -> Left:

@@ -41,6 +41,11 @@ def parked_for(title: str) -> int | None:
 
 
 def parked_note(leftover: Leftover) -> str:
+    if not leftover.predictions:
+        return (
+            f"The temporary project '{_TITLE}{leftover.project_id}' is empty. It will be deleted "
+            "once nobody is labelling in any project, as that could disturb a submit."
+        )
     due = datetime.fromtimestamp(leftover.due_at, UTC)
     return (
         f"The temporary project '{_TITLE}{leftover.project_id}' holds {leftover.predictions:,} of "
@@ -86,10 +91,15 @@ def find_lost_leftovers(service: Service) -> None:
                 start_waiting(service, project_id, [parking_id])
 
 
-def delete_parked(service: Service, project_id: int) -> None:
-    """Delete a project's parked predictions, and the temporary project that holds them."""
-    label_studio = service.label_studio
-    # Label Studio turns its signals off while it deletes a project; two at once leave them off.
+def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) -> None:
+    """Delete a project's parked predictions, and if it is safe the project that holds them.
+
+    Label Studio turns its signals off while it deletes a project, so an answer that arrives then,
+    in any project, leaves its task open and uncounted. The emptied project therefore waits until
+    the other projects have been left alone for `quiet_seconds`.
+    """
+    label_studio, is_waiting = service.label_studio, False
+    # Two deletions at once would leave the signals off.
     with service.shared.lock("parking"):
         for parking_id in parking_ids(label_studio, project_id):
             counts = label_studio.models(parking_id).prediction_counts
@@ -97,17 +107,24 @@ def delete_parked(service: Service, project_id: int) -> None:
             is_only_ours = counts.keys() <= {VERSION} and all(
                 task.data == _TASK_DATA and not task.annotations for task in tasks
             )
-            if is_only_ours:
-                # Emptied first, which keeps the time without signals short.
-                for task in tasks:
-                    label_studio.delete_all_predictions(parking_id, task.id)
-                label_studio.delete_project(parking_id)
-            else:
+            if not is_only_ours:
                 # Someone has put work of their own there, so the project is theirs now.
                 for row in label_studio.our_predictions(parking_id):
                     label_studio.delete_prediction(row.id)
                 label_studio.change_project(parking_id, title="No longer used by label-ranker")
-    service.store.leftovers.forget(project_id)
+                continue
+            for task in tasks:
+                label_studio.delete_all_predictions(parking_id, task.id)
+            titles = label_studio.project_titles()
+            others = (i for i in titles if i != project_id and not parked_for(titles[i]))
+            if any(_has_changed(label_studio, other, quiet_seconds) for other in others):
+                is_waiting = True
+            else:
+                label_studio.delete_project(parking_id)
+    if is_waiting:
+        service.store.leftovers.save(project_id, 0, time.time() + HELD_SECONDS)
+    else:
+        service.store.leftovers.forget(project_id)
 
 
 def is_being_labelled(label_studio: LabelStudio, project_id: int) -> bool:
@@ -115,8 +132,11 @@ def is_being_labelled(label_studio: LabelStudio, project_id: int) -> bool:
 
     That form, too, names the prediction that the annotation started from.
     """
+    is_there = project_id in label_studio.project_titles()
+    return is_there and _has_changed(label_studio, project_id, HELD_SECONDS)
+
+
+def _has_changed(label_studio: LabelStudio, project_id: int, seconds: float) -> bool:
     now = label_studio.now() + timedelta(seconds=1)
-    since = now - timedelta(seconds=HELD_SECONDS)
-    return project_id in label_studio.project_titles() and bool(
-        label_studio.latest_tasks(project_id, since=since, until=now, limit=1).tasks
-    )
+    since = now - timedelta(seconds=seconds)
+    return bool(label_studio.latest_tasks(project_id, since=since, until=now, limit=1).tasks)

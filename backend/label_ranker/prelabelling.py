@@ -19,9 +19,9 @@ from label_ranker.service import Service
 from label_ranker.storable import storable_result
 from label_ranker.store.tables import Project
 
-# An import saved its predictions 3 ms after its 3 tasks, and 50 ms after its 300. A second call
-# that followed at once took 90 ms and 220 ms.
-_IMPORT_SECONDS = 0.05
+# An import of 200 tasks with long vectors saved their predictions 0.7 s after them. The margin is
+# wide, as hiding a pre-label does more harm than showing one that a script added straight after.
+_IMPORT_SECONDS = 30
 _IMPORT_SECONDS_A_TASK = 0.001
 
 
@@ -72,7 +72,9 @@ def imported_version(service: Service, project: Project, models: Models, tasks: 
         for task in label_studio.first_tasks(project.id, predicted_by(version), by="-id", limit=1)
         for row in task.others_predictions
         if task.created_at and row.created_at
-        if connected_at < row.created_at < task.created_at + longest_import
+        if connected_at < task.created_at <= row.created_at < task.created_at + longest_import
+        # An import is one transaction, so our row cannot have come between a task and its own.
+        if not any(each.model_version == VERSION and each.id < row.id for each in task.predictions)
     ]
     return max(imported, key=lambda row: row.id).model_version if imported else None
 

@@ -1,3 +1,6 @@
+import time
+from types import SimpleNamespace
+
 from label_ranker.pacing import Pace
 
 
@@ -21,3 +24,11 @@ def test_rests_grow_as_writes_queue_and_end_when_they_do():
     assert after_writes(*calm, *[0.4] * 20).rest_after(600) <= 5
     assert not after_writes(*calm, *[0.4] * 20, *calm).is_backing_off
     assert not after_writes(*calm, *[0.4] * 20, strength=0).is_backing_off
+
+
+def test_backing_off_ends_when_the_busy_writes_are_long_past(monkeypatch):
+    pace = after_writes(*[0.04] * 30, *[0.4] * 20)
+    assert pace.is_backing_off
+    later = time.monotonic() + 600
+    monkeypatch.setattr("label_ranker.pacing.time", SimpleNamespace(monotonic=lambda: later))
+    assert not pace.is_backing_off

@@ -92,6 +92,9 @@ def tidy_up(request, shared_backends):
     database = request.getfixturevalue("database")
     run_sql(database, "DELETE FROM ml_mlbackend")
     run_sql(database, "UPDATE project SET sampling = 'Sequential sampling'")
+    # So that a later test does not find people still at work in this one's projects.
+    recent = "updated_at > now() - interval '10 minutes'"
+    run_sql(database, f"UPDATE task SET updated_at = now() - interval '1 hour' WHERE {recent}")
     for service in (backend.service for backend in shared_backends):
         for project in service.store.projects.all():
             with ExitStack() as locks:

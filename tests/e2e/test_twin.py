@@ -55,6 +55,8 @@ def chosen(response):
 def wait_for_form(page, text):
     page.locator(".lsf-htx-richtext", has_text=text).wait_for()
     page.get_by_role("button", name="submit").first.wait_for()
+    # Each of these forms has a ticked choice, and the editor ticks a default a moment late.
+    page.locator(".lsf-choice input:checked").first.wait_for(state="attached")
 
 
 def open_from_table(page, text):
@@ -119,8 +121,10 @@ def test_prelabels_that_are_imported_into_an_empty_project_are_shown(project_wit
     both = ours, _ = project_with(CONFIG, []), project_with(CONFIG, [])
     ours.connect()
 
+    heavy = task("item", prediction("food", "theirs"))
+    heavy["data"] |= {"vector": [0.123456789] * 1_536}
     for project in both:
-        project.admin.import_tasks(project.id, [task("item", prediction("food", "theirs"))] * 2)
+        project.admin.import_tasks(project.id, [heavy] * 100)
     ours.settle()
 
     shown, expected = (people[0].next_task(project.id)["predictions"] for project in both)
@@ -218,6 +222,11 @@ def test_a_disconnect_leaves_nothing_in_the_project_and_fails_no_open_form(
         assert parking_ids(service.label_studio, ours.id), "someone has just been labelling"
     age(ours, database)
     service.store.leftovers.save(ours.id, 5, due_at=0)
+    eventually(lambda: service.store.leftovers.find(ours.id).predictions == 0)
+    assert "is empty. It will be deleted once nobody is labelling" in ours.cli("status")
+    assert parking_ids(service.label_studio, ours.id), "the twin has only just changed"
+    age(twin, database)
+    service.store.leftovers.save(ours.id, 0, due_at=0)
     eventually(lambda: service.store.leftovers.find(ours.id) is None)
     assert parking_ids(service.label_studio, ours.id) == []
     assert [len(each.annotations) for each in ours.tasks()] == [1, 0, 0]

@@ -80,7 +80,9 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         reported = 0
         while True:
             time.sleep(_REPORT_SECONDS)
-            status = project_status(backend.service, store.projects.get(project_id))
+            if (project := store.projects.find(project_id)) is None:
+                continue  # Someone is trying `disconnect`.
+            status = project_status(backend.service, project)
             if status.labelled_tasks != reported:
                 reported = status.labelled_tasks
                 upcoming = [place.task_id for place in store.slots(project_id).served(5)]

@@ -32,4 +32,4 @@ def disconnect(project_id: int, purge: bool, yes: bool) -> None:
         disconnecting.disconnect(service, project_id, purge=purge, show=progress)
     say("Disconnected. Nothing of ours is left in the project.")
     if left := left_of(service, project_id):
-        say(f"{left.note} {purge_hint(project_id)}")
+        say(f"{left.note} {purge_hint(project_id)}" if left.predictions else left.note)
