@@ -37,8 +37,10 @@ def prediction(topic, version, **fields):
 
 def looks(page):
     """What the open form shows."""
+    ticked = page.locator(".lsf-choice input:checked")
     return {
-        "ticked": page.locator(".lsf-choice input:checked").evaluate_all("e => e.map(i => i.name)"),
+        # Each of these forms has a tick, but none while the editor draws it a second time.
+        "ticked": eventually(lambda: ticked.evaluate_all("e => e.map(i => i.name)"), 30),
         "count": page.locator("input[name=count]").input_value(),
         "note": page.locator("[name=note]").input_value(),
         "stars": page.locator(".ant-rate-star-full").count(),
@@ -55,8 +57,6 @@ def chosen(response):
 def wait_for_form(page, text):
     page.locator(".lsf-htx-richtext", has_text=text).wait_for()
     page.get_by_role("button", name="submit").first.wait_for()
-    # Each of these forms has a ticked choice, and the editor ticks a default a moment late.
-    page.locator(".lsf-choice input:checked").first.wait_for(state="attached")
 
 
 def open_from_table(page, text):
@@ -67,8 +67,9 @@ def open_from_table(page, text):
 def label_everything(page, project, from_table):
     """Submit each form as it opens: some from the task table, and the rest by Label All Tasks."""
     forms, open_tasks = {}, sum(not each.is_labeled for each in project.tasks())
-    page.goto(f"/projects/{project.id}/data")
     for text in from_table:
+        # Anew, as the editor is still reloading the task that was just submitted.
+        page.goto(f"/projects/{project.id}/data")
         open_from_table(page, text)
         forms[text] = looks(page), chosen(submit(page))
         page.get_by_role("button", name="submit").filter(has_text="Update").wait_for()
