@@ -14,11 +14,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.savings.sets import CACHE, read_rows
 from benchmarks.timing import wall_and_processor_seconds
-from label_ranker.features.encoders import Encoder, Encoders
-from label_ranker.features.sentences import MODEL_FILE, MOST_TOKENS
+from label_ranker.base.settings import Settings
+from label_ranker.features.texts.encoders import Encoder, Encoders
+from label_ranker.features.texts.sentences import MODEL_FILE, MOST_TOKENS
 from label_ranker.files.vectors import TEXTS_AT_ONCE
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
-from label_ranker.settings import Settings
 from ranked_batch.arrays import blocks, sample_rows
 
 # A set, and how many of its texts go through the sentence model.

@@ -17,14 +17,14 @@ from sklearn.datasets import load_sample_images
 
 from benchmarks.command import print_table
 from benchmarks.timing import wall_and_processor_seconds
+from label_ranker.base.settings import Settings
 from label_ranker.demo.data import bundled_examples
-from label_ranker.features.image_decoding import decode_square
-from label_ranker.features.image_descriptor import ImageDescriptor
-from label_ranker.features.image_model import SIDE, TINY_SIDE, ImageModel
+from label_ranker.features.images.decoding import decode_square
+from label_ranker.features.images.descriptor import ImageDescriptor
+from label_ranker.features.images.model import SIDE, TINY_SIDE, ImageModel
 from label_ranker.label_studio.session import Session
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Fetcher
-from label_ranker.settings import Settings
 from ranked_batch import simulate
 
 FILES = 32

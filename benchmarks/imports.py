@@ -11,11 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from label_ranker.connecting import connect, plan_connection
+from label_ranker.base.ports import free_port
 from label_ranker.demo.backend import LocalBackend, local_backend
 from label_ranker.demo.server import LocalLabelStudio, local_label_studio
-from label_ranker.ports import free_port
-from label_ranker.protocol import request_retrain
+from label_ranker.projects.connecting import connect, plan_connection
+from label_ranker.projects.retraining import request_retrain
 from tests.support.examples import table
 from tests.support.imports import prepare_api_import, prepare_new_project, prepare_page_import
 from tests.support.live import eventually

@@ -19,13 +19,13 @@ import click
 import numpy as np
 import requests
 
+from label_ranker.base.ports import free_port
 from label_ranker.demo.backend import LocalBackend, local_backend
 from label_ranker.demo.crowd import Crowd, Submit, simulated_annotators
 from label_ranker.demo.data import Examples, read_examples
 from label_ranker.demo.people import Admin
 from label_ranker.demo.server import local_label_studio
-from label_ranker.links import webhook_headers
-from label_ranker.ports import free_port
+from label_ranker.projects.registration import webhook_headers
 from label_ranker.store.tables import Run
 from tests.support.servers import local_postgres
 

@@ -16,12 +16,12 @@ import numpy as np
 import psutil
 
 from benchmarks.live_loop import describe_delays, page_times, paired, report, run_cli, wait_until
+from label_ranker.base.ports import free_port
 from label_ranker.demo.backend import LocalBackend, local_backend
 from label_ranker.demo.crowd import Crowd, Record, simulated_annotators
 from label_ranker.demo.data import read_examples
 from label_ranker.demo.people import Person
 from label_ranker.demo.server import LocalLabelStudio, local_label_studio
-from label_ranker.ports import free_port
 from tests.support.proxy import proxy_to
 from tests.support.servers import local_postgres, run_sql
 

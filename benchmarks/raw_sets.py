@@ -9,14 +9,14 @@ import pandas as pd
 
 from benchmarks.languages import LANGUAGES, SIMULATED, read_descriptions, read_simulated
 from benchmarks.savings.sets import PROTOCOL, kept_vectors, read_rows
-from label_ranker.features.columns import split_frame
-from label_ranker.features.encoders import Encoder
-from label_ranker.features.joined import JoinedEncoder
-from label_ranker.features.sentences import SentenceEncoder
-from label_ranker.features.tfidf import TfidfEncoder
+from label_ranker.base.settings import Settings
+from label_ranker.features.tables.columns import split_frame
+from label_ranker.features.texts.encoders import Encoder
+from label_ranker.features.texts.joined import JoinedEncoder
+from label_ranker.features.texts.sentences import SentenceEncoder
+from label_ranker.features.texts.tfidf import TfidfEncoder
 from label_ranker.files.vectors import feature_matrix
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
-from label_ranker.settings import Settings
 from ranked_batch.arrays import Matrix, Rows
 
 NAMES = [*PROTOCOL, *LANGUAGES, *SIMULATED]

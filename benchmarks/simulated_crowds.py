@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from label_ranker.features.columns import split_frame
-from label_ranker.features.encoders import Encoders
+from label_ranker.base.settings import Settings
+from label_ranker.features.tables.columns import split_frame
+from label_ranker.features.texts.encoders import Encoders
 from label_ranker.files.vectors import feature_matrix
-from label_ranker.settings import Settings
 from ranked_batch import consensus
 from ranked_batch.arrays import Matrix
 from tests.support.crowds import as_sets, majority_accuracy, noisy_votes, ticks_majority_accuracy

@@ -13,13 +13,13 @@ from label_studio_ml.api import init_app
 from label_studio_ml.model import LabelStudioMLBase
 from werkzeug.exceptions import NotFound
 
-from label_ranker import protocol
-from label_ranker.admin import add_admin
-from label_ranker.processes import start_child_process
-from label_ranker.service import Service
-from label_ranker.settings import load_settings
-from label_ranker.web import json_body, protect, webhook_event
-from label_ranker.web_server import WebServer
+from label_ranker.base.settings import load_settings
+from label_ranker.runtime.service import Service
+from label_ranker.runtime.supervisor import start_child_process
+from label_ranker.web import protocol
+from label_ranker.web.admin import add_admin
+from label_ranker.web.app import json_body, protect, webhook_event
+from label_ranker.web.server import WebServer
 
 
 class LabelRanker(LabelStudioMLBase):  # type: ignore[misc]

@@ -12,8 +12,8 @@ from platformdirs import user_cache_path
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
-from label_ranker.features.sentences import SentenceEncoder
-from label_ranker.settings import Settings
+from label_ranker.base.settings import Settings
+from label_ranker.features.texts.sentences import SentenceEncoder
 from ranked_batch.arrays import Floats, Rows, sample_rows
 
 CACHE = user_cache_path("label-ranker") / "savings"

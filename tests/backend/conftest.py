@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from label_ranker.service import Service
-from label_ranker.settings import Settings
+from label_ranker.base.settings import Settings
+from label_ranker.runtime.service import Service
 from tests.support.headlines import Headlines
 from tests.support.stored import CONFIG
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import requests
 from playwright.sync_api import expect
 
-from label_ranker.parking import parking_ids
+from label_ranker.projects.parking import parking_ids
 from label_ranker.trained import load_model
 from tests.support.browser import admin_page
 from tests.support.examples import table, texts

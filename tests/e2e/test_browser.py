@@ -1,6 +1,6 @@
 """Label Studio's own pages, in Chromium."""
 
-from label_ranker.serving import OURS
+from label_ranker.label_studio.order_settings import OURS
 from tests.support.browser import logged_in_page, submit, task_served_by
 from tests.support.examples import texts
 from tests.support.live import eventually

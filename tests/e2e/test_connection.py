@@ -3,8 +3,8 @@
 import re
 
 from label_ranker.demo.data import FIELD, Examples, choice
-from label_ranker.parking import parking_ids
-from label_ranker.serving import OURS
+from label_ranker.label_studio.order_settings import OURS
+from label_ranker.projects.parking import parking_ids
 from tests.support.examples import table, texts
 from tests.support.live import eventually, run_cli
 

@@ -5,7 +5,7 @@ import shutil
 
 import psutil
 
-from label_ranker.processes import stop_process
+from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling, reopen
 from tests.support.live import eventually

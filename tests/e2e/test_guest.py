@@ -1,8 +1,8 @@
 """Label Studio's own features and faults, which must not make us a burden."""
 
-from label_ranker import links
-from label_ranker.extra_params import ExtraParams
-from label_ranker.options import Options
+from label_ranker.options.extra_params import ExtraParams
+from label_ranker.options.table import Options
+from label_ranker.projects import registration
 from tests.support.examples import table
 from tests.support.imports import prepare_new_project
 from tests.support.live import eventually
@@ -35,7 +35,7 @@ def test_our_backend_is_registered_once_whatever_label_studio_does(
 ):
     project = new_project(table(10), polling_backend)
     login, kept = polling_backend.service.credentials.backend, ExtraParams(Options(), None)
-    fields = links.backend_fields(project.id, polling_backend.program.url, login, kept)
+    fields = registration.backend_fields(project.id, polling_backend.program.url, login, kept)
 
     def add_twin():
         project.admin.call("POST", "/api/ml/", json=fields)
@@ -56,7 +56,7 @@ def test_our_backend_is_registered_once_whatever_label_studio_does(
 def test_twins_that_were_there_before_do_not_pause_the_project(new_project, backend):
     project = new_project(table(10))
     login, kept = backend.service.credentials.backend, ExtraParams(Options(), None)
-    fields = links.backend_fields(project.id, backend.program.url, login, kept)
+    fields = registration.backend_fields(project.id, backend.program.url, login, kept)
     with backend.service.rounds.lock(project.id)():
         first, _ = (project.admin.call("POST", "/api/ml/", json=fields) for _ in range(2))
 

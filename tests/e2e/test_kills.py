@@ -10,8 +10,8 @@ import psutil
 import requests
 from sqlalchemy import create_engine, text
 
+from label_ranker.base.ports import free_port
 from label_ranker.demo.data import FIELD
-from label_ranker.ports import free_port
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import eventually, run_cli

@@ -10,10 +10,10 @@ from moto.moto_server.werkzeug_app import create_backend_app
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
+from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session, TokenRefused
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Fetcher
-from label_ranker.settings import Settings
 from tests.support.examples import images
 
 EXAMPLES = images(1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from label_ranker.features.columns import split_columns
+from label_ranker.features.tables.columns import split_columns
 from ranked_batch import rank
 from tests.support.examples import table, texts
 

@@ -1,7 +1,7 @@
 """While open tasks remain, nobody is told that there are none."""
 
 from label_ranker.demo.data import FIELD
-from label_ranker.processes import stop_process
+from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table, texts
 from tests.support.live import eventually
 

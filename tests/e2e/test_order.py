@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 
 from label_ranker.demo.crowd import Crowd, simulated_annotator
-from label_ranker.features.columns import split_columns
-from label_ranker.publishing.held import HELD_SECONDS
-from label_ranker.scores import HEAD
+from label_ranker.features.tables.columns import split_columns
+from label_ranker.label_studio.priorities import HEAD
+from label_ranker.ordering.publishing.held import HELD_SECONDS
 from ranked_batch import rank
 from tests.support.examples import table, texts
 from tests.support.live import eventually

@@ -5,11 +5,11 @@ import random
 
 import requests
 
-from label_ranker.connecting import connect, plan_connection
 from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.demo.data import FIELD, choice
-from label_ranker.links import PROJECT_HEADER
-from label_ranker.processes import stop_process
+from label_ranker.projects.connecting import connect, plan_connection
+from label_ranker.projects.registration import PROJECT_HEADER
+from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import eventually

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import requests
 
+from label_ranker.base.locks import if_free
+from label_ranker.base.ports import free_port
+from label_ranker.base.settings import Settings
 from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.programs import web_program
-from label_ranker.locks import if_free
-from label_ranker.ports import free_port
-from label_ranker.service import Service
-from label_ranker.settings import Settings
+from label_ranker.runtime.service import Service
 from tests.support.examples import table
 from tests.support.live import eventually
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import requests
 
 from label_ranker.demo.crowd import Crowd
-from label_ranker.scores import HEAD
+from label_ranker.label_studio.priorities import HEAD
 from tests.support.examples import table
 from tests.support.live import eventually
 

@@ -3,7 +3,7 @@
 import time
 
 from label_ranker.demo.data import choice
-from label_ranker.serving import OURS
+from label_ranker.label_studio.order_settings import OURS
 from tests.support.examples import table
 from tests.support.forms import config_of
 from tests.support.live import eventually

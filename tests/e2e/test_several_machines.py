@@ -14,14 +14,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import requests
 
+from label_ranker.base.locks import if_free
+from label_ranker.base.ports import free_port
+from label_ranker.base.settings import Settings
 from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.programs import web_program
-from label_ranker.locks import if_free
-from label_ranker.ports import free_port
-from label_ranker.processes import stop_process
-from label_ranker.service import Service
-from label_ranker.settings import Settings
-from label_ranker.sharing.servers import Servers
+from label_ranker.runtime.service import Service
+from label_ranker.runtime.sharing.servers import Servers
+from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table, texts
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import LiveProject, eventually, run_cli
@@ -165,7 +165,7 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
 
 HOLDER = """
 import sys, time
-from label_ranker.sharing import advisory, servers
+from label_ranker.runtime.sharing import advisory, servers
 advisory.LEASE_SECONDS = 3
 with servers.Servers(sys.argv[1], "redis://127.0.0.1").lock("project"):
     print("held", flush=True)

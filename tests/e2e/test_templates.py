@@ -2,9 +2,9 @@
 
 import pytest
 
-from label_ranker import connecting
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.fields import Kind
+from label_ranker.projects import connecting
 from tests.support.examples import images, texts
 from tests.support.live import LiveProject, eventually
 from tests.support.templates import PAGE, community_templates, page

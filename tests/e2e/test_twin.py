@@ -6,7 +6,7 @@ import time
 import requests
 
 from label_ranker.label_studio.payloads import VERSION
-from label_ranker.parking import find_lost_leftovers, parking_ids
+from label_ranker.projects.parking import find_lost_leftovers, parking_ids
 from tests.support.browser import logged_in_page, submit, task_served_by
 from tests.support.live import eventually
 from tests.support.servers import run_sql

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from label_ranker.demo.data import Examples, choice
-from label_ranker.processes import stop_process
+from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table, texts
 
 

@@ -8,7 +8,7 @@ import psutil
 
 from label_ranker.demo.crowd import Crowd
 from label_ranker.errors import Problem
-from label_ranker.service import Service
+from label_ranker.runtime.service import Service
 from tests.support.live import eventually
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask.testing import FlaskClient
 from prometheus_client.parser import text_string_to_metric_families
 
-from label_ranker.web import create_app
+from label_ranker.web.app import create_app
 from tests.support.live import run_cli
 
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 from rattler import VirtualPackage, install, solve
 
-from label_ranker.ports import free_port
+from label_ranker.base.ports import free_port
 
 
 @contextmanager

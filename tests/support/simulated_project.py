@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from label_ranker.crowd import Annotator, Crowd
-from label_ranker.features.matrix import Features
-from label_ranker.findings import Findings
-from label_ranker.publishing.randoms import mix_in_randoms
-from label_ranker.rankers import ProjectRanker, Rankers
-from label_ranker.reviews import Reviewer
-from label_ranker.work import Work
+from label_ranker.features.pipeline import Features
+from label_ranker.insights.crowd import Annotator, Crowd
+from label_ranker.insights.findings import Findings
+from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectRanker, Rankers
+from label_ranker.ordering.publishing.randoms import mix_in_randoms
+from label_ranker.worker.review_job import Reviewer
 from tests.support.stored import answer, task
 
 

@@ -2,8 +2,8 @@
 
 import time
 
-from label_ranker.features.kept import Kept
-from label_ranker.features.matrix import FeatureMaker
+from label_ranker.features.cache import Kept
+from label_ranker.features.pipeline import FeatureMaker
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.reading import ReadTask

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from label_ranker import connecting
+from label_ranker.base.plurals import counted
 from label_ranker.cli.common import say
 from label_ranker.cli.method import method_options
 from label_ranker.cli.projects import (
@@ -19,11 +19,11 @@ from label_ranker.cli.projects import (
 )
 from label_ranker.cli.waiting import wait_until, with_labels_judged
 from label_ranker.features.choices import TextFeatures
+from label_ranker.insights.status import Status
 from label_ranker.labelling.origins import ImportsAre
-from label_ranker.plurals import counted
-from label_ranker.proposals import propose_connection
-from label_ranker.service import Service
-from label_ranker.status import Status
+from label_ranker.projects import connecting
+from label_ranker.projects.previews import propose_connection
+from label_ranker.runtime.service import Service
 
 
 @click.command()

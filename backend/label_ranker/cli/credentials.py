@@ -6,9 +6,9 @@ import click
 
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service
-from label_ranker.connecting import default_backend_url
 from label_ranker.errors import Problem
-from label_ranker.links import TITLE
+from label_ranker.projects.connecting import default_backend_url
+from label_ranker.projects.registration import TITLE
 
 
 @click.command()

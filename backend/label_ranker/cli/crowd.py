@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from label_ranker.crowd import Annotator, Crowd, DoubtfulTask
-from label_ranker.plurals import counted
+from label_ranker.base.plurals import counted
+from label_ranker.insights.crowd import Annotator, Crowd, DoubtfulTask
 
 _TASKS_SHOWN = 5
 _PEOPLE_SHOWN = 30

@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
+from label_ranker.base.plurals import counted
+from label_ranker.base.ports import free_port
 from label_ranker.cli.common import say
 from label_ranker.cli.connect import connect_project
 from label_ranker.cli.file_options import EXISTING_FILE, format_options
-from label_ranker.plurals import counted
-from label_ranker.ports import free_port
-from label_ranker.processes import until_stopped
+from label_ranker.runtime.supervisor import until_stopped
 
 _REPORT_SECONDS = 5
 
@@ -48,7 +48,7 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
     from label_ranker.demo.crowd import Crowd, simulated_annotators
     from label_ranker.demo.data import bundled_examples, read_examples
     from label_ranker.demo.server import local_label_studio
-    from label_ranker.status import project_status
+    from label_ranker.insights.status import project_status
 
     examples = read_examples(data, **reading) if data else bundled_examples()
     if unlabelled := examples.labels.count(""):

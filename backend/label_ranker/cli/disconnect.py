@@ -2,7 +2,6 @@
 
 import click
 
-from label_ranker import disconnecting
 from label_ranker.cli.common import progress_of, say
 from label_ranker.cli.projects import (
     confirm,
@@ -11,8 +10,9 @@ from label_ranker.cli.projects import (
     say_proposal,
     yes_option,
 )
-from label_ranker.leftovers import left_of, purge_hint
-from label_ranker.proposals import propose_disconnection
+from label_ranker.projects import disconnecting
+from label_ranker.projects.leftovers import left_of, purge_hint
+from label_ranker.projects.previews import propose_disconnection
 
 
 @click.command()

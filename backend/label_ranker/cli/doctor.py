@@ -4,7 +4,7 @@ import click
 
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import backend_url_option, open_service
-from label_ranker.doctor import examine
+from label_ranker.projects.doctor import examine
 
 
 @click.command()

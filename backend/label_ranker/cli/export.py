@@ -7,12 +7,12 @@ from typing import Any, get_args
 
 import click
 
+from label_ranker.base.plurals import counted
 from label_ranker.cli.common import progress_of, say
 from label_ranker.cli.projects import open_service, project_argument, project_option
-from label_ranker.fresh_reads import FreshReader
 from label_ranker.labelling.origins import ImportsAre
-from label_ranker.plurals import counted
-from label_ranker.service import Service
+from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.runtime.service import Service
 
 
 @click.command()
@@ -34,9 +34,9 @@ def export(project_id: int, output: Path, predict: bool, overwrite: bool, **opti
     A connected project's own --imports and --reviewers hold unless they are given here.
     """
     # Imported here, as pandas would slow `label-ranker --help`.
-    from label_ranker.export_table import as_table
-    from label_ranker.exporting import export_project
     from label_ranker.files.writing import check_output, write_table
+    from label_ranker.insights.export.records import export_project
+    from label_ranker.insights.export.table import as_table
 
     service = open_service()
     is_ours = output.is_file() and _receipt(service, output).exists()

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from label_ranker.findings import Learning
-from label_ranker.status import Status
+from label_ranker.insights.findings import Learning
+from label_ranker.insights.status import Status
 
 _CLASSES_NAMED = 5
 

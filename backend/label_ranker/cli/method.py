@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from label_ranker.cli.common import Command
-from label_ranker.method import Method, check_method
+from label_ranker.options.ranking import Method, check_method
 
 
 class _MethodOption(click.Option):

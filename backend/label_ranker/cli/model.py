@@ -22,8 +22,8 @@ from label_ranker.errors import Problem
 def model(project_id: int, output: Path, overwrite: bool) -> None:
     """Save the trained model, to predict on new data in Python."""
     # Imported here, as scikit-learn would slow `label-ranker --help`.
+    from label_ranker.insights.export.model import fit_project
     from label_ranker.trained.archive import is_model_file, write_contents
-    from label_ranker.trained.fitting import fit_project
 
     if output.suffix.lower() != ".npz":
         raise Problem(f"The output {output.name!r} must end in .npz.")

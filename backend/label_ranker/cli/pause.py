@@ -2,9 +2,9 @@
 
 import click
 
-from label_ranker import pausing
 from label_ranker.cli.common import progress_of, say
 from label_ranker.cli.projects import open_service, project_argument
+from label_ranker.projects import pausing
 
 
 @click.command()

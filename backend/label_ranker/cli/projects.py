@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from label_ranker.base.settings import load_settings, web_address
 from label_ranker.cli.common import Command, say
 from label_ranker.errors import Problem
-from label_ranker.options import Options
-from label_ranker.proposals import Proposal
-from label_ranker.service import Service
-from label_ranker.settings import load_settings, web_address
+from label_ranker.options.table import Options
+from label_ranker.projects.previews import Proposal
+from label_ranker.runtime.service import Service
 
 PROJECT_ID = click.IntRange(1, 999_999_999)
 project_argument = click.argument("project_id", metavar="PROJECT", type=PROJECT_ID)

@@ -7,9 +7,9 @@ import click
 from label_ranker.cli.common import json_option, say
 from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.errors import Problem
-from label_ranker.notes import pause_note
-from label_ranker.sync import unread_changes
-from label_ranker.upcoming import preview
+from label_ranker.insights.next_tasks.listing import preview
+from label_ranker.ordering.sync import unread_changes
+from label_ranker.projects.pausing import pause_note
 
 _LISTED = 20
 _PREVIEW_LENGTH = 70

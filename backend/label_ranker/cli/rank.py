@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from label_ranker.base.plurals import counted
 from label_ranker.cli.common import progress_of, seed_option, tell
 from label_ranker.cli.file_options import file_options
 from label_ranker.cli.method import method_options
 from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
-from label_ranker.method import unused_options
-from label_ranker.plurals import counted
+from label_ranker.options.ranking import unused_options
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents

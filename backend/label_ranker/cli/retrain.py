@@ -4,11 +4,11 @@ import time
 
 import click
 
+from label_ranker.base.plurals import counted
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.cli.waiting import wait_until
-from label_ranker.plurals import counted
-from label_ranker.protocol import request_retrain
+from label_ranker.projects.retraining import request_retrain
 
 
 @click.command()

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import click
 
+from label_ranker.base.ports import check_port_is_free, host_and_port, local_address
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service
-from label_ranker.doctor import check_access
-from label_ranker.ports import check_port_is_free, host_and_port, local_address
-from label_ranker.processes import WEB_SERVER, WORKER, supervise, until_stopped
-from label_ranker.service import Service
+from label_ranker.projects.doctor import check_access
+from label_ranker.runtime.service import Service
+from label_ranker.runtime.supervisor import WEB_SERVER, WORKER, supervise, until_stopped
 
 host_option = click.option(
     "--host", default="127.0.0.1", show_default=True, help="The address to listen on."

@@ -10,7 +10,7 @@ from label_ranker.cli.method import method_options
 from label_ranker.cli.report import Output, report_options
 from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
-from label_ranker.method import check_method, unused_options
+from label_ranker.options.ranking import check_method, unused_options
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents

@@ -11,7 +11,7 @@ from label_ranker.cli.common import progress_of, tell
 from label_ranker.files.options import ReadOptions
 
 if TYPE_CHECKING:
-    from label_ranker.features.encoders import Encoder
+    from label_ranker.features.texts.encoders import Encoder
     from label_ranker.files.contents import Contents
     from ranked_batch.arrays import Matrix, Rows
 
@@ -45,11 +45,11 @@ class Source:
 
     def _encoder(self) -> "Encoder":
         if self.text_features == "tfidf":
-            from label_ranker.features.tfidf import TfidfEncoder
+            from label_ranker.features.texts.tfidf import TfidfEncoder
 
             return TfidfEncoder()
-        from label_ranker.features.encoders import Encoders
-        from label_ranker.settings import load_settings
+        from label_ranker.base.settings import load_settings
+        from label_ranker.features.texts.encoders import Encoders
 
         model = load_settings().text_model
         encoder, note = Encoders(model).choose(self.text_features)

@@ -4,13 +4,13 @@ import json
 
 import click
 
+from label_ranker.base.plurals import counted
 from label_ranker.cli.common import json_option, say
 from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.learning import labelled_line, learning_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
-from label_ranker.leftovers import Left, all_left, left_of, purge_hint
-from label_ranker.plurals import counted
-from label_ranker.status import Status, all_statuses, project_status
+from label_ranker.insights.status import Status, all_statuses, project_status
+from label_ranker.projects.leftovers import Left, all_left, left_of, purge_hint
 
 
 @click.command()

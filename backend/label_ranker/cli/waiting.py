@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from label_ranker.cli.common import progress_bar
 from label_ranker.errors import Problem
-from label_ranker.service import Service
-from label_ranker.status import Status, project_status
+from label_ranker.insights.status import Status, project_status
+from label_ranker.runtime.service import Service
 
 _POLL_SECONDS = 0.25
 _REVIEW_SECONDS = 20

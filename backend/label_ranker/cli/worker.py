@@ -5,7 +5,7 @@ import click
 from label_ranker.cli.common import say
 from label_ranker.cli.projects import open_service
 from label_ranker.cli.serve import warn_without_access
-from label_ranker.processes import WORKER, supervise, until_stopped
+from label_ranker.runtime.supervisor import WORKER, supervise, until_stopped
 
 
 @click.command()

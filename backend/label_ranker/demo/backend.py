@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from label_ranker.base.settings import Settings
 from label_ranker.demo.programs import Program, web_program
 from label_ranker.demo.server import LocalLabelStudio
-from label_ranker.service import Service
-from label_ranker.settings import Settings
+from label_ranker.runtime.service import Service
 
 
 @dataclass(frozen=True)

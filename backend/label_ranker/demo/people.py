@@ -5,8 +5,8 @@ from typing import Any
 
 import requests
 
+from label_ranker.base.batches import batches
 from label_ranker.demo.data import FIELD, Examples, choice
-from label_ranker.store.database import batches
 
 
 class Person:

@@ -10,7 +10,7 @@ from pathlib import Path
 import requests
 
 from label_ranker.errors import Problem
-from label_ranker.processes import stop_process
+from label_ranker.runtime.supervisor import stop_process
 
 _START_SECONDS = 300
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from label_ranker.features.encoders import Encoder
-from label_ranker.features.joined import JoinedEncoder
-from label_ranker.features.sentences import MOST_TOKENS, SentenceEncoder
+from label_ranker.features.texts.encoders import Encoder
+from label_ranker.features.texts.joined import JoinedEncoder
+from label_ranker.features.texts.sentences import MOST_TOKENS, SentenceEncoder
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from ranked_batch.arrays import sample_rows
 

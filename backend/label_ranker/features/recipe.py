@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from label_ranker.features.columns import Columns, Layout
 from label_ranker.features.fitting import Fitted
+from label_ranker.features.tables.columns import Columns, Layout
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from label_ranker.digests import digest
-from label_ranker.features.images import ImageEncoder
-from label_ranker.features.kept import Keeper
+from label_ranker.base.digests import digest
+from label_ranker.base.plurals import counted
+from label_ranker.features.cache import Keeper
+from label_ranker.features.images.encoders import ImageEncoder
 from label_ranker.features.recipe import VectorRecipe
 from label_ranker.features.task_images import TaskImages
 from label_ranker.labelling.config import LabellingConfig
@@ -18,7 +19,6 @@ from label_ranker.labelling.fields import Field, Kind
 from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.reading import ATTACHED
 from label_ranker.media.failures import Unreadable
-from label_ranker.plurals import counted
 
 Shown = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]

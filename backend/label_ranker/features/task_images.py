@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
 from label_ranker.features.fitting import Fitted
-from label_ranker.features.images import ImageEncoder
+from label_ranker.features.images.encoders import ImageEncoder
 
 
 @dataclass(frozen=True)

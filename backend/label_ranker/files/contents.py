@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from label_ranker.features.columns import Columns
+from label_ranker.base.plurals import counted
+from label_ranker.features.tables.columns import Columns
 from label_ranker.files.exports import one_label_a_task, skipped_rows
 from label_ranker.files.fields import blank_rows, describing, read_fields, unnested
 from label_ranker.files.labels import find_label_column, read_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.reading import read_table
 from label_ranker.files.table import Table, listed, quoted
-from label_ranker.plurals import counted
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table
 from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.consensus import Agreed
 from label_ranker.labelling.origins import COPIES
 from label_ranker.labelling.questions import Choices
-from label_ranker.votes import Agreed
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")

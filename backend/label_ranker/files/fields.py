@@ -6,15 +6,15 @@ import re
 import numpy as np
 import pandas as pd
 
+from label_ranker.base.plurals import counted
 from label_ranker.errors import Problem
-from label_ranker.features.columns import Columns, split_frame, without_identifiers
-from label_ranker.features.numbers import BLANKS
+from label_ranker.features.tables.columns import Columns, split_frame, without_identifiers
+from label_ranker.features.tables.numbers import BLANKS
 from label_ranker.files.labels import is_named_label, may_hold_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, check_size, find_name, name_key, quoted
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, flatten
-from label_ranker.plurals import counted
 
 # A list may open with a number that is not finite, which the JSON reader keeps as text.
 _NESTED = re.compile(r'\{\s*"|\[\s*([-\d]|"?(NaN|-?Infinity|-?[\d.]+[eE]\+?\d{3,})\b)|$')

@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from label_ranker.base.plurals import counted
 from label_ranker.errors import Problem
-from label_ranker.features.numbers import BLANKS
+from label_ranker.features.tables.numbers import BLANKS
 from label_ranker.files.formulas import unguarded
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.table import Table, as_text, check_size, listed, name_key, quoted
-from label_ranker.plurals import counted
 
 # Rows that are not empty, by their number in the file.
 Grid = dict[int, Sequence[Any]]

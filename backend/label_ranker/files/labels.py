@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from label_ranker.errors import Problem
-from label_ranker.features.numbers import BLANKS
+from label_ranker.features.tables.numbers import BLANKS
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text, find_name, listed, name_key, quoted

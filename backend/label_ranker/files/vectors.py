@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from label_ranker.features.columns import Columns
+from label_ranker.features.tables.columns import Columns
 
 if TYPE_CHECKING:
-    from label_ranker.features.encoders import Encoder
+    from label_ranker.features.texts.encoders import Encoder
 
 TEXTS_AT_ONCE = 512
 

@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
-from label_ranker.locks import Lock
+from label_ranker.base.locks import Lock
 
 _BURST_SECONDS = 2.5
 _PAUSE_SECONDS = 3.5

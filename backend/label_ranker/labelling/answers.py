@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from label_ranker.base.storable import storable_number
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.defaults import is_default
@@ -18,7 +19,6 @@ from label_ranker.labelling.origins import (
     last_author,
 )
 from label_ranker.labelling.questions import Label, Question
-from label_ranker.storable import storable_number
 
 _IMPORTS = (Origin.IMPORT, Origin.EXPERT_IMPORT)
 

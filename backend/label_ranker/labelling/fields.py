@@ -12,9 +12,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from label_ranker.base.storable import storable
 from label_ranker.labelling.decoding import Csv, from_base64
 from label_ranker.labelling.variables import MOST_ITEMS, Loop, repeated_values, value_at
-from label_ranker.storable import storable
 
 MAX_TEXT_LENGTH = 10_000
 _MOST_HTML = 500_000

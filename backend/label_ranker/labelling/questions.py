@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from label_ranker.storable import storable
+from label_ranker.base.storable import storable
 
 Label = Any
 Region = dict[str, Any]

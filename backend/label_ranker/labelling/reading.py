@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from label_ranker.digests import digest
+from label_ranker.base.digests import digest
+from label_ranker.base.storable import storable, storable_number
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.answers import GivenAnswer, read_answers
 from label_ranker.labelling.config import LabellingConfig
@@ -13,7 +14,6 @@ from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
 from label_ranker.labelling.origins import Origins
 from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.vectors import vector_bytes
-from label_ranker.storable import storable, storable_number
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
 ATTACHED = "attached:"

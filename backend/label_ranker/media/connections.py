@@ -17,9 +17,9 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH, get_environ_proxies, select_p
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util import Url, make_headers, parse_url
 
+from label_ranker.base.allowed_hosts import AllowedHosts
 from label_ranker.media.addresses import Place
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
-from label_ranker.media.hosts import AllowedHosts
 
 _CONNECT_SECONDS = 5
 

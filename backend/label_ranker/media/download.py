@@ -5,12 +5,12 @@ from http import HTTPStatus
 from urllib3 import BaseHTTPResponse
 from urllib3.exceptions import DecodeError, HTTPError, SSLError
 
+from label_ranker.base.allowed_hosts import AllowedHosts
+from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session
 from label_ranker.media.addresses import Addresses, Place, Source
 from label_ranker.media.connections import Connections
 from label_ranker.media.failures import TooLarge, Unavailable, Unreadable
-from label_ranker.media.hosts import AllowedHosts
-from label_ranker.settings import Settings
 
 _MOST_REDIRECTS = 5
 _CHUNK_BYTES = 256 * 1024

@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import NamedTuple
 
+from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session
 from label_ranker.media.addresses import Addresses
 from label_ranker.media.data_uris import is_data_uri, read_data_uri
 from label_ranker.media.download import Downloader
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
-from label_ranker.settings import Settings
 
 __all__ = ["Fetcher", "Unavailable", "Unreadable"]
 

@@ -1,9 +1,8 @@
 """Opens the database and migrates it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from sqlite3 import Connection as SqliteConnection
-from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -14,7 +13,6 @@ from sqlalchemy.engine import ExceptionContext
 from label_ranker.errors import Problem
 from label_ranker.store.tables import Project
 
-Item = TypeVar("Item")
 # What to raise for an error of the driver, if the admin can do something about it.
 Explain = Callable[[BaseException], Problem | None]
 
@@ -55,11 +53,6 @@ def writing(engine: Engine, project_id: int) -> Iterator[Connection]:
             project = select(Project.id).where(Project.id == project_id)
             db.execute(project.with_for_update(key_share=True))
         yield db
-
-
-def batches(items: Sequence[Item], size: int = 5_000) -> Iterator[Sequence[Item]]:
-    """Slices that stay below a statement's limit on parameters."""
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
+from label_ranker.base.batches import batches
 from label_ranker.label_studio.client import Result
-from label_ranker.store.database import batches, writing
+from label_ranker.store.database import writing
 from label_ranker.store.tables import Prelabel, Slot
 
 

@@ -20,8 +20,9 @@ from sqlalchemy import (
     update,
 )
 
-from label_ranker.scores import HEAD, UNRANKED_START, reserve_score
-from label_ranker.store.database import batches, writing
+from label_ranker.base.batches import batches
+from label_ranker.label_studio.priorities import HEAD, UNRANKED_START, reserve_score
+from label_ranker.store.database import writing
 from label_ranker.store.tables import Answer, Project, Slot, Task
 
 _WANTED = func.coalesce(Slot.head, Slot.home)

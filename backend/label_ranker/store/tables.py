@@ -9,8 +9,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origin, Origins
-from label_ranker.options import Options
-from label_ranker.voting.setting import Voting
+from label_ranker.options.table import Options
+from label_ranker.options.voting_state import Voting
 
 
 class Base(DeclarativeBase):

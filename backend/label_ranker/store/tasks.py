@@ -17,11 +17,12 @@ from sqlalchemy import (
     update,
 )
 
-from label_ranker.digests import digest
+from label_ranker.base.batches import batches
+from label_ranker.base.digests import digest
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.origins import AT_WORK, COPIES, Origin
 from label_ranker.labelling.reading import ReadTask
-from label_ranker.store.database import batches, writing
+from label_ranker.store.database import writing
 from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
 
 _BY_PEOPLE = ~Answer.is_skip & Answer.origin.not_in(COPIES)

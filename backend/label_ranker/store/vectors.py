@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Engine, and_, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from label_ranker.store.database import batches, writing
+from label_ranker.base.batches import batches
+from label_ranker.store.database import writing
 from label_ranker.store.tables import Vector
 
 

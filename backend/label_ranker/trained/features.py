@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 
 from label_ranker.errors import Problem
-from label_ranker.features.encoders import Encoder
-from label_ranker.features.image_descriptor import ImageDescriptor
-from label_ranker.features.images import ImageEncoder
-from label_ranker.features.joined import Joined, JoinedEncoder
-from label_ranker.features.kept import Item
-from label_ranker.features.matrix import Features
+from label_ranker.features.cache import Item
+from label_ranker.features.images.descriptor import ImageDescriptor
+from label_ranker.features.images.encoders import ImageEncoder
+from label_ranker.features.pipeline import Features
 from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe, assembled
-from label_ranker.features.sentences import SentenceEncoder, Sentences
 from label_ranker.features.task_files import Outcomes, TaskFiles, image_fields
-from label_ranker.features.tfidf import TfidfEncoder
-from label_ranker.features.topics import TopicEncoder, Topics
+from label_ranker.features.texts.encoders import Encoder
+from label_ranker.features.texts.joined import Joined, JoinedEncoder
+from label_ranker.features.texts.sentences import SentenceEncoder, Sentences
+from label_ranker.features.texts.tfidf import TfidfEncoder
+from label_ranker.features.texts.topics import TopicEncoder, Topics
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.reading import ReadTask
-from label_ranker.trained.given import read_files
+from label_ranker.learning.given_tasks import read_files
 from ranked_batch.arrays import blocks
 from ranked_batch.cores import on_all_cores
 
@@ -117,7 +117,7 @@ def _one_by_one(encoder: Encoder) -> Encode:
 def _image_encoder(model: str) -> ImageEncoder:
     if not model:
         return ImageDescriptor()
-    from label_ranker.features.image_model import ImageModel
+    from label_ranker.features.images.model import ImageModel
 
     return ImageModel(model)
 

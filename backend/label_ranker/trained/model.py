@@ -7,10 +7,10 @@ from typing import Any
 
 from label_ranker.errors import Problem
 from label_ranker.labelling.config import read_config
+from label_ranker.learning.given_tasks import read_given
 from label_ranker.trained.archive import read_contents
 from label_ranker.trained.features import NewFeatures
 from label_ranker.trained.first_format import read_first_config
-from label_ranker.trained.given import read_given
 from label_ranker.trained.parts import Contents
 from ranked_batch.arrays import blocks
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from label_ranker.features.columns import Layout
-from label_ranker.features.image_centres import ImageCentre
-from label_ranker.features.joined import Joined
-from label_ranker.features.matrix import Features
-from label_ranker.features.numbers import Notation
+from label_ranker.features.images.centres import ImageCentre
+from label_ranker.features.pipeline import Features
 from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe
-from label_ranker.features.sentences import Sentences
-from label_ranker.features.table_fields import CategoryField, NumberField
-from label_ranker.features.tfidf import WordWeights
-from label_ranker.features.topics import Topics
+from label_ranker.features.tables.columns import Layout
+from label_ranker.features.tables.fields import CategoryField, NumberField
+from label_ranker.features.tables.numbers import Notation
+from label_ranker.features.texts.joined import Joined
+from label_ranker.features.texts.sentences import Sentences
+from label_ranker.features.texts.tfidf import WordWeights
+from label_ranker.features.texts.topics import Topics
 from label_ranker.labelling.questions import Label
 from ranked_batch.answers import ToLabels
 from ranked_batch.classifier import Classifier

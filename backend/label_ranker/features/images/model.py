@@ -1,0 +1,73 @@
+"""Image vectors from DINOv2 (Oquab et al., 2023). It needs the extra `images`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.images.centres import ImageCentre, fit_centre
+from label_ranker.features.images.decoding import Pixels, decode_square
+from label_ranker.features.images.descriptor import describe
+from label_ranker.features.images.graph import build_graph, patch_positions
+from label_ranker.media.failures import Unreadable
+from ranked_batch.cores import on_all_cores
+
+SIDE = 224
+# Tiny images gain little from the usual side, and half is much faster. docs/media.md compares them.
+TINY_SIDE = 112
+
+
+class ImageModel(PoolEncoder):
+    """The model's vector beside the light descriptor. `model` is a hub name or a folder."""
+
+    def __init__(self, model: str, sides: tuple[int, int] = (SIDE, TINY_SIDE)) -> None:
+        self.name = f"images:{model}:{sides[0]}:{sides[1]}"
+        config = json.loads(_locate(model, "config.json").read_text())
+        if config.get("model_type") != "dinov2" or config.get("use_swiglu_ffn"):
+            raise ValueError("it is not DINOv2 small, base or large")
+        self._patch = config["patch_size"]
+        self._columns = config["hidden_size"]
+        weights = load_file(_locate(model, "model.safetensors"))
+        self._sides = [side - side % self._patch for side in sides]
+        self._positions = {
+            side: patch_positions(weights, side // self._patch) for side in self._sides
+        }
+        options = onnxruntime.SessionOptions()
+        # Cores that each take whole images never wait for one another.
+        options.intra_op_num_threads = 1
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(
+            build_graph(config, weights), options, providers=["CPUExecutionProvider"]
+        )
+
+    def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:
+        # One image a run: rounding is scaled to the input, so a batch would sway each vector.
+        return on_all_cores(self._encode, files)
+
+    def fit(self, encoded: Sequence[bytes]) -> tuple[ImageCentre, NDArray[np.float32]]:
+        return fit_centre(encoded, self._columns)
+
+    def vector(self, pixels: Pixels) -> NDArray[np.float32]:
+        """The model's own, at unit length."""
+        across = len(pixels) // self._patch
+        grid = pixels.reshape(across, self._patch, across, self._patch, 3)
+        patches = grid.swapaxes(1, 2).reshape(-1, 3).astype(np.float32)
+        inputs = {"patches": patches, "positions": self._positions[len(pixels)]}
+        summary: NDArray[np.float32] = self._session.run(None, inputs)[0][0, 0]
+        return summary / np.linalg.norm(summary)
+
+    def _encode(self, file: bytes) -> bytes | Unreadable:
+        pixels = decode_square(file, *self._sides)
+        if isinstance(pixels, Unreadable):
+            return pixels
+        return self.vector(pixels).astype(np.float16).tobytes() + describe(pixels)
+
+
+def _locate(model: str, file: str) -> Path:
+    return Path(model, file) if Path(model).is_dir() else Path(hf_hub_download(model, file))

@@ -1,0 +1,1 @@
+"""Turns numbers and categories into columns of the feature matrix."""

@@ -1,0 +1,150 @@
+"""Sorts a project's shown fields, or a file's columns, into numbers, categories and free text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from label_ranker.features.tables.fields import (
+    CategoryField,
+    NumberField,
+    fit_categories,
+    fit_numbers,
+)
+from label_ranker.features.tables.numbers import Numbers, read_numbers
+from ranked_batch.arrays import squared_lengths
+
+_IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
+_COUNT = re.compile(r"[0-9]{1,15}")
+_FEWEST_TO_SEE_COUNTING = 50
+_FIELDS_A_TEXT_IS_WORTH = 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a pool's fields turned out to be, in the order of their columns."""
+
+    table_fields: dict[str, NumberField | CategoryField]
+    text_fields: list[str]
+
+    def columns(self, tasks: Sequence[dict[str, str]]) -> "Columns":
+        """A field that these tasks lack is blank, and one that the pool lacked is left out."""
+        frame = _frame(tasks, [*self.table_fields, *self.text_fields])
+        blocks = [field.block(frame[name]) for name, field in self.table_fields.items()]
+        return self.filled(frame, blocks, {})
+
+    def filled(
+        self, frame: pd.DataFrame, blocks: list[NDArray[Any]], numbers: dict[str, Numbers]
+    ) -> "Columns":
+        rows = frame[self.text_fields].to_numpy().tolist()
+        return Columns(
+            table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
+            texts=["\n".join(filter(None, row)) for row in rows],
+            numbers=numbers,
+            layout=self,
+        )
+
+
+@dataclass(frozen=True)
+class Columns:
+    """For each task: scaled numbers and one-hot categories, and its free text ('' if none)."""
+
+    table: NDArray[np.float32]
+    texts: list[str]
+    numbers: dict[str, Numbers]  # As a pool's were read.
+    layout: Layout
+
+    @property
+    def text_fields(self) -> list[str]:
+        return self.layout.text_fields
+
+    @property
+    def category_fields(self) -> list[str]:
+        fields = self.layout.table_fields
+        return [name for name, field in fields.items() if isinstance(field, CategoryField)]
+
+    @property
+    def table_fields(self) -> int:
+        return len(self.layout.table_fields)
+
+    @property
+    def doubt(self) -> str | None:
+        """Says which number can be read in two ways, if any can."""
+        for name, numbers in self.numbers.items():
+            if numbers.doubtful:
+                return (
+                    f"In the column {name!r}, nothing shows whether the mark in "
+                    f"{numbers.doubtful!r} sets off decimals or thousands."
+                )
+        return None
+
+    def beside_text(self, text_matrix: Any, rows: list[int] | NDArray[np.intp] | slice) -> Any:
+        """One matrix for these rows, given the vectors of their texts."""
+        if not self.table_fields:
+            return text_matrix
+        # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
+        # field counts for little and a wide table for about as much as the text.
+        table = self.table[rows] / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
+        # An empty text gets a direction of its own. At the origin it would be near every text.
+        table = np.column_stack([table, squared_lengths(text_matrix) == 0])
+        if sparse.issparse(text_matrix):
+            return sparse.hstack([text_matrix, table], format="csr")
+        return np.hstack([text_matrix, table])
+
+
+def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
+    return split_frame(without_identifiers(_frame(tasks)))
+
+
+def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
+    identifiers = [name for name, values in frame.items() if _is_identifier(name, values)]
+    return frame.drop(columns=identifiers) if len(identifiers) < frame.shape[1] else frame
+
+
+def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> Columns:
+    """Split a frame of strings, which has '' for a missing value."""
+    numbers = _number_fields(frame, decimal_mark)
+    fitted: dict[str, tuple[NumberField | CategoryField, NDArray[Any]]] = {}
+    text_fields = []
+    for name in sorted(frame, key=lambda name: (name.casefold(), name)):
+        if name in numbers:
+            fitted[name] = fit_numbers(numbers[name])
+        # A field that is shown alone is what people read, however short or repetitive.
+        elif frame.shape[1] > 1 and (categories := fit_categories(frame[name])):
+            fitted[name] = categories
+        else:
+            text_fields.append(name)
+    layout = Layout({name: field for name, (field, _) in fitted.items()}, text_fields)
+    return layout.filled(frame, [block for _, block in fitted.values()], numbers)
+
+
+def _frame(tasks: Sequence[dict[str, str]], fields: list[str] | None = None) -> pd.DataFrame:
+    return pd.DataFrame(tasks, range(len(tasks)), fields, dtype=object).fillna("")
+
+
+def _is_identifier(name: str, values: pd.Series) -> bool:
+    """Whether a field only names or counts the tasks. As a feature, it would be pure noise."""
+    if _IDENTIFIER_NAME.search(name):
+        return bool(values.is_unique)
+    if len(values) < _FEWEST_TO_SEE_COUNTING or not all(map(_COUNT.fullmatch, values.to_numpy())):
+        return False
+    return bool(values.is_unique and np.ptp(values.astype(np.int64)) < 2 * len(values))
+
+
+def _number_fields(frame: pd.DataFrame, decimal_mark: str | None) -> dict[str, Numbers]:
+    fields = {
+        name: numbers
+        for name, values in frame.items()
+        if (numbers := read_numbers(values, decimal_mark))
+    }
+    # One table is written in one way, so its other fields can settle a doubt.
+    marks = {numbers.decimal_mark for numbers in fields.values()} - {None}
+    if len(marks) == 1:
+        for name in [name for name, numbers in fields.items() if numbers.doubtful]:
+            fields[name] = read_numbers(frame[name], *marks) or fields[name]
+    return fields

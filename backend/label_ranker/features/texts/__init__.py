@@ -1,0 +1,1 @@
+"""Turns free text into numbers."""

@@ -1,0 +1,1 @@
+"""What an admin reads of a project, or takes out of it."""

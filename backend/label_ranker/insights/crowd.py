@@ -1,0 +1,157 @@
+"""Who and what to look at: the report on a project's annotators and labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.consensus import Agreed
+from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES, Origin
+from label_ranker.labelling.questions import Spans
+
+if TYPE_CHECKING:
+    from ranked_batch.crowd.result import Doubtful
+
+TASKS_LISTED = 50
+
+
+class Confusion(BaseModel):
+    label: str
+    given: str
+    times: int
+
+
+class Annotator(BaseModel):
+    id: int
+    name: str
+    votes: int
+    accepted: int
+    settled: int = 0  # Tasks on which their answer was the truth or a ruling, and no vote.
+    skips: int
+    seconds_a_task: float | None
+    checked: int = 0
+    accuracy: float | None = None
+    interval: tuple[float, float] | None = None
+    is_spammer: bool = False
+    confusions: list[Confusion] = []
+
+
+class DoubtfulTask(BaseModel):
+    task_id: int
+    label: str
+    confidence: float
+    rival: str
+    rival_confidence: float
+    votes: dict[str, int]
+
+
+class Crowd(BaseModel):
+    """The lists of tasks hold the first `TASKS_LISTED`."""
+
+    question: str | None = None
+    votes: int = 0
+    classes: dict[str, int] = {}
+    agreement: float | None = None
+    annotators: list[Annotator] = []
+    disputed_count: int = 0
+    disputed: list[DoubtfulTask] = []
+    likely_wrong_count: int = 0
+    likely_wrong: list[DoubtfulTask] = []
+    split_truths: int = 0  # Tasks whose ground truths differ, and so count as votes.
+    shunned_count: int = 0
+    shunned: list[int] = []
+
+
+def describe_crowd(
+    answers: list[GivenAnswer], agreed: Agreed | None, shunned: set[int], names: Mapping[int, str]
+) -> Crowd:
+    """With no question that has a consensus, it only counts each person's work."""
+    report = Crowd(
+        annotators=sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id)),
+        shunned_count=len(shunned),
+        shunned=sorted(shunned)[:TASKS_LISTED],
+    )
+    if agreed is None:
+        return report
+    question, found = agreed.question, agreed.found
+    classes = Counter(name for label in agreed.labels.values() for name in question.classes(label))
+    findings = {
+        "question": question.name,
+        "votes": len(agreed.votes),
+        "classes": dict(classes.most_common()),
+        "split_truths": len(agreed.split_truths),
+        "agreement": found.agreement,
+        "disputed_count": len(found.disputed),
+        "disputed": _doubtful(agreed, found.disputed[:TASKS_LISTED]),
+        "likely_wrong_count": len(found.likely_wrong),
+        "likely_wrong": _doubtful(agreed, found.likely_wrong[:TASKS_LISTED]),
+    }
+    return report.model_copy(update=findings)
+
+
+def _doubtful(agreed: Agreed, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
+    text = agreed.question.text
+    tallies: dict[int, Counter[str]] = {each.task: Counter() for each in tasks}
+    for (task_id, _), vote in agreed.votes.items():
+        if task_id in tallies:
+            tallies[task_id][text(vote.labels[agreed.question.name])] += 1
+    return [
+        DoubtfulTask(
+            task_id=each.task,
+            label=text(agreed.label(each.label, each.task)),
+            confidence=each.confidence,
+            rival=text(agreed.label(each.rival, each.task)),
+            rival_confidence=each.rival_confidence,
+            votes=dict(tallies[each.task].most_common()),
+        )
+        for each in tasks
+    ]
+
+
+def _judged(agreed: Agreed | None, person: int) -> dict[str, Any]:
+    if agreed is None or (judged := agreed.found.annotators.get(person)) is None:
+        return {}
+    # Spans are confused only with others of their own task.
+    confusions = [] if isinstance(agreed.question, Spans) else judged.confusions
+    text = agreed.question.text
+    return judged._asdict() | {
+        "confusions": [
+            Confusion(
+                label=text(agreed.label(label, 0)), given=text(agreed.label(given, 0)), times=times
+            )
+            for label, given, times in confusions
+        ]
+    }
+
+
+def _annotators(
+    answers: list[GivenAnswer], agreed: Agreed | None, names: Mapping[int, str]
+) -> list[Annotator]:
+    by_person = defaultdict(list)
+    for answer in answers:
+        if answer.author is not None:
+            by_person[answer.author].append(answer)
+    annotators = []
+    for person, own in by_person.items():
+        times = [answer.seconds for answer in own if answer.seconds and not answer.is_skip]
+        counts = {"votes": _tasks(own, VOTES), "settled": _tasks(own, RULINGS | TRUTHS)}
+        annotators.append(
+            Annotator(
+                id=person,
+                name=names[person],
+                skips=sum(answer.is_skip for answer in own),
+                seconds_a_task=median(times) if times else None,
+                accepted=len(
+                    {a.task_id for a in own if agreed and agreed.question.name in a.accepted}
+                ),
+                **counts | _judged(agreed, person),
+            )
+        )
+    return annotators
+
+
+def _tasks(answers: list[GivenAnswer], origins: Collection[Origin]) -> int:
+    return len({a.task_id for a in answers if a.origin in origins and not a.is_skip})

@@ -1,0 +1,1 @@
+"""What an admin downloads: the labels, and the model."""

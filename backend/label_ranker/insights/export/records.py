@@ -1,0 +1,184 @@
+"""Makes the export: one record a task, with its data and its label, from a fresh read."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from label_ranker.base.progress import Progress
+from label_ranker.errors import NeverAModel, NoModelYet, Problem
+from label_ranker.features.cache import Kept
+from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.label_studio import payloads
+from label_ranker.labelling.answers import GivenAnswer, without_unasked
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.consensus import Agreed, Verdict
+from label_ranker.labelling.form_consensus import Verdicts, under_parents
+from label_ranker.labelling.origins import Origin
+from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Spans
+from label_ranker.labelling.reading import ReadTask, oldest_first
+from label_ranker.labelling.span_words import SpanWords
+from label_ranker.learning.learner import Guesses, Ranker
+from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.runtime.service import Service
+
+Record = dict[str, Any]
+COLUMNS = ("label", "confidence", "source", "votes", "answers", "suggestion")
+
+
+class Export(NamedTuple):
+    """With several questions, each of a record's `COLUMNS` holds an object by question."""
+
+    questions: tuple[Question, ...]
+    records: list[Record]
+
+    def column(self, question: Question, name: str) -> list[Any]:
+        """One question's cells in one of `COLUMNS`."""
+        cells = [record[name] for record in self.records]
+        return cells if len(self.questions) == 1 else [cell[question.name] for cell in cells]
+
+
+def export_project(
+    service: Service, reader: FreshReader, *, with_model: bool, progress: Progress
+) -> Export:
+    """`with_model` gives our model's label to the tasks that have no other."""
+    config, project_id = reader.config, reader.remote.id
+    if not config.questions:
+        raise Problem(
+            "This config has no Choices, Taxonomy, Rating or text Labels question, so there is no "
+            "consensus to export. Label Studio's own Export has every annotation."
+        )
+    if with_model and not config.learnt:
+        raise NeverAModel(has_questions=True)
+    tasks = []
+    for task in reader.all_tasks():
+        tasks.append((task, reader.read(task)))
+        progress(len(tasks), reader.remote.task_number)
+    answers = oldest_first(read for _, read in tasks)
+    opinions = service.store.reviews(project_id).opinions() if reader.known else {}
+    verdicts = Verdicts(answers, config, lambda q: {"opinions": opinions.get(q.name)})
+    guesses = _guesses(service, reader, [read for _, read in tasks], verdicts) if with_model else {}
+    names = service.label_studio.names({answer.author for answer in answers if answer.author})
+    return make_export([task for task, _ in tasks], answers, config, verdicts, guesses, names)
+
+
+def make_export(
+    tasks: list[payloads.Task],
+    answers: list[GivenAnswer],
+    config: LabellingConfig,
+    verdicts: Verdicts,
+    guesses: Guesses,
+    names: Mapping[int, str],
+) -> Export:
+    """The export of tasks that have been read. `answers` are theirs, oldest first."""
+    by_machine = {
+        (answer.task_id, name): Verdict(label, None, "machine")
+        for answer in without_unasked(answers, config)
+        if answer.origin == Origin.MACHINE
+        for name, label in answer.labels.items()
+    }
+
+    def candidates(task_id: int, question: Question) -> Iterator[Verdict | None]:
+        yield verdicts.of(question).get(task_id)
+        yield by_machine.get((task_id, question.name))
+        if guess := guesses.get(task_id, {}).get(question.name):
+            yield Verdict(guess.label, guess.confidence, "model")
+            yield Verdict(guess.rival, guess.rival_confidence, "model")
+
+    def whole_answer(task_id: int) -> dict[str, Verdict]:
+        """People's labels go first, then a machine's, then our model's, as far as they fit."""
+        chosen: dict[str, Verdict] = {}
+        for question in config.in_asking_order:
+            parents = {p.name: chosen[p.name] for p in config.parents(question) if p.name in chosen}
+            best = _first_that_fits(config, question, candidates(task_id, question), parents)
+            if best:
+                chosen[question.name] = best
+        return chosen
+
+    writers = [_Cells(verdicts.agreed(q), config, names) for q in config.questions]
+    records = []
+    for task in tasks:
+        chosen = whole_answer(task.id)
+        cells = {each.name: each.of(task, chosen.get(each.name)) for each in writers}
+        by_column = {column: {q: own[column] for q, own in cells.items()} for column in COLUMNS}
+        ours = cells[writers[0].name] if len(writers) == 1 else by_column
+        records.append({"task_id": task.id, **ours, "data": task.data})
+    return Export(config.questions, records)
+
+
+def _first_that_fits(
+    config: LabellingConfig,
+    question: Question,
+    candidates: Iterator[Verdict | None],
+    parents: Mapping[str, Verdict],
+) -> Verdict | None:
+    by_people = next(candidates)
+    if by_people:
+        return by_people
+    # "Not asked" is no answer to a question that its parents show.
+    unfit = (None, NOT_ASKED) if parents else (None,)
+    own = next((each for each in candidates if each and each.label not in unfit), None)
+    return under_parents(config, question, own, parents)
+
+
+def _guesses(
+    service: Service, reader: FreshReader, tasks: list[ReadTask], verdicts: Verdicts
+) -> Guesses:
+    config, options = reader.config, reader.options
+    shown = {task.id: dict(task.shown) for task in tasks if task.shown}
+    attached = {name: content for task in tasks for name, content in task.attachments.items()}
+    kept = Kept(service.store, reader.remote.id)
+    features = (
+        FeatureMaker(service)
+        .encode(config, options.text_features, shown, lambda _: attached, kept)
+        .features()
+    )
+    guesses = Ranker(features, config, options).guesses(verdicts.training, shown)
+    if not guesses:
+        raise NoModelYet
+    return guesses
+
+
+class _Cells:
+    """Writes one question's `COLUMNS`."""
+
+    def __init__(self, agreed: Agreed, config: LabellingConfig, names: Mapping[int, str]) -> None:
+        self.name, self._question = agreed.question.name, agreed.question
+        self._config, self._names = config, names
+        self._votes: defaultdict[int, list[GivenAnswer]] = defaultdict(list)
+        for vote in agreed.votes.values():
+            self._votes[vote.task_id].append(vote)
+        self._certain = agreed.certain
+        self._suggestions = {
+            each.task: agreed.label(each.rival, each.task) for each in agreed.found.likely_wrong
+        }
+
+    def of(self, task: payloads.Task, verdict: Verdict | None) -> Record:
+        question, votes = self._question, self._votes.get(task.id, [])
+        words = SpanWords(task, question, self._config) if isinstance(question, Spans) else None
+
+        def written(label: Label | None) -> Any:
+            if label is None:
+                return None
+            exported = question.exported(label)
+            if words is None:
+                return exported
+            return [span | {"text": words(span["start"], span["end"])} for span in exported]
+
+        label, confidence, source = verdict or (None, None, None)
+        answers = [*votes, *filter(None, [self._certain.get(task.id)])]
+        return {
+            "label": written(label),
+            "confidence": None if confidence is None else round(confidence, 4),
+            "source": source,
+            "votes": len(votes),
+            "answers": [self._answer(each, written(each.labels[self.name])) for each in answers],
+            "suggestion": written(self._suggestions.get(task.id)),
+        }
+
+    def _answer(self, answer: GivenAnswer, label: Any) -> Record:
+        written = {"annotator": self._names.get(answer.author or 0), "label": label}
+        if answer.origin != Origin.PERSON:
+            written["origin"] = answer.origin.value
+        if self.name in answer.accepted:
+            written["accepted"] = True
+        return written

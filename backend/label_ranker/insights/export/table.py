@@ -1,0 +1,53 @@
+"""Lays the export out in rows and columns, for CSV and Excel."""
+
+from typing import Any
+
+import pandas as pd
+
+from label_ranker.files.formulas import guarded
+from label_ranker.files.table import Table
+from label_ranker.insights.export.records import COLUMNS, Export
+from label_ranker.labelling.questions import Spans
+
+
+def as_table(export: Export, *, is_delimited: bool) -> Table:
+    """A data field that has the name of one of our columns gets `data.` before it."""
+    records = export.records
+    ours: dict[str, list[Any]] = {}
+    for question in export.questions:
+        cells = {name: export.column(question, name) for name in COLUMNS}
+        if is_delimited and isinstance(question, Spans):
+            texts = [record["data"].get(question.text_field) for record in records]
+            _shift_spans(cells, texts)
+        cells["answers"] = [cell or None for cell in cells["answers"]]
+        prefix = f"{question.name}." if len(export.questions) > 1 else ""
+        ours |= {prefix + name: column for name, column in cells.items()}
+    columns = {"task_id": [record["task_id"] for record in records]}
+    fields = dict.fromkeys(field for record in records for field in record["data"])
+    taken = {name.casefold() for name in (*columns, *ours)}
+    for field in fields:
+        name = field
+        while name.casefold() in taken or name in columns or (name != field and name in fields):
+            name = f"data.{name}"
+        columns[name] = [record["data"].get(field) for record in records]
+    columns |= ours
+    frame = pd.DataFrame(columns, index=columns["task_id"], dtype=object)
+    return Table(
+        "The project", frame, list(columns), "task", records=records, records_are_tasks=True
+    )
+
+
+def _shift_spans(cells: dict[str, list[Any]], texts: list[Any]) -> None:
+    """Make offsets fit each text as its cell has it, with the apostrophe that guards a formula."""
+    for row, text in enumerate(texts):
+        if not isinstance(text, str) or not (shift := len(guarded(text)) - len(text)):
+            continue
+        for name in ("label", "suggestion"):
+            cells[name][row] = _shifted(cells[name][row], shift)
+        cells["answers"][row] = [
+            answer | {"label": _shifted(answer["label"], shift)} for answer in cells["answers"][row]
+        ]
+
+
+def _shifted(spans: list[dict[str, Any]] | None, shift: int) -> list[dict[str, Any]] | None:
+    return spans and [s | {"start": s["start"] + shift, "end": s["end"] + shift} for s in spans]

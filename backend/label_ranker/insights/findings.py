@@ -1,0 +1,83 @@
+"""What a review finds, in the form that `status`, the API and the pages give it."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, model_validator
+
+from label_ranker.insights.crowd import Crowd
+
+
+class CurvePoint(BaseModel):
+    """The accuracy on the unlabelled tasks with its 95% interval, from `tasks` random ones."""
+
+    labels: int
+    accuracy: float
+    low: float
+    high: float
+    tasks: int
+
+    @property
+    def rounded(self) -> float:
+        """For people to read: no sample shows that a model is never wrong."""
+        return min(round(self.accuracy, 2), 0.99)
+
+
+class Learning(BaseModel):
+    """How the model is doing on one question, or on all of a project's."""
+
+    question: str | None = None
+    advice: Literal["keep going", "gains are small", "target met", "none"] = "keep going"
+    reason: str = "There is no model yet."
+    has_learnt: bool = False
+    skill: str = "unknown"  # A `Level` of `ranked_batch.progress.skill`.
+    commonest: str | None = None
+    accuracy: CurvePoint | None = None
+    curve: list[CurvePoint] = []
+    # Of the model's answers, since it had two thirds of its labels.
+    changed_share: float | None = None
+    unlabelled_tasks: int | None = None
+    # With an accuracy, which tasks it is about. Without one, why, and how many labels it takes.
+    scope: str | None = None
+    why_no_accuracy: str | None = "The model has not been tested yet."
+    labels_needed: int | None = None
+    is_up_to_date: bool = False
+    # For a project: the question that decides the advice, and the controls that are not learnt.
+    held_back_by: str | None = None
+    left_out: list[str] = []
+
+
+class Doubt(BaseModel):
+    question: str
+    label: str
+    confidence: float
+    rival: str | None
+    rival_confidence: float | None
+    surer_share: float = 0.0  # Of the unlabelled tasks, those that the model is surer of.
+    is_rare: bool = False  # The label has at most half as many tasks as the commonest.
+
+
+class Reason(BaseModel):
+    """`reach` is the share of unlabelled tasks that it stands for."""
+
+    doubt: Doubt | None = None
+    reach: float | None = None
+    other_score: float | None = None  # Another model's, if that serves as uncertainty.
+
+
+class Findings(BaseModel):
+    crowds: list[Crowd] = [Crowd()]  # One for each question.
+    labelled_tasks: dict[str, int] = {}  # By question.
+    learnings: list[Learning] = []  # One for each learnt question.
+    reasons: dict[int, Reason] = {}  # For the leading tasks.
+    has_model: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_first_version(cls, report: dict[str, Any]) -> dict[str, Any]:
+        """Version 0.1.0 followed only the first question."""
+        if "learning" not in report:
+            return report
+        first = Learning.model_validate(report["learning"])
+        first.skill = "learnt" if first.has_learnt else "unknown"
+        first.why_no_accuracy = None if first.accuracy else first.why_no_accuracy
+        return report | {"learnings": [first]}

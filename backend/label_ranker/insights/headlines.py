@@ -1,0 +1,165 @@
+"""Turns what reviews found for each question into one figure and one piece of advice."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from label_ranker.base.plurals import counted
+from label_ranker.insights.findings import Findings, Learning
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.fields import Kind
+
+# From this share of labelled tasks on, those that are left are no longer typical of the data.
+_SHARE_THAT_SKEWS = 0.1
+# The unlabelled tasks may outgrow those of the last review by this much, and by this many.
+_MOST_GROWTH, _FEW_TASKS = 0.25, 5
+_WEAKEST_FIRST = ["none", "keep going", "gains are small", "target met"]
+_NOTHING_LEFT = (
+    "No unlabelled task is left that could test the model. Earlier figures were about the tasks "
+    "left at the time, and say nothing about new data."
+)
+_NEW_TASKS = "New tasks have come, and the figure so far says nothing about them."
+_CONTROLS_NAMED = 5
+
+
+class TaskCounts(NamedTuple):
+    tasks: int
+    unlabelled: int  # Open and readable, and nobody has answered or skipped them.
+    is_whole: bool  # False while the project is still being read.
+
+
+class QuestionStatus(BaseModel):
+    name: str
+    # For a sub-question, only those that asked it. None until a review has counted them.
+    labelled_tasks: int | None
+    classes: dict[str, int]
+    unseen_classes: list[str]
+    learning: Learning | None  # None if the question is not learnt.
+
+
+def question_statuses(
+    config: LabellingConfig, findings: Findings, counts: TaskCounts
+) -> list[QuestionStatus]:
+    """Each question as the last review found it, given how many tasks are unlabelled now."""
+    classes = {crowd.question: crowd.classes for crowd in findings.crowds}
+    found = {learning.question: learning for learning in findings.learnings}
+    statuses = []
+    for question in config.questions:
+        name, learning = question.name, None
+        if config.learnt:
+            learning = _as_of_now(found.get(name, Learning(question=name)), counts)
+            if question.conditions and learning.scope:
+                learning.scope += " Only those that ask this question count, and a blank is a miss."
+        seen = classes.get(name, {})
+        statuses.append(
+            QuestionStatus(
+                name=name,
+                labelled_tasks=findings.labelled_tasks.get(name),
+                classes=seen,
+                unseen_classes=[option for option in question.options if option not in seen],
+                learning=learning,
+            )
+        )
+    return statuses
+
+
+def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -> Learning:
+    """The figure of the weakest question, and the advice that all of them allow."""
+    learnings = [question.learning for question in questions if question.learning]
+    if not learnings:
+        reason = "No question is learnt, so there is no model to judge."
+        return Learning(advice="none", reason=reason, why_no_accuracy=reason, is_up_to_date=True)
+    weakest = min(learnings, key=_strength)
+    last = min(learnings, key=lambda each: (_WEAKEST_FIRST.index(each.advice), _strength(each)))
+    reason, left_out = last.reason, _controls_left_out(config)
+    is_held_back = len(learnings) > 1 and last.advice in ("keep going", "gains are small")
+    if is_held_back:
+        reason = f"{last.question!r} is the furthest behind. {reason}"
+    elif len(learnings) > 1 and last.advice == "target met":
+        reason = f"Every question meets it; the weakest is {last.question!r}. {reason}"
+    if left_out and last.advice in ("gains are small", "target met"):
+        reason += f" This leaves out {_named(left_out)}, which the model does not learn."
+    changes = [each.changed_share for each in learnings if each.changed_share is not None]
+    return weakest.model_copy(
+        update={
+            "advice": last.advice,
+            "reason": reason,
+            "held_back_by": last.question if is_held_back else None,
+            "left_out": left_out,
+            "has_learnt": all(each.has_learnt for each in learnings),
+            "changed_share": max(changes) if len(changes) == len(learnings) else None,
+            "is_up_to_date": all(each.is_up_to_date for each in learnings),
+        }
+    )
+
+
+def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Iterator[str]:
+    """Notes on the questions whose model is no better than having none."""
+    learnings = [question.learning for question in questions if question.learning]
+    if at_chance := [each.question for each in learnings if each.skill == "no better than chance"]:
+        note = (
+            f"So far the model for {_named(at_chance)} does no better than chance, so do not rely "
+            "on its predictions. Check that annotators agree, and that the answer can be told from "
+            "the task's data."
+        )
+        if sum(field.kind == Kind.TEXT for field in config.read_fields) > 1:
+            note += " A task's texts are read as one, so it cannot learn to choose between them."
+        yield note
+    for each in learnings:
+        if each.skill == "no better than commonest":
+            yield (
+                f"So far the model for {each.question!r} does no better than always answering "
+                f"{each.commonest!r}, so do not rely on its predictions."
+            )
+
+
+def _named(controls: Sequence[str | None]) -> str:
+    more = " and others" if controls[_CONTROLS_NAMED:] else ""
+    return ", ".join(map(repr, controls[:_CONTROLS_NAMED])) + more
+
+
+def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
+    """Say which tasks the figure is about, or withdraw it if those are not the ones left."""
+    tasks, unlabelled, is_whole = counts
+    learning = found.model_copy(update={"unlabelled_tasks": unlabelled})
+    then = found.unlabelled_tasks
+    if is_whole and not unlabelled:
+        _withdraw(learning, _NOTHING_LEFT if tasks else "The project has no tasks.")
+        learning.advice, learning.reason = "none", "No new task is left to rank."
+    elif then is not None and unlabelled > (1 + _MOST_GROWTH) * then + _FEW_TASKS:
+        _withdraw(learning, _NEW_TASKS)
+        learning.advice, learning.reason, learning.is_up_to_date = "keep going", _NEW_TASKS, False
+    elif learning.accuracy:
+        learning.scope = f"It is about the {counted(unlabelled, 'unlabelled task')}."
+        if tasks - unlabelled >= _SHARE_THAT_SKEWS * tasks:
+            learning.scope = (
+                f"It is only about the {counted(unlabelled, 'task that is', 'tasks that are')} "
+                f"left of {tasks:,}. Ranking takes the hard ones first, so it may be lower on "
+                "new data."
+            )
+    elif (needed := learning.labels_needed) is not None:
+        left = counted(unlabelled, "task is", "tasks are")
+        too_few = f", and only {left} left" if needed >= unlabelled else ""
+        more = f"A figure takes about {counted(needed, 'more labelled task')}{too_few}."
+        learning.why_no_accuracy = f"{learning.why_no_accuracy} {more}"
+    return learning
+
+
+def _withdraw(learning: Learning, why: str) -> None:
+    learning.accuracy, learning.curve, learning.labels_needed = None, [], None
+    learning.why_no_accuracy = why
+
+
+def _strength(learning: Learning) -> tuple[float, int]:
+    """A question with no figure is the weakest, as it may be; of those, the one that waits most."""
+    if learning.accuracy:
+        return learning.accuracy.accuracy, 0
+    return (-2, 0) if learning.labels_needed is None else (-1, -learning.labels_needed)
+
+
+def _controls_left_out(config: LabellingConfig) -> list[str]:
+    """The controls that only people answer, also those that `--control` set aside."""
+    whole, learnt = config.whole or config, {question.name for question in config.learnt}
+    names = [question.name for question in whole.questions] + [name for name, _ in whole.unlearnt]
+    return [name for name in names if name not in learnt]

@@ -1,0 +1,1 @@
+"""The tasks that are served next, and why each is there."""

@@ -1,0 +1,1 @@
+"""The review list, in which an admin settles doubtful labels."""

@@ -1,0 +1,221 @@
+"""What there is to say about a connected project, for the CLI, the API and the pages."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from label_ranker.insights.crowd import Crowd
+from label_ranker.insights.findings import Findings, Learning
+from label_ranker.insights.headlines import (
+    QuestionStatus,
+    TaskCounts,
+    overall_learning,
+    question_statuses,
+    skill_notes,
+)
+from label_ranker.insights.next_tasks.listing import NextTask, next_tasks
+from label_ranker.insights.notes import project_notes
+from label_ranker.insights.origin_notes import origin_notes
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.options.table import Options
+from label_ranker.ordering.publishing.held import HELD_SECONDS
+from label_ranker.projects.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
+from label_ranker.runtime.failures import KEEPS_TRYING
+from label_ranker.runtime.service import Service
+from label_ranker.store import Store
+from label_ranker.store.tables import Phase, Project
+
+State = Literal["loading", "waiting", "live", "unreadable", "stopped", "paused", "disconnecting"]
+# A live round's few writes are over before anyone could watch them.
+_FEWEST_WRITES_SHOWN = 50
+
+
+class Job(BaseModel):
+    step: str
+    done: int
+    total: int
+
+
+class PastRetrain(BaseModel):
+    number: int
+    by_admin: bool
+    labels: int
+    ranked_at: str | None
+    seconds_to_publish: float | None
+
+
+class Retrains(BaseModel):
+    requested: int
+    published: int
+    past: list[PastRetrain]
+
+
+class Round(BaseModel):
+    seconds_to_rank: float
+    writes: int
+
+
+class Status(BaseModel):
+    project_id: int
+    title: str
+    state: State
+    backend_is_running: bool
+    job: Job | None
+    error: str | None
+    notes: list[str]
+    options: Options
+    # Set while Label Studio is not being read: when the counts and the advice last held.
+    counts_as_of: str | None
+    tasks: int
+    tasks_read: int
+    tasks_encoded: int
+    open_tasks: int
+    ranked_tasks: int
+    pending_writes: int
+    pending_overlaps: int
+    labelled_tasks: int
+    machine_labelled_tasks: int
+    annotations: dict[str, int]  # By origin.
+    answers_last_hour: int
+    answers_last_day: int
+    classes: dict[str, int]
+    unseen_classes: list[str]
+    skips: int
+    active_annotators: int
+    questions: list[QuestionStatus]
+    learning: Learning
+    has_model: bool
+    next_tasks: list[NextTask]
+    crowd: Crowd
+    more_crowds: list[Crowd]  # For the questions after the first.
+    retrains: Retrains
+    published_at: str | None
+    last_round: Round | None
+
+
+def project_status(service: Service, project: Project) -> Status:
+    return _status(service.store, project, why_stopped(service.shared))
+
+
+def all_statuses(service: Service) -> list[Status]:
+    store, stop_reason = service.store, why_stopped(service.shared)
+    return [_status(store, project, stop_reason) for project in store.projects.all()]
+
+
+def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
+    tasks, slots = store.tasks(project.id), store.slots(project.id)
+    tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
+    crowd, *more_crowds = findings.crowds
+    provenance = tasks.provenance()
+    open_tasks, tasks_read, pending = (
+        tasks.count(only_open=True),
+        tasks.count(),
+        slots.count_unpublished(),
+    )
+    state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
+    is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
+    is_idle = state == "paused" or stop_reason
+    config = project.config if project.label_config else LabellingConfig((), (), ())
+    counts = TaskCounts(tasks_read, tasks.count_rankable(), is_whole=not project.is_loading)
+    questions = question_statuses(config, findings, counts)
+    notes = [UNREADABLE_NOTE] if state == "unreadable" else []
+    notes += project_notes(store, project, state, tally)
+    notes += [*origin_notes(project, provenance, findings.crowds), *skill_notes(config, questions)]
+    rounds = [
+        Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
+        for run in store.projects.runs(project.id, limit=1)
+    ]
+    return Status(
+        project_id=project.id,
+        title=project.title,
+        state=state,
+        backend_is_running=not stop_reason,
+        job=None if is_idle else _job(project, tasks_read, open_tasks, pending),
+        error=_error(project, stop_reason),
+        notes=notes,
+        options=project.options,
+        counts_as_of=None if is_being_read else _time(project.changed_at or project.connected_at),
+        tasks=project.task_total,
+        tasks_read=tasks_read,
+        tasks_encoded=project.tasks_encoded,
+        open_tasks=open_tasks,
+        ranked_tasks=slots.count_served(),
+        pending_writes=pending,
+        pending_overlaps=project.overlaps_to_write,
+        labelled_tasks=tally.labelled if questions else tally.answered,
+        machine_labelled_tasks=provenance.labelled_by_machine,
+        annotations={origin.value: count for origin, count in provenance.annotations.items()},
+        answers_last_hour=tally.last_hour,
+        answers_last_day=tally.last_day,
+        classes=crowd.classes,
+        unseen_classes=questions[0].unseen_classes if questions else [],
+        skips=tally.skips,
+        active_annotators=tally.active,
+        questions=questions,
+        learning=overall_learning(config, questions),
+        has_model=findings.has_model and bool(config.learnt),
+        next_tasks=[] if state == "paused" else next_tasks(store, project, config, findings),
+        crowd=crowd,
+        more_crowds=more_crowds,
+        retrains=_retrains(store, project),
+        published_at=_time(project.published_at),
+        last_round=rounds[0] if rounds else None,
+    )
+
+
+def _state(store: Store, project: Project, open_tasks: int, *, is_stopped: bool) -> State:
+    if project.phase == Phase.DISCONNECTING:
+        return "disconnecting"
+    if project.pause_reason:
+        return "paused"
+    if is_stopped:
+        return "stopped"
+    if not project.is_loading and not open_tasks:
+        return "waiting"
+    if project.phase != Phase.LIVE:
+        return "loading"
+    # While tasks are being read again, what we have of them may be from another config.
+    is_unreadable = not project.is_loading and serves_only_unreadable(store, project.id)
+    return "unreadable" if is_unreadable else "live"
+
+
+def _error(project: Project, stop_reason: str | None) -> str | None:
+    if stop_reason and project.error:
+        return f"{stop_reason} {project.error.removesuffix(KEEPS_TRYING)}"
+    return stop_reason or project.error
+
+
+def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:
+    if project.phase == Phase.DISCONNECTING:
+        return Job(step="Removing our predictions", **project.removal or {"done": 0, "total": 0})
+    if project.is_loading:
+        return Job(step="Reading tasks", done=tasks_read, total=project.task_total)
+    if project.retrain_ranked < project.retrain_requested or project.is_encoding:
+        return Job(
+            step="Encoding and ranking", done=project.tasks_encoded, total=project.task_total
+        )
+    if pending >= _FEWEST_WRITES_SHOWN or project.retrain_published < project.retrain_ranked:
+        total = max(pending, min(project.options.depth, open_tasks))
+        return Job(step="Publishing", done=total - pending, total=total)
+    return None
+
+
+def _retrains(store: Store, project: Project) -> Retrains:
+    past = [
+        PastRetrain(
+            number=each.number,
+            by_admin=each.by_admin,
+            labels=each.labels,
+            ranked_at=_time(each.ranked_at),
+            seconds_to_publish=each.published_at and round(each.published_at - each.ranked_at, 1),
+        )
+        for each in store.journal(project.id).retrains()
+    ]
+    return Retrains(
+        requested=project.retrain_requested, published=project.retrain_published, past=past
+    )
+
+
+def _time(seconds: float | None) -> str | None:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds") if seconds else None

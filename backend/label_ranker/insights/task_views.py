@@ -1,0 +1,72 @@
+"""Shows the admin what annotators see of a task: its texts and its images."""
+
+from pydantic import BaseModel
+
+from label_ranker.errors import Problem
+from label_ranker.features.cache import Kept
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.fields import Kind
+from label_ranker.labelling.reading import ATTACHED, ReadTask
+from label_ranker.media.fetching import Fetcher, Unreadable
+from label_ranker.runtime.service import Service
+
+
+class TaskView(BaseModel):
+    """`texts` are by field or table cell. `task_image` gives each of its `images`."""
+
+    texts: dict[str, str]
+    images: int
+
+
+def task_views(
+    service: Service, project_id: int, config: LabellingConfig, tasks: list[ReadTask]
+) -> dict[int, TaskView]:
+    """By task id. A text that cannot be fetched shows as its address."""
+    shown = {task.id: task.shown for task in tasks}
+    if any(field.is_url for field in config.fields):
+        # Imported here, as it loads scikit-learn and most projects hold their texts.
+        from label_ranker.features.task_files import TaskFiles
+
+        attached = {name: content for task in tasks for name, content in task.attachments.items()}
+        files = TaskFiles(
+            {task_id: dict(cells) for task_id, cells in shown.items()},
+            Kept(service.store, project_id),
+            Fetcher(service.session, service.settings).fetch_all,
+            lambda _: attached,
+        )
+        files.fetch_texts(config)
+        shown |= files.tasks
+    return {task_id: task_view(config, cells) for task_id, cells in shown.items()}
+
+
+def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
+    no_texts = {field.name for field in config.fields if field.kind in (Kind.IMAGE, Kind.VECTOR)}
+    return TaskView(
+        texts={name: text for name, text in cells.items() if name not in no_texts},
+        images=len(_image_addresses(config, cells)),
+    )
+
+
+def task_image(service: Service, project_id: int, task_id: int, number: int) -> bytes:
+    """One of a task's images as a PNG of our own making, which can hold no script."""
+    # Imported here, as the web server should start without Pillow and NumPy.
+    from label_ranker.features.images.decoding import as_preview
+
+    tasks = service.store.tasks(project_id)
+    cells = tasks.shown_values([task_id]).get(task_id, {})
+    addresses = _image_addresses(service.store.projects.get(project_id).config, cells)
+    if number >= len(addresses):
+        raise Problem(f"Task {task_id} has no image {number}.")
+    address = addresses[number]
+    if address.startswith(ATTACHED):
+        address = tasks.attachments([address]).get(address, b"").decode()
+    [file] = Fetcher(service.session, service.settings).fetch_all([(task_id, address)])
+    preview = as_preview(file) if isinstance(file, bytes) else file
+    if isinstance(preview, Unreadable):
+        raise Problem(f"The image of task {task_id} cannot be shown: {preview}.")
+    return preview
+
+
+def _image_addresses(config: LabellingConfig, cells: dict[str, str]) -> list[str]:
+    images = (field.name for field in config.fields if field.kind == Kind.IMAGE)
+    return [address for name in images for address in cells.get(name, "").splitlines()]

@@ -1,0 +1,1 @@
+"""What an admin chooses for a project, and how that is kept in Label Studio."""

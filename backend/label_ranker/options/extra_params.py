@@ -1,0 +1,66 @@
+"""What we keep in our backend's extra params, so that a lost data folder loses nothing."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from label_ranker.base.limits import (
+    LONGEST_EXTRA_PARAMS,
+    NotJson,
+    OverLimit,
+    checked_options,
+    parse_json,
+)
+from label_ranker.errors import Problem
+from label_ranker.label_studio.payloads import ServingSettings
+from label_ranker.options.table import Options, parse_options
+from label_ranker.options.voting_state import Voting
+
+_ORIGINAL = "original_settings"
+_VOTING = "voting_state"
+
+
+class BadExtraParams(Problem):
+    """Users can type into the backend's "extra params" field."""
+
+
+@dataclass(frozen=True)
+class ExtraParams:
+    options: Options
+    original: ServingSettings | None
+    voting: Voting | None = None
+
+    def options_over(self, earlier: dict[str, Any]) -> dict[str, Any]:
+        """An admin can edit these in Label Studio; those left out keep their `earlier` values."""
+        return earlier | self.options.model_dump(exclude_unset=True)
+
+    def dump(self) -> str:
+        original = self.original and self.original.model_dump()
+        voting = {_VOTING: self.voting.model_dump()} if self.voting else {}
+        return json.dumps(self.options.model_dump() | {_ORIGINAL: original} | voting)
+
+
+def read_extra_params(extra_params: Any) -> ExtraParams:
+    try:
+        values = _as_object(extra_params)
+        original, voting = values.pop(_ORIGINAL, None), values.pop(_VOTING, None)
+        return ExtraParams(
+            parse_options(checked_options(values)),
+            ServingSettings(**checked_options(dict(original))) if original else None,
+            Voting(**voting) if voting else None,
+        )
+    except (NotJson, ValueError, TypeError, RecursionError) as error:
+        raise BadExtraParams(
+            "The model's extra params must be empty, or a JSON object with options such as "
+            '{"retrain": "every:100"}.'
+        ) from error
+    except Problem as error:
+        raise BadExtraParams(f"In the model's extra params: {error}") from None
+
+
+def _as_object(extra_params: Any) -> dict[str, Any]:
+    """Label Studio holds them as text or as an object, according to who saved them."""
+    text = extra_params if isinstance(extra_params, str) else json.dumps(extra_params or {})
+    if len(text) > LONGEST_EXTRA_PARAMS:
+        raise OverLimit(f"They are over {LONGEST_EXTRA_PARAMS:,} characters.")
+    return dict(parse_json(text.strip().encode() or b"{}"))

@@ -1,0 +1,87 @@
+"""Takes our rows off finished tasks. Label Studio cannot import its own export of a task with one.
+
+A form that names a row fails to submit once the row is gone, and no API shows who has a form open.
+So a row stays until its task has been left alone for a while, and for as long as it is needed.
+"""
+
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from label_ranker.label_studio import payloads
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.filters import HAS_DRAFT
+from label_ranker.label_studio.payloads import VERSION
+from label_ranker.labelling.answers import GivenAnswer, read_answers
+from label_ranker.labelling.origins import COPIES
+from label_ranker.ordering.publishing.held import HELD_SECONDS
+from label_ranker.runtime.service import Service
+from label_ranker.store.tables import Project
+
+# Each is a filter in the address of one request, whose length servers limit.
+_TASKS_AT_ONCE = 20
+_LOOK_AGAIN_SECONDS = 3_600
+
+
+def clear_finished(service: Service, project: Project) -> bool:
+    """Remove one batch of rows that are due, and return whether the next should follow at once."""
+    slots = service.store.slots(project.id)
+    slots.schedule_removals(time.time() + HELD_SECONDS)
+    due = slots.removals_due(_TASKS_AT_ONCE)
+    is_quiet = time.time() - project.changed_at > HELD_SECONDS
+    # While people are labelling, only a full batch is worth its calls.
+    if len(due) < (1 if is_quiet else _TASKS_AT_ONCE):
+        return False
+    label_studio = LabelStudio(service.session, with_predictions=True)
+    drafted = {task.id for task in service.label_studio.all_tasks(project.id, HAS_DRAFT)}
+    long_ago = label_studio.now() - timedelta(seconds=HELD_SECONDS - 1)
+    origins = project.origins()
+
+    def read(task: payloads.Task) -> list[GivenAnswer]:
+        return read_answers(task, project.config, origins, project.copied_version)
+
+    clearable = [
+        task
+        for task in label_studio.tasks_with_ids(project.id, due)
+        if task.is_labeled and task.updated_at < long_ago and task.id not in drafted
+        # Whoever opens such an annotation gets a form that names the row, however old it is.
+        if is_quiet or not _naming_our_row(task)
+        if not is_evidence(task, read)
+    ]
+    _delete(label_studio, project.id, clearable)
+    slots.record({task.id: (None, None) for task in clearable})
+    slots.postpone_removals(due, time.time() + _LOOK_AGAIN_SECONDS)
+    return is_quiet and len(due) == _TASKS_AT_ONCE
+
+
+def _our_rows(task: payloads.Task) -> set[int]:
+    return {row.id for row in task.predictions if row.model_version == VERSION}
+
+
+def _naming_our_row(task: payloads.Task) -> set[int]:
+    """The ids of the annotations that started from it."""
+    return {each.id for each in task.annotations if each.parent_prediction in _our_rows(task)}
+
+
+def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[GivenAnswer]]) -> bool:
+    """Whether the row is what tells a copied prediction or an accepted pre-label."""
+    naming, answers = _naming_our_row(task), read(task)
+    unlinked = [
+        each.model_copy(update={"parent_prediction": None}) if each.id in naming else each
+        for each in task.annotations
+    ]
+    without = task.model_copy(
+        update={"annotations": unlinked, "predictions": task.others_predictions}
+    )
+    # Without its link a copy is told by its time, which gets less sure as the project grows.
+    is_copied = any(answer.origin in COPIES and answer.id in naming for answer in answers)
+    return is_copied or read(without) != answers
+
+
+def _delete(label_studio: LabelStudio, project_id: int, tasks: list[payloads.Task]) -> None:
+    # The bulk action is quicker, and leaves the task's "Updated by" as it is.
+    if alone := [task.id for task in tasks if not task.others_predictions]:
+        label_studio.delete_sole_predictions(project_id, alone)
+    for task in label_studio.tasks_with_ids(project_id, [task.id for task in tasks]):
+        for row_id in _our_rows(task):
+            label_studio.delete_prediction(row_id)

@@ -1,0 +1,73 @@
+"""The head: the few tasks above the reserve that every live round reorders."""
+
+from collections.abc import Sequence
+
+from label_ranker.label_studio.priorities import HEAD, assign_scores
+from label_ranker.learning.learner import Ranker
+from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.publishing.held import active_annotators, guess_locks
+from label_ranker.ordering.publishing.randoms import Placed, mix_in_randoms
+from label_ranker.store.slots import Slots
+
+_FEWEST_FREE = 8
+_MOST_FREE = 48
+_FEWEST_RENEWED = 3
+# How many times the head's length is ranked, to see where its present tasks fall.
+_LOOK_AHEAD = 3
+
+
+def plan_head(
+    slots: Slots, ranker: Ranker, work: Work, new_labels: int | None, *, is_thrifty: bool
+) -> Placed:
+    """Save a head of the held tasks and then enough free ones for all to submit at once.
+
+    `new_labels` came since the last plan. With None, nothing of that plan is trusted.
+    If it `is_thrifty`, held tasks are not promoted: most will be finished by the next plan.
+    Returns the free ones.
+    """
+    annotators = active_annotators(work.answers)
+    held, abandoned = guess_locks(slots, annotators)
+    size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
+    barred = abandoned + [place.task_id for place in slots.claimed()]
+    speed = max(annotators, new_labels or 1)
+    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred, speed=speed)
+
+    leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
+    current = {place.task_id: place.head for place in leading if place.head is not None}
+    not_free = {*held, *abandoned, *work.by_task}
+    were_random = [
+        place.task_id for place in leading if place.is_random and place.task_id in current
+    ]
+    present = [i for i in current if i not in not_free and i not in were_random]
+    renewed = min(size, size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels))
+    ranked = steady_order(ranking, present, size, renewed)
+    # Only as far as people get before the next round, or each round would have to move it up.
+    soon = max(renewed, annotators)
+    free = mix_in_randoms(slots, ranker, work, ranked[:soon], ahead=held, barred=barred)
+    free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
+    in_head = {
+        place.task_id
+        for place in leading
+        if place.published is not None and place.published in HEAD
+    }
+    order = [task_id for task_id in held if not is_thrifty or task_id in in_head] + list(free)
+    if current or order != [place.task_id for place in leading[: len(order)]]:
+        slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
+    slots.mark_random({task_id: False for task_id in were_random if task_id not in not_free} | free)
+    return free
+
+
+def steady_order(
+    ranking: Sequence[int], present: Sequence[int], size: int, renewed: int
+) -> list[int]:
+    """The first `renewed` of `ranking`, then the best of the `present` head where they stand.
+
+    Only the first places are served before the next round. In a large pool each label reshuffles
+    the others among tasks of almost equal worth, and following that would only cost writes.
+    """
+    first = list(ranking[:renewed])
+    rank = {task: place for place, task in enumerate(ranking)}
+    behind = [task for task in present if task not in first]
+    best = sorted(behind, key=lambda task: rank.get(task, len(rank)))[: size - len(first)]
+    new = [task for task in ranking[renewed:] if task not in present]
+    return (first + [task for task in behind if task in best] + new)[:size]

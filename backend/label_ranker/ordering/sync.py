@@ -1,0 +1,290 @@
+"""Keeps our copy of a project's tasks in step with Label Studio.
+
+Every call reads the latest changes, which is all that a live round needs. Slower reads go as a
+sweep, one page a call, so that they never hold up the order: the first load, a flood of changes,
+a search for deleted tasks, and a second look at the last minute for writes that committed late.
+
+Times in the cursor are on Label Studio's clock, and never pass it: new changes would then be dated
+before the cursor, and be missed. Tasks that are dated in the future are followed on their own.
+"""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+from pydantic import BaseModel
+
+from label_ranker.base.digests import digest
+from label_ranker.label_studio import payloads
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.labelling.defaults import read_defaults
+from label_ranker.labelling.reading import read_task
+from label_ranker.ordering.form_start import starting_result
+from label_ranker.runtime.service import Service
+from label_ranker.store.tables import Phase, Project
+
+_LATEST_PAGE = 500
+_SWEEP_PAGE = 5_000
+# A page is read inside a round, and its reading competes with annotators.
+_SWEEP_PAGE_WHEN_LIVE = 1_000
+_QUICK_OVERLAP = timedelta(seconds=2)
+_SLOWEST_COMMIT = timedelta(minutes=1)
+# We know Label Studio's time only to the second, and it runs on while a request waits.
+_CLOCK_SLACK = timedelta(seconds=5)
+# Some bulk edits leave `updated_at` alone.
+_FULL_SWEEP_SECONDS = 24 * 3600
+# On average, while another model keeps writing.
+_TASKS_REREAD_A_SECOND = 200
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Sweep(BaseModel):
+    """A read by ascending id of all that changed from `since` to `until`, or of everything."""
+
+    since: datetime | None = None
+    until: datetime | None = None
+    after_id: int = 0
+    is_second_look: bool = False
+
+
+class Future(BaseModel):
+    """The tasks that are dated in the future, as they stood when we last read them."""
+
+    count: int = 0
+    newest: datetime = _LONG_AGO
+
+
+class Cursor(BaseModel):
+    """How far we have read."""
+
+    reading_key: str = ""
+    start_over_at: float = 0.0
+    newest: datetime = _LONG_AGO
+    read_from: datetime = _LONG_AGO
+    # Nothing older than `settled` can still turn up. `mark` settles a minute after `marked_at`.
+    settled: datetime = _LONG_AGO
+    mark: datetime = _LONG_AGO
+    marked_at: float = 0.0
+    sweeps: list[Sweep] = []
+    future: Future = Future()
+    other_models: dict[str, str] = {}  # As they stood when the last full sweep began.
+    predictions_read_at: float = 0.0
+
+
+def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
+    """Read what changed, and return whether more is left to read."""
+    store = service.store
+    reader = _Reader(service, project, remote)
+    options, old = project.options, project.label_config
+    if (
+        options.prelabel
+        and old
+        and options.config(remote.label_config).questions != project.config.questions
+    ):
+        store.prelabels(project.id).forget_guesses()  # They may no longer be valid.
+        store.projects.request_retrain(project.id, by_admin=False)
+    cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
+    store.projects.change(
+        project.id,
+        cursor=cursor.model_dump(mode="json"),
+        is_loading=any(not sweep.is_second_look for sweep in cursor.sweeps),
+        task_total=remote.task_number,
+        most_tasks=max(project.most_tasks, remote.task_number),
+        title=remote.title,
+        label_config=remote.label_config,
+    )
+    return bool(cursor.sweeps)
+
+
+def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads.Task]:
+    """The tasks that the next sync would read first. Nothing is saved."""
+    cursor = Cursor(**project.cursor)
+    until = label_studio.now() + _CLOCK_SLACK if cursor.future.count else None
+    return label_studio.latest_tasks(
+        project.id, since=cursor.read_from, until=until, limit=_SWEEP_PAGE
+    ).tasks
+
+
+class _Reader:
+    def __init__(self, service: Service, project: Project, remote: payloads.Project) -> None:
+        self._project, self._remote = project, remote
+        self._config = project.options.config(remote.label_config)
+        self._defaults = read_defaults(remote.label_config)
+        self._reads_predictions = project.needs_predictions
+        self._origins = project.origins(remote.task_number)
+        self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
+        self._tasks = service.store.tasks(project.id)
+        self._prelabels = service.store.prelabels(project.id)
+        self._cursor = Cursor(**project.cursor)
+
+    def advance(self, page_size: int) -> Cursor:
+        key = self._reading_key()
+        if self._cursor.reading_key not in ("", key):
+            # Label Studio may still be reopening tasks, so read everything once more soon.
+            self._start_over(key, again_in=_SLOWEST_COMMIT.total_seconds())
+        elif self._cursor.newest > self._label_studio.now() + _SLOWEST_COMMIT:
+            # Its clock was set back, or an older version let the cursor run ahead. There is no
+            # telling since when changes have been missed.
+            self._start_over(key, again_in=_FULL_SWEEP_SECONDS)
+        elif time.time() > self._cursor.start_over_at and not self._cursor.sweeps:
+            self._start_over(key, again_in=_FULL_SWEEP_SECONDS)
+        else:
+            self._read_latest()
+        if not self._cursor.sweeps:
+            self._plan_sweep()
+        if self._cursor.sweeps:
+            self._sweep_one_page(self._cursor.sweeps[0], page_size)
+        return self._cursor
+
+    def _reading_key(self) -> str:
+        """Changes when every task must be read again: a settings change moves no `updated_at`."""
+        remote = self._remote
+        closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
+        project = self._project
+        predictions = self._reads_predictions, project.copied_version, project.options.prelabel
+        forms = repr(self._defaults), project.original.model_version
+        origins = self._origins.imports, self._origins.reviewers
+        return digest([repr(self._config), closing, predictions, forms, origins]).hex()
+
+    def _start_over(self, key: str, again_in: float) -> None:
+        latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
+        newest = latest[0].updated_at if latest else _LONG_AGO
+        future = self._future(self._horizon()) if newest > self._horizon() else Future()
+        newest = min(newest, self._label_studio.now())
+        self._cursor = Cursor(
+            reading_key=key,
+            start_over_at=time.time() + again_in,
+            newest=newest,
+            read_from=newest,
+            settled=newest - _SLOWEST_COMMIT,
+            mark=newest,
+            marked_at=time.time(),
+            sweeps=[Sweep()],
+            future=future,
+            other_models=self._project.other_models,
+        )
+
+    def _read_latest(self) -> None:
+        cursor, asked_at = self._cursor, self._label_studio.now()
+        page = None if cursor.future.count else self._latest(since=cursor.read_from)
+        until = self._horizon()
+        if page is None or any(task.updated_at > until for task in page.tasks):
+            # Tasks of the future would fill this page in every round.
+            page = self._latest(since=cursor.read_from, until=until)
+            self._read_future(until)
+        self._save(page.tasks)
+        newest = max([cursor.newest, *(task.updated_at for task in page.tasks)])
+        cursor.newest = max(cursor.newest, min(newest, asked_at))
+        if page.has_more:
+            self._add_sweep(Sweep(since=cursor.read_from, until=until))
+            cursor.read_from = cursor.newest
+        else:
+            cursor.read_from = max(cursor.read_from, cursor.newest - _QUICK_OVERLAP)
+
+    def _read_future(self, horizon: datetime) -> None:
+        """Read the tasks that have been given a date past `horizon` since the last round.
+
+        "Delete Annotations" does that where Label Studio's time zone is ahead of UTC.
+        """
+        known, found = self._cursor.future, self._future(horizon)
+        explained = known.count
+        if found.newest > known.newest:
+            since = max(known.newest, horizon)
+            page = self._latest(since=since)
+            self._save(page.tasks)
+            explained += page.total
+            if page.has_more:
+                self._add_sweep(Sweep(since=since))
+        if found.count > explained:
+            self._add_sweep(Sweep(since=horizon))
+        self._cursor.future = found
+
+    def _future(self, horizon: datetime) -> Future:
+        page = self._label_studio.latest_tasks(self._remote.id, since=horizon, limit=1)
+        return Future(count=page.total, newest=page.tasks[0].updated_at) if page.tasks else Future()
+
+    def _horizon(self) -> datetime:
+        """The time after which a task's date is in the future."""
+        return self._label_studio.now() + _CLOCK_SLACK
+
+    def _latest(self, since: datetime, until: datetime | None = None) -> payloads.TaskPage:
+        return self._label_studio.latest_tasks(
+            self._remote.id, since=since, until=until, limit=_LATEST_PAGE
+        )
+
+    def _add_sweep(self, sweep: Sweep) -> None:
+        """Queue a sweep, or widen the last one if that has not begun.
+
+        One flood can show in several rounds, as the cursor waits for the clock to pass it.
+        """
+        sweeps = self._cursor.sweeps
+        last = sweeps[-1] if sweeps else None
+        if last and last.since and sweep.since and not (last.after_id or last.is_second_look):
+            last.since = min(last.since, sweep.since)
+            last.until = last.until and sweep.until and max(last.until, sweep.until)
+        else:
+            sweeps.append(sweep)
+
+    def _plan_sweep(self) -> None:
+        cursor = self._cursor
+        if self._count_differs():
+            cursor.sweeps.append(Sweep())
+        elif self._predictions_may_be_unread():
+            cursor.sweeps.append(Sweep(is_second_look=True))
+            cursor.other_models, cursor.predictions_read_at = (
+                self._project.other_models,
+                time.time(),
+            )
+        elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
+            if cursor.settled < cursor.mark:
+                until = self._horizon()
+                cursor.sweeps.append(Sweep(since=cursor.settled, until=until, is_second_look=True))
+            cursor.settled, cursor.mark = cursor.mark, cursor.newest
+            cursor.marked_at = time.time()
+            cursor.read_from = max(cursor.read_from, cursor.settled)
+
+    def _predictions_may_be_unread(self) -> bool:
+        """Importing or deleting them in bulk moves no `updated_at`."""
+        project, cursor = self._project, self._cursor
+        now, then = project.other_models, cursor.other_models
+        changed = {version for version in now | then if now.get(version) != then.get(version)}
+        copied = changed if project.copied_version is None else changed & {project.copied_version}
+        is_copied = bool(copied) and not project.options.prelabel
+        rest = self._remote.task_number / _TASKS_REREAD_A_SECOND
+        is_rested = time.time() - cursor.predictions_read_at > rest
+        return is_rested and (is_copied or (self._config.takes_scores and bool(changed)))
+
+    def _count_differs(self) -> bool:
+        ours = self._tasks.count()
+        # Asked twice, as tasks may have arrived between the first count and our read.
+        return (
+            ours != self._remote.task_number
+            and ours != self._label_studio.project(self._remote.id).task_number
+        )
+
+    def _sweep_one_page(self, sweep: Sweep, size: int) -> None:
+        page = self._label_studio.tasks_by_id(
+            self._remote.id,
+            after_id=sweep.after_id,
+            since=sweep.since,
+            until=sweep.until,
+            limit=size,
+        )
+        self._save(page.tasks)
+        last_id = page.tasks[-1].id if page.has_more else None
+        if sweep.since is None:
+            known = self._tasks.ids(above=sweep.after_id, up_to=last_id)
+            self._tasks.delete(sorted(set(known) - {task.id for task in page.tasks}))
+        if last_id is None:
+            self._cursor.sweeps.pop(0)
+        else:
+            sweep.after_id = last_id
+
+    def _save(self, page: list[payloads.Task]) -> None:
+        project = self._project
+        # First, so that no task can get a row before its pre-label is known.
+        self._prelabels.save(
+            {task.id: starting_result(task, project, self._defaults) for task in page}
+        )
+        self._tasks.save(
+            [read_task(task, self._config, project.copied_version, self._origins) for task in page]
+        )

@@ -1,0 +1,1 @@
+"""A project's connection: making it, watching it, pausing it and ending it."""

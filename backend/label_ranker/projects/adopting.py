@@ -1,0 +1,72 @@
+"""Follows what an admin does to our backend under Settings > Model: adding it, or editing it."""
+
+from dataclasses import replace
+
+from label_ranker.errors import Unfit
+from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.payloads import VERSION, Backend
+from label_ranker.options.extra_params import read_extra_params
+from label_ranker.options.table import Options
+from label_ranker.projects.connecting import Plan, link, plan_connection
+from label_ranker.projects.option_checks import check_fitness
+from label_ranker.runtime.service import Service
+from label_ranker.store.tables import Project
+
+ADDED_WITH_UNFIT_OPTIONS = "the options that it was added with cannot work"
+
+
+def was_edited(backend: Backend, project: Project) -> bool:
+    """Whether someone added our backend anew or changed it under Settings > Model."""
+    options = read_extra_params(backend.extra_params).options_over(project.chosen_options)
+    is_same = (backend.id, backend.url) == (project.backend_id, project.backend_url)
+    return not is_same or options != project.chosen_options
+
+
+def adopt(service: Service, project_id: int) -> Project | None:
+    """Take a project on as Label Studio lists our backend, if it does. Needs the project's lock.
+
+    That form can neither ask nor wait for an answer. So options that cannot work are put back,
+    with a note, and a project that needs the admin's word is left paused.
+    """
+    plan = plan_connection(service, project_id, {})
+    if plan.backend is None:
+        return None
+    known, backend_url, refusal = plan.known, plan.backend.url, None
+    try:
+        if _has_new_options(plan):
+            check_fitness(service, plan)
+    except Unfit as unfit:
+        refusal = str(unfit)
+        plan = replace(plan, options=known.options if known else Options())
+    is_paused_by_admin = known.is_paused_by_admin if known else _was_paused(plan)
+    # Adding the backend again ends the pause that removing it began.
+    is_paused = bool(known.pause_reason and known.backend_id) if known else bool(refusal)
+    awaits_consent = bool(plan.ends_prelabels_of)
+    stays_paused = is_paused or is_paused_by_admin or awaits_consent
+    link(service, replace(plan, stays_paused=stays_paused), backend_url)
+    service.store.projects.change(
+        project_id,
+        awaits_consent=awaits_consent,
+        is_paused_by_admin=is_paused_by_admin,
+        refused_options=refusal,
+    )
+    if refusal and not known:
+        service.store.projects.change(project_id, pause_reason=ADDED_WITH_UNFIT_OPTIONS)
+    return service.store.projects.get(project_id)
+
+
+def _has_new_options(plan: Plan) -> bool:
+    """Those that we saved ourselves were checked then, and must survive a lost data folder."""
+    if plan.known:
+        return plan.options != plan.known.options
+    return not _was_linked(plan.backend)
+
+
+def _was_linked(backend: Backend | None) -> bool:
+    return read_extra_params(backend and backend.extra_params).original is not None
+
+
+def _was_paused(plan: Plan) -> bool:
+    """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
+    is_ranked = VERSION in plan.models.prediction_counts
+    return _was_linked(plan.backend) and is_ranked and plan.remote.sampling != OURS.sampling

@@ -1,0 +1,1 @@
+"""What a running backend is made of: its processes, job queues and shared storage."""

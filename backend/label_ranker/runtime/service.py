@@ -1,0 +1,80 @@
+"""The parts that the web app, the worker and the CLI share."""
+
+from functools import cached_property, partial
+from pathlib import Path
+
+from label_ranker.base.credentials import Credentials, load_credentials
+from label_ranker.base.settings import Settings
+from label_ranker.errors import Problem
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.session import Session
+from label_ranker.label_studio.sqlite_turns import Turns
+from label_ranker.runtime.job_queue import JobQueue
+from label_ranker.runtime.sharing import Shared
+from label_ranker.runtime.sharing.folder import DataFolder, private_folder
+from label_ranker.store import Store
+
+
+class Service:
+    """Each part is opened when first used, so a command needs only the settings that it uses."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    @cached_property
+    def folder(self) -> Path:
+        return private_folder(self.settings.data_dir.expanduser().resolve())
+
+    @cached_property
+    def shared(self) -> Shared:
+        database, redis = self.settings.database_url, self.settings.redis_url
+        if database and redis:
+            # Imported here, as its drivers would slow the start of every command.
+            from label_ranker.runtime.sharing.servers import Servers
+
+            return Servers(database.get_secret_value(), redis.get_secret_value())
+        if database or redis:
+            raise Problem(
+                "Set both LABEL_RANKER_DATABASE_URL and LABEL_RANKER_REDIS_URL to run on several "
+                "machines, or neither to run on one."
+            )
+        return DataFolder(self.folder)
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        return load_credentials(self.settings, self.shared.secret)
+
+    @cached_property
+    def store(self) -> Store:
+        return self.shared.open_store()
+
+    @cached_property
+    def rounds(self) -> JobQueue:
+        """Short jobs: sync, rank the head, write single scores."""
+        return JobQueue("round", self.shared)
+
+    @cached_property
+    def supplies(self) -> JobQueue:
+        """Long jobs: encode, rank deep, import in bulk. Apart, so that rounds never wait."""
+        return JobQueue("supply", self.shared)
+
+    @cached_property
+    def reviews(self) -> JobQueue:
+        """Jobs that nobody waits for: the model's opinions, and the report on the crowd."""
+        return JobQueue("review", self.shared)
+
+    @cached_property
+    def label_studio(self) -> LabelStudio:
+        return LabelStudio(self.session)
+
+    @cached_property
+    def session(self) -> Session:
+        url, token = self.settings.label_studio_url, self.settings.label_studio_api_key
+        if url is None:
+            raise Problem("Set LABEL_STUDIO_URL to Label Studio's address: http://localhost:8080.")
+        if token is None:
+            raise Problem(
+                "Set LABEL_STUDIO_API_KEY to a token from Label Studio's "
+                "Account & Settings > Personal Access Token."
+            )
+        return Session(url, token.get_secret_value(), Turns(partial(self.shared.lock, "writes")))

@@ -1,0 +1,86 @@
+"""Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from label_ranker.errors import Problem, reported_once
+from label_ranker.label_studio.payloads import VERSION
+from label_ranker.labelling.config import read_config
+from label_ranker.options.extra_params import read_extra_params
+from label_ranker.projects.retraining import request_retrain
+from label_ranker.runtime.service import Service
+from label_ranker.store.projects import NotConnected
+from label_ranker.web import start_training
+
+START_TRAINING = "START_TRAINING"
+_CHECK_SECONDS = 1.5  # Label Studio gives /setup 3 s.
+
+
+class Protocol:
+    """A request only says which project to look at. What it claims is never learnt from."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
+        self._background = ThreadPoolExecutor(max_workers=1)
+        self._checks = ThreadPoolExecutor()
+        self._requests = start_training.TrainingRequests(service)
+
+    def setup(self, body: dict[str, Any]) -> dict[str, Any]:
+        """Called when the backend is added, and whenever Label Studio checks on it."""
+        project_id = project_id_of(body.get("project"))
+        schema = body.get("schema")
+        read_config(schema if isinstance(schema, str) else "")
+        # The first check of a method's names loads scikit-learn. If it is late, the worker checks.
+        with suppress(TimeoutError):
+            checking = self._checks.submit(read_extra_params, body.get("extra_params"))
+            checking.result(_CHECK_SECONDS)
+        self._background.submit(self._service.rounds.revive, project_id)
+        return {"model_version": VERSION}
+
+    def webhook(self, action: Any, project: Any) -> None:
+        project_id = project_id_of(project)
+        trains_on_submit = isinstance(project, dict) and project.get(start_training.SETTING)
+        if action == START_TRAINING and trains_on_submit:
+            # Not in the background: it must be noted before its webhook can reach another server.
+            self._retrain_later_if_button(project_id, self._requests.add(project_id))
+        elif action == START_TRAINING:
+            self._retrain(project_id)
+        else:
+            self._background.submit(self._service.rounds.mark_due, project_id)
+        if action in start_training.ANNOTATION_SAVED:
+            self._background.submit(self._requests.note_annotation, project_id)
+
+    def _retrain(self, project_id: int) -> None:
+        try:
+            request_retrain(self._service, project_id)
+        except NotConnected:
+            # Taking it on starts with a retrain.
+            self._background.submit(self._service.rounds.mark_due, project_id)
+
+    def _retrain_later_if_button(self, project_id: int, ticket: str) -> None:
+        def decide() -> None:
+            with reported_once():
+                if self._requests.was_the_button(project_id, ticket):
+                    self._retrain(project_id)
+
+        timer = threading.Timer(start_training.SUBMIT_SECONDS, decide)
+        timer.daemon = True
+        timer.start()
+
+
+def predict(tasks: Any) -> list[list[Any]]:
+    """No prediction for any task: Label Studio would store each as one more row in the order."""
+    if not isinstance(tasks, list):
+        raise Problem("The request needs a list of tasks.")
+    return [[]] * len(tasks)
+
+
+def project_id_of(project: Any) -> int:
+    """Label Studio names a project as {"id": 7} or as "7.1798879273"."""
+    text = str(project.get("id") if isinstance(project, dict) else project).partition(".")[0]
+    if not (text.isascii() and text.isdigit() and len(text) < 10):
+        raise Problem("The request names no project.")
+    return int(text)

@@ -1,0 +1,37 @@
+"""The web process: gunicorn around the Flask app."""
+
+import sys
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from label_ranker.runtime.service import Service
+from label_ranker.runtime.supervisor import report_started, start_child_process
+from label_ranker.web.app import create_app
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, service: Service, bind: str) -> None:
+        self._service = service
+        self._bind = bind
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": self._bind,
+            "worker_class": "gthread",
+            "threads": 8,
+            "graceful_timeout": 2,
+            "loglevel": "warning",
+            "control_socket_disable": True,
+            "post_worker_init": lambda _worker: report_started(),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        return create_app(self._service)
+
+
+if __name__ == "__main__":
+    WebServer(start_child_process(), bind=sys.argv[1]).run()

@@ -1,0 +1,152 @@
+"""The worker process: runs the job queues and the poll for its share of the projects."""
+
+import gc
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from label_ranker.errors import Problem, StorageProblem, reported_once
+from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.label_studio.client import NoSuchProject
+from label_ranker.label_studio.session import DatabaseLocked, TokenRefused, Unreachable
+from label_ranker.ordering.back_off import Pace
+from label_ranker.ordering.learner_cache import Rankers
+from label_ranker.projects.leftovers import remove_due_leftovers
+from label_ranker.projects.parking import find_lost_leftovers
+from label_ranker.projects.recovery import lost_projects
+from label_ranker.runtime.failures import failure_message
+from label_ranker.runtime.job_queue import Job, JobQueue, Rest, worker_for
+from label_ranker.runtime.service import Service
+from label_ranker.runtime.supervisor import report_started, start_child_process
+from label_ranker.worker.polling import Poller
+from label_ranker.worker.review_job import Reviewer
+from label_ranker.worker.round_job import Rounds
+from label_ranker.worker.shared_encoding import Helper
+from label_ranker.worker.supply_job import Supply
+
+log = logging.getLogger("label_ranker.worker")
+# A project has one thread of each kind at most, so one that is slow or huge holds up no other.
+_ROUND_THREADS = 8
+_SUPPLY_THREADS = 4
+_REVIEW_THREADS = 2
+_REST_AFTER_FAILURE_SECONDS = 1
+
+
+class Worker:
+    def __init__(self, service: Service, number: int) -> None:
+        self._service, self._number = service, number
+        self._projects = service.store.projects
+        self._rankers = Rankers()
+        self._poller = Poller(service)
+        # Label Studio lists our backend for these, but the store does not list them yet.
+        self._to_adopt: set[int] = set()
+
+    def run(self) -> None:
+        service, rankers = self._service, self._rankers
+        # On a shared machine, webhook replies and Label Studio itself come first.
+        os.nice(5)
+        gc.freeze()  # Or each full collection would walk all that the libraries have loaded.
+        features = FeatureMaker(service)
+        supply = Supply(service, rankers, features, self._number)
+        pace = Pace(service.settings.back_off)
+        self._start(service.supplies, supply, _SUPPLY_THREADS)
+        reviewer, rest = Reviewer(service, rankers), partial(_review_rest, pace)
+        self._start(service.reviews, reviewer, _REVIEW_THREADS, rest)
+        self._start(service.rounds, Rounds(service, rankers, pace), _ROUND_THREADS)
+        # Jobs are safe to end at any line, so stop at once and not as Huey would.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        helper = Helper(service, features, self._number)
+        steps = (
+            self._find_lost_projects,
+            helper.help,
+            service.shared.mark_worker_alive,
+            partial(remove_due_leftovers, service),
+        )
+        for step in steps:
+            threading.Thread(target=self._repeat, args=[step], daemon=True).start()
+        report_started()
+        self._repeat(self._poll)
+
+    def _start(self, queue: JobQueue, job: Job, threads: int, rest: Rest = lambda _: 0) -> None:
+        queue.start_consumer(self._number, partial(self._report, job, queue.name), threads, rest)
+
+    def _repeat(self, step: Callable[[], bool | None]) -> None:
+        """Until the step returns that it is done for good."""
+        while True:
+            with reported_once():
+                if step():
+                    return
+            time.sleep(min(self._service.settings.poll_seconds, 1))
+
+    def _poll(self) -> None:
+        workers = self._service.shared.workers()
+        own = [p for p in self._projects.all() if worker_for(p.id, workers) == self._number]
+        self._rankers.keep_only([project.id for project in own])
+        others = self._to_adopt.copy()
+        self._to_adopt -= {i for i in others if worker_for(i, workers) != self._number}
+        self._poller.poll(own, others)
+
+    def _find_lost_projects(self) -> bool:
+        try:
+            self._to_adopt.update(lost_projects(self._service))
+            find_lost_leftovers(self._service)
+        except Problem:
+            # Label Studio or a web server is not up yet, which others report.
+            time.sleep(self._service.settings.poll_seconds)
+            return False
+        return True
+
+    def _report(self, job: Job, name: str, project_id: int) -> bool:
+        """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
+        column, journal = f"{name}_error", self._service.store.journal(project_id)
+        started = time.monotonic()
+        try:
+            more_is_left = job(project_id)
+        except StorageProblem:
+            self._to_adopt.add(project_id)
+            raise
+        except DatabaseLocked:
+            # Nothing is wrong: we have let an import through, and can go on.
+            return True
+        except Exception as error:
+            message, project = failure_message(error, project_id), self._projects.find(project_id)
+            if project is None and isinstance(error, Unreachable | TokenRefused):
+                self._to_adopt.add(project_id)
+            elif isinstance(error, NoSuchProject):
+                self._to_adopt.discard(project_id)
+            if getattr(project, column, None) != message:
+                log.warning(
+                    "Project %d: %s", project_id, message, exc_info=not isinstance(error, Problem)
+                )
+            self._projects.change(project_id, failed_at=time.time(), **{column: message})
+            journal.count_job(name, time.monotonic() - started, has_failed=True)
+            # Or every webhook would bring a failing Label Studio one more call.
+            time.sleep(_REST_AFTER_FAILURE_SECONDS)
+            return False
+        if name == self._service.rounds.name:
+            self._to_adopt.discard(project_id)
+        self._projects.change(project_id, **{column: None})
+        journal.count_job(name, time.monotonic() - started, has_failed=False)
+        return more_is_left
+
+
+def _review_rest(pace: Pace, seconds: float) -> float:
+    """Nobody waits for a review, so it leaves the cores to others."""
+    return min(6 * seconds, 30 if pace.is_backing_off else 5)
+
+
+def main() -> None:
+    service = start_child_process()
+    try:
+        with service.shared.take_worker_number() as number:
+            Worker(service, number).run()
+    except Problem as problem:
+        raise SystemExit(str(problem)) from None
+
+
+if __name__ == "__main__":
+    main()

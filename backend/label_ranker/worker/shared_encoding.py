@@ -1,0 +1,40 @@
+"""A worker's help with encoding the projects of other workers."""
+
+import time
+
+from label_ranker.features.cache import Kept, Share
+from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.runtime.job_queue import worker_for
+from label_ranker.runtime.service import Service
+from label_ranker.store.tables import Project
+from label_ranker.worker.supply_job import slice_seconds
+
+
+class Helper:
+    def __init__(self, service: Service, features: FeatureMaker, worker: int) -> None:
+        self._service, self._features, self._worker = service, features, worker
+        self._finished: dict[int, tuple[float, int]] = {}
+        self._failures: dict[int, dict[bytes, str]] = {}
+
+    def help(self) -> None:
+        """Give one slice to each project whose own worker did not finish in its last."""
+        workers = self._service.shared.workers()
+        for project in self._service.store.projects.all():
+            is_left = project.is_encoding and not (project.pause_reason or project.removal)
+            if is_left and worker_for(project.id, workers) != self._worker:
+                self._help_with(project, Share.among(workers, self._worker))
+            else:
+                self._failures.pop(project.id, None)
+
+    def _help_with(self, project: Project, share: Share) -> None:
+        state, store = (project.connected_at, project.data_version), self._service.store
+        if self._finished.get(project.id) == state:
+            return
+        started, failures = time.monotonic(), self._failures.setdefault(project.id, {})
+        kept = Kept(store, project.id, False, slice_seconds(project), failures, share)
+        if self._features.encode_stored(project, kept).is_complete:
+            self._finished[project.id] = state
+        if kept.added:
+            store.journal(project.id).count_job(
+                "help", time.monotonic() - started, has_failed=False
+            )

@@ -1,0 +1,171 @@
+"""Supply: the long job beside the rounds. Encode tasks, rank deep, and stock the reserve."""
+
+import time
+
+from label_ranker.features.cache import Kept, Share
+from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectRanker, Rankers
+from label_ranker.ordering.publishing.randoms import Placed
+from label_ranker.ordering.publishing.readback import settle_claims
+from label_ranker.ordering.publishing.reserve import (
+    OPENING_ROWS,
+    needs_refill,
+    plan_refill,
+    plan_rewrite,
+    plan_unreadable,
+)
+from label_ranker.ordering.publishing.writes import Writer
+from label_ranker.projects.disconnecting import finish_disconnecting
+from label_ranker.runtime.service import Service
+from label_ranker.store.tables import Phase, Project
+
+# The first slice is short, as people wait for it. Later ones only bound how long a stop takes.
+_FIRST_SLICE_SECONDS = 5.0
+_SLICE_SECONDS = 15.0
+_TASKS_A_SECOND_OF_SLICE = 6_000
+_WARM_UP_PICKS = 200  # More than any round ranks.
+
+
+def slice_seconds(project: Project) -> float:
+    """Each slice starts by reading every task, which must stay a small part of it."""
+    return max(_SLICE_SECONDS, project.task_total / _TASKS_A_SECOND_OF_SLICE)
+
+
+def supply_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
+    return (
+        ranker is None
+        or not ranker.is_current(project)
+        or project.retrain_synced > project.retrain_ranked
+        or _reserve_is_low(service, project.id, service.settings.reserve)
+        or service.store.slots(project.id).count_claimed() > 0
+        or Writer(service.label_studio, service.store, project.id).import_is_due()
+    )
+
+
+def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
+    return needs_refill(
+        open_tasks=service.store.tasks(project_id).count(only_open=True),
+        with_slot=service.store.slots(project_id).count_open(),
+        size=size,
+    )
+
+
+def _features_note(encoding_note: str | None, ranker: ProjectRanker | None) -> str | None:
+    return " ".join(filter(None, [encoding_note, ranker.likeness_note if ranker else None])) or None
+
+
+class Supply:
+    def __init__(
+        self, service: Service, rankers: Rankers, features: FeatureMaker, worker: int
+    ) -> None:
+        self._service = service
+        self._store = service.store
+        self._rankers = rankers
+        self._features, self._worker = features, worker
+        self._failures: dict[int, dict[bytes, str]] = {}
+
+    def __call__(self, project_id: int) -> bool:
+        """Do one slice, and return whether tasks are left to encode."""
+        project = self._store.projects.find(project_id)
+        if project and project.phase == Phase.DISCONNECTING:
+            finish_disconnecting(self._service, project_id)
+            return False
+        if project is None or project.pause_reason:
+            return False
+        slots = self._store.slots(project_id)
+        ranker = self._rankers.get(project)
+        more_to_encode = False
+        if ranker is None or not ranker.is_current(project):
+            ranker, more_to_encode = self._prepare(project, ranker)
+        self._plan(project, ranker)
+
+        if settle_claims(self._service.label_studio, slots, project_id):
+            self._wake(project)
+        writer = Writer(self._service.label_studio, self._store, project_id)
+        # Encoding takes long enough for a fresh Label Studio to have reused the project's id.
+        if writer.import_is_due() and self._is_still_there(project):
+            writer.write_in_bulk()
+            self._store.projects.change(project_id, published_at=time.time())
+            self._wake(project)
+        return more_to_encode
+
+    def _prepare(
+        self, project: Project, previous: ProjectRanker | None
+    ) -> tuple[ProjectRanker, bool]:
+        seconds = slice_seconds(project) if previous else _FIRST_SLICE_SECONDS
+        if previous is None or previous.should_retry(project):
+            self._failures[project.id] = {}
+        share = Share.among(self._service.shared.workers(), self._worker)
+        kept = Kept(self._store, project.id, True, seconds, self._failures[project.id], share)
+        encoded = self._features.encode_stored(project, kept)
+        more_to_encode = not encoded.is_complete
+        self._store.projects.change(
+            project.id,
+            tasks_encoded=len(encoded.task_ids),
+            features_note=_features_note(encoded.note, previous),
+            is_encoding=more_to_encode,
+        )
+        is_complete = encoded.is_complete and not project.is_loading
+        if previous and not is_complete and not previous.should_retry(project):
+            # Preparing takes seconds, so while tasks pour in it waits until they have doubled.
+            closed = self._store.tasks(project.id).closed_ids()
+            had, has = (
+                len(set(ids) - closed) for ids in (previous.task_ids.tolist(), encoded.task_ids)
+            )
+            if has <= 2 * had:
+                return previous, more_to_encode
+        ranker = ProjectRanker(project, encoded.features(), is_complete)
+        self._store.projects.change(project.id, features_note=_features_note(encoded.note, ranker))
+        del encoded  # It holds every text and vector.
+        ranker.prepare()
+        # The first ranking compares many tasks with every label; no live round should pay for it.
+        work = Work(self._store, project)
+        ranker.best(work, _WARM_UP_PICKS, chosen=())
+        self._rankers.put(project.id, ranker)
+        # While tasks are being read again, what we have of them may be from another config.
+        if not project.is_loading:
+            plan_unreadable(self._store.slots(project.id), ranker, work)
+        self._wake(project)
+        return ranker, more_to_encode
+
+    def _plan(self, project: Project, ranker: ProjectRanker) -> None:
+        slots = self._store.slots(project.id)
+        is_current = ranker.is_current(project)
+        if is_current and project.retrain_synced > project.retrain_ranked:
+            now = self._store.projects.get(project.id)
+            work = Work(self._store, project)
+            self._prelabel(project, ranker, work, plan_rewrite(slots, ranker, work, now))
+            by_admin = now.retrain_by_admin > project.retrain_ranked
+            journal = self._store.journal(project.id)
+            journal.note_ranked(
+                project.retrain_synced, by_admin=by_admin, labels=len(work.answered)
+            )
+            self._store.projects.change(
+                project.id,
+                retrain_ranked=project.retrain_synced,
+                retrained_at=time.time(),
+                labels_at_retrain=now.labels_seen,
+            )
+            self._wake(project)
+        # The reserve is dear to reorder, so most of it waits until all tasks can be compared.
+        reserve = self._service.settings.reserve
+        size = reserve if is_current else min(reserve, OPENING_ROWS)
+        if _reserve_is_low(self._service, project.id, size):
+            before = slots.count_open()
+            work = Work(self._store, project)
+            self._prelabel(project, ranker, work, plan_refill(slots, ranker, work, size))
+            if slots.count_open() > before:
+                self._wake(project)
+
+    def _prelabel(
+        self, project: Project, ranker: ProjectRanker, work: Work, placed: Placed
+    ) -> None:
+        if project.options.prelabel:
+            self._store.prelabels(project.id).save_guesses(ranker.prelabels(work, placed))
+
+    def _is_still_there(self, project: Project) -> bool:
+        return self._service.label_studio.project(project.id).created_at == project.created_at
+
+    def _wake(self, project: Project) -> None:
+        self._service.rounds.mark_due(project.id)
