@@ -3,36 +3,49 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ranked_batch.estimators import ESTIMATORS
-from ranked_batch.estimators.scikit import EstimatorError
-from ranked_batch.pool import Pool
-from ranked_batch.prediction import Prediction, predict
-from ranked_batch.ranking import Ranking, rank
-from ranked_batch.scores import SCORES
-from ranked_batch.spaces import SIMILARITIES
-from ranked_batch.strategies import STRATEGIES
-from ranked_batch.uncertainty import fit_uncertainty
-
 if TYPE_CHECKING:
     from ranked_batch.advice.run import advise
     from ranked_batch.crowd.asking import worth_another_vote
     from ranked_batch.crowd.run import consensus
+    from ranked_batch.estimators import ESTIMATORS
+    from ranked_batch.estimators.scikit import EstimatorError
+    from ranked_batch.pool import Pool
+    from ranked_batch.prediction import Prediction, predict
+    from ranked_batch.ranking import Ranking, rank
+    from ranked_batch.scores import SCORES
     from ranked_batch.simulation.run import simulate
+    from ranked_batch.spaces import SIMILARITIES
     from ranked_batch.spans.texts import Texts
+    from ranked_batch.strategies import STRATEGIES
+    from ranked_batch.uncertainty import fit_uncertainty
 else:
-    # Loaded on first use, as their statistics and tables would slow the start of every ranking.
-    _LAZY = {
-        "consensus": "ranked_batch.crowd.run",
-        "worth_another_vote": "ranked_batch.crowd.asking",
-        "advise": "ranked_batch.advice.run",
-        "simulate": "ranked_batch.simulation.run",
-        "Texts": "ranked_batch.spans.texts",
+    # Each name is loaded on first use, since NumPy, SciPy and scikit-learn take a second to import.
+    _MODULE_OF = {
+        "ESTIMATORS": "estimators",
+        "SCORES": "scores",
+        "SIMILARITIES": "spaces",
+        "STRATEGIES": "strategies",
+        "EstimatorError": "estimators.scikit",
+        "Pool": "pool",
+        "Prediction": "prediction",
+        "Ranking": "ranking",
+        "Texts": "spans.texts",
+        "advise": "advice.run",
+        "consensus": "crowd.run",
+        "fit_uncertainty": "uncertainty",
+        "predict": "prediction",
+        "rank": "ranking",
+        "simulate": "simulation.run",
+        "worth_another_vote": "crowd.asking",
     }
 
     def __getattr__(name: str) -> Any:
-        if name not in _LAZY:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_LAZY[name]), name)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
 
 
 __all__ = [
