@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from ranked_batch import SIMILARITIES, cold_start, cores, greedy, nearest, rank
-from ranked_batch.spaces import column_loops, euclidean
+from ranked_batch.spaces import by_column, euclidean
 
 TIE = 1e-5
 
@@ -92,7 +92,7 @@ def test_picks_and_scores_match_the_literal_algorithm(similarity, seed, monkeypa
     monkeypatch.setattr(nearest, "SHORTEST_STRETCH", 2)
     monkeypatch.setattr(nearest, "LONGEST_STRETCH", 5)
     monkeypatch.setattr(euclidean, "BLOCK", 16)
-    monkeypatch.setattr(column_loops, "OTHERS_IN_CACHE", 7)
+    monkeypatch.setattr(by_column, "MOST_DIFFERENCES", 200)
     rows = random.integers(30, 70)
     X = random.normal(size=(rows, random.integers(2, 20)))
     y = np.full(rows, -1)

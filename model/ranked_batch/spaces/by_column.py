@@ -2,13 +2,17 @@
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
+from sklearn.metrics import DistanceMetric
 
-from ranked_batch.arrays import Floats, Matrix, Rows, dense
+from ranked_batch.arrays import Floats, Matrix, Rows, blocks, dense
 from ranked_batch.spaces.centred import Centred
+
+MOST_DIFFERENCES = 500_000  # Held at once for sparse rows: a few megabytes, set by judgement.
 
 
 class _ByColumn:
-    """The greatest or the sum of two rows' differences, column by column."""
+    """A distance that is the greatest or the sum of two rows' differences, column by column."""
 
     takes_greatest: bool
 
@@ -19,10 +23,14 @@ class _ByColumn:
         self._divisors = np.where(divisors > 0, divisors, 1).astype(X.dtype)
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
-        # Imported here, as Numba would slow the start of every other ranking.
-        from ranked_batch.spaces.column_loops import column_distances
-
-        return column_distances(self._scaled(rows), self._scaled(others), self.takes_greatest)
+        left, right = self._scaled(rows), self._scaled(others)
+        if not sparse.issparse(left):
+            found = cdist(left, right, "chebyshev" if self.takes_greatest else "cityblock")
+        elif self.takes_greatest:
+            found = DistanceMetric.get_metric("chebyshev", dtype=np.float32).pairwise(left, right)
+        else:
+            found = _sparse_manhattan(left, right)
+        return np.asarray(found, np.float32)
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
         differences = abs(self._scaled(rows) - self._scaled(others))
@@ -38,8 +46,28 @@ class _ByColumn:
 
 
 class Chebyshev(_ByColumn):
+    """The greatest difference in any column, over that column's range."""
+
     takes_greatest = True
 
 
 class Manhattan(_ByColumn):
+    """The sum of the differences in all columns, over the sum of their ranges."""
+
     takes_greatest = False
+
+
+def _sparse_manhattan(left: Matrix, right: Matrix) -> Floats:
+    """Start from each right row's distance to zero, and correct it where a left row has entries.
+
+    With scikit-learn's, which merges each pair of rows, texts take two to four times as long.
+    """
+    result = np.tile(abs(right).astype(np.float64).sum(axis=1), (left.shape[0], 1))
+    by_column, longest = right.T.tocsr(), np.diff(left.indptr).max(initial=1)
+    for block in blocks(len(result), MOST_DIFFERENCES // (longest * right.shape[0]) + 1):
+        some = left[block]
+        facing = by_column[some.indices].toarray()
+        changes = np.abs(facing - some.data[:, np.newaxis]) - np.abs(facing)
+        entries = np.ones(some.nnz), np.arange(some.nnz), some.indptr
+        result[block] += sparse.csr_array(entries, shape=(some.shape[0], some.nnz)) @ changes
+    return result
