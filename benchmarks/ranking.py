@@ -15,7 +15,7 @@ from benchmarks.command import print_table
 from benchmarks.timing import clustered, first_labels, seconds, structureless
 from ranked_batch import Pool, rank
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.greedy import TIE, first_best
+from ranked_batch.strategies.greedy import TIE, first_best
 
 ROWS, LABELS, PICKS = 100_000, 1_000, 1_000
 NEW_LABELS = 12

@@ -17,7 +17,7 @@ from benchmarks.savings.report import table_lines
 from benchmarks.savings.sets import PROTOCOL, SETS, load
 from ranked_batch import Pool, predict, rank
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.progress.advice import Progress, assess
+from ranked_batch.progress.assessment import Assessment, assess
 from ranked_batch.progress.history import STOP_SET, History
 from ranked_batch.progress.random_share import with_random_share
 from ranked_batch.simulation.parallel import parallel_map
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
     """One entry for each of `SIZES`."""
 
     accuracy: list[float]  # On the rows that are still unlabelled.
-    progress: list[Progress]
+    progress: list[Assessment]
     macro_f1: Floats
 
 
@@ -115,7 +115,7 @@ def row_for(name: str, outcomes: list[Outcome]) -> list[str]:
     return [name, *figures, advice, f"{dismissed:.0%}"]
 
 
-def dismissed_share(assessments: list[Progress]) -> float:
+def dismissed_share(assessments: list[Assessment]) -> float:
     """How many of those from `DISMISSED_FROM` labels on call the model no better than guessing."""
     sizes = np.resize(SIZES, len(assessments))
     is_dismissed = np.array([each.skill.level.startswith("no better") for each in assessments])

@@ -12,17 +12,17 @@ if TYPE_CHECKING:
     from ranked_batch.pool import Pool
     from ranked_batch.prediction import Prediction, predict
     from ranked_batch.ranking import Ranking, rank
-    from ranked_batch.scores import SCORES
     from ranked_batch.simulation.run import simulate
     from ranked_batch.spaces import SIMILARITIES
     from ranked_batch.spans.texts import Texts
     from ranked_batch.strategies import STRATEGIES
+    from ranked_batch.uncertainties import SCORES
     from ranked_batch.uncertainty import fit_uncertainty
 else:
     # Each name is loaded on first use, since NumPy, SciPy and scikit-learn take a second to import.
     _MODULE_OF = {
         "ESTIMATORS": "estimators",
-        "SCORES": "scores",
+        "SCORES": "uncertainties",
         "SIMILARITIES": "spaces",
         "STRATEGIES": "strategies",
         "EstimatorError": "estimators.scikit",

@@ -14,6 +14,14 @@ Rows: TypeAlias = NDArray[np.intp]
 Marks: TypeAlias = NDArray[np.integer[Any]]  # 0 or 1, with a column for each class.
 UncertaintyOf: TypeAlias = Callable[[Rows], Floats]
 
+# Dense rows this wide count as text vectors. Set by judgement, below the 384 of sentence vectors.
+TEXT_LIKE_COLUMNS = 200
+
+
+def is_text_like(X: Matrix) -> bool:
+    """Whether the features look like those of texts, and not like a table."""
+    return bool(sparse.issparse(X) or X.shape[1] >= TEXT_LIKE_COLUMNS)
+
 
 def blocks(length: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, length, size))

@@ -8,8 +8,7 @@ from scipy import sparse
 
 from ranked_batch import checks
 from ranked_batch.answers import ToLabels, read_answers
-from ranked_batch.arrays import Floats, Matrix, Rows, dense
-from ranked_batch.estimators import is_text_like
+from ranked_batch.arrays import Floats, Matrix, Rows, dense, is_text_like
 from ranked_batch.estimators.base import training_from
 from ranked_batch.estimators.forest import Forest, as_arrays
 from ranked_batch.estimators.logistic import Linear, fit_linear

@@ -8,8 +8,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from ranked_batch.arrays import Matrix, Rows
-from ranked_batch.nearest import Nearest
 from ranked_batch.spaces.base import Space
+from ranked_batch.spaces.damped import damped_if_table
+from ranked_batch.spaces.nearest import Nearest
+from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
 Result = TypeVar("Result")
 SomeSpace = TypeVar("SomeSpace", bound=Space)
@@ -41,6 +43,11 @@ class Memory:
 
     def space(self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
         return self.once(space_type, lambda: space_type(self.X))
+
+    def damped_space(self) -> SquaredEuclidean:
+        """The distances that `auto` covers by, and that kernels are made of."""
+        space = self.space(SquaredEuclidean)
+        return self.once(damped_if_table, lambda: damped_if_table(space, self.X.shape[1]))
 
     @contextmanager
     def nearest(self, space: Space, others: Rows, role: object = "labelled") -> Iterator[Nearest]:

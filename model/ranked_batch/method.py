@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ranked_batch.alpha import ALPHAS, Alpha, find_alpha
 from ranked_batch.checks import look_up
-from ranked_batch.cold_start import COLD_STARTS, ColdStart, find_cold_start, most_central
 from ranked_batch.estimators import ESTIMATORS, find_estimator
 from ranked_batch.estimators.base import Estimator
-from ranked_batch.scores import SCORES
-from ranked_batch.scores.base import Score
 from ranked_batch.spaces import SIMILARITIES, SpaceType
 from ranked_batch.strategies import STRATEGIES
+from ranked_batch.strategies.alpha import ALPHAS, Alpha, find_alpha
 from ranked_batch.strategies.base import Strategy
+from ranked_batch.strategies.cold_start import COLD_STARTS, ColdStart, find_cold_start, most_central
+from ranked_batch.uncertainties import SCORES
+from ranked_batch.uncertainties.base import Score
 
 NAMES = {
     "strategy": STRATEGIES.keys(),

@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
-from ranked_batch.alpha import Progress
 from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
-from ranked_batch.greedy import Picks
 from ranked_batch.method import Method, find_method
 from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
-from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
+from ranked_batch.strategies.greedy import Picks
+from ranked_batch.strategies.request import Request
 
 
 class Ranking(NamedTuple):
@@ -108,7 +107,7 @@ def rank(
         estimator=method.estimator,
         score=method.score,
         similarity=method.similarity,
-        alpha=method.alpha(Progress(length - unlabelled, unlabelled, speed)),
+        alpha=method.alpha(length - unlabelled, unlabelled, speed),
         uncertainty=given,
         seed=seed,
     )

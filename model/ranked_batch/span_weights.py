@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.sigmoids import sigmoid
+from ranked_batch.estimators.sigmoids import sigmoid
 from ranked_batch.spans.examples import Span
 from ranked_batch.spans.reading import read_spans
 from ranked_batch.spans.texts import SpanModel

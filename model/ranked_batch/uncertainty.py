@@ -10,8 +10,8 @@ from ranked_batch.estimators.base import training_from
 from ranked_batch.method import find_method
 from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
-from ranked_batch.scores.base import gather_evidence
 from ranked_batch.spaces import SpaceType
+from ranked_batch.uncertainties.base import gather_evidence
 
 
 def fit_uncertainty(

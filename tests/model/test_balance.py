@@ -5,7 +5,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from ranked_batch import Pool, rank
-from ranked_batch.estimators.base import Training
+from ranked_batch.estimators.base import TrainingSet
 from ranked_batch.simulation.replay import replay
 from ranked_batch.strategies.coverage import doubt
 from ranked_batch.strategies.coverage.noise import class_noise
@@ -20,7 +20,7 @@ def texts(shares, apart, rows=1500, seed=0):
 
 
 def noise_of(X, classes):
-    return class_noise(Training(Pool(X).memory, np.arange(len(X)), classes, seed=0))
+    return class_noise(TrainingSet(Pool(X).memory, np.arange(len(X)), classes, seed=0))
 
 
 def test_noise_tells_a_class_that_stands_apart_from_one_scattered_among_others():
@@ -44,7 +44,7 @@ def test_a_rare_class_that_stands_apart_gets_more_labels_than_doubt_alone_gives_
         return (truth[order] == 3).sum()
 
     balanced = rare_labels()
-    monkeypatch.setattr(doubt.Doubt, "needs", lambda self, counts: np.ones(len(counts)))
+    monkeypatch.setattr(doubt.ModelDoubt, "needs", lambda self, counts: np.ones(len(counts)))
     monkeypatch.setattr(doubt, "_shortfall", lambda probabilities: 1)
 
     assert balanced > 1.5 * rare_labels()

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from ranked_batch import Pool, rank
 from ranked_batch.method import NAMES
-from ranked_batch.scores import committee, expected_error
+from ranked_batch.uncertainties import committee, expected_error
 
 pytestmark = pytest.mark.filterwarnings("error")
 

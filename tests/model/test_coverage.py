@@ -8,7 +8,8 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import RadiusNeighborsClassifier
 
-from ranked_batch import Pool, greedy, rank
+from ranked_batch import Pool, rank
+from ranked_batch.strategies import greedy
 
 
 def clusters(sizes):

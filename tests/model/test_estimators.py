@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 
 from ranked_batch import ESTIMATORS, EstimatorError, Pool, rank
-from ranked_batch.estimators.base import Training
+from ranked_batch.estimators.base import TrainingSet
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -52,7 +52,7 @@ def test_probabilities_match_a_plain_version(name, reference, pack):
     X = np.log1p(X)
     rows = np.r_[0:59:3, 59:130:4, 177]  # The last class has one row, and so no variance.
 
-    predict = ESTIMATORS[name](Training(Pool(pack(X)).memory, rows, truth[rows], seed=0))
+    predict = ESTIMATORS[name](TrainingSet(Pool(pack(X)).memory, rows, truth[rows], seed=0))
 
     assert predict(np.arange(len(X))) == pytest.approx(reference(X, rows, truth[rows]), abs=1e-4)
 
@@ -62,7 +62,7 @@ def test_multinomial_naive_bayes_tells_negative_values_from_positive(pack):
     X = np.array([[-5.0, 1], [5, 1], [-4, 1], [4, 1]])
 
     predict = ESTIMATORS["multinomial-nb"](
-        Training(Pool(pack(X)).memory, np.arange(2), np.arange(2), seed=0)
+        TrainingSet(Pool(pack(X)).memory, np.arange(2), np.arange(2), seed=0)
     )
 
     assert predict(np.array([2, 3])).round(1).tolist() == [[1, 0], [0, 1]]
@@ -123,7 +123,7 @@ def test_logistic_on_far_more_columns_than_labels_is_the_same_model():
     X = normalize(sparse.random_array((300, 5_000), density=0.02, rng=0, format="csr"))
     rows = np.r_[0:60, 0]  # With a copy.
 
-    predict = ESTIMATORS["logistic"](Training(Pool(X).memory, rows, rows % 3, seed=0))
+    predict = ESTIMATORS["logistic"](TrainingSet(Pool(X).memory, rows, rows % 3, seed=0))
 
     exact = LogisticRegression(C=20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
     assert predict(np.arange(300)) == pytest.approx(exact, abs=0.02)
@@ -132,7 +132,7 @@ def test_logistic_on_far_more_columns_than_labels_is_the_same_model():
 def test_knn_gives_a_tied_vote_to_the_lower_row_whatever_order_the_labels_came_in():
     memory, classes = Pool(np.ones((30, 2))).memory, np.arange(20) // 10
     for rows in (np.arange(8, 20), np.arange(20)):
-        predict = ESTIMATORS["knn"](Training(memory, rows, classes[rows], seed=0))
+        predict = ESTIMATORS["knn"](TrainingSet(memory, rows, classes[rows], seed=0))
         probabilities = predict(np.array([25]))
 
     assert probabilities.tolist() == [[1, 0]]

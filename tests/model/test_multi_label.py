@@ -8,10 +8,10 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from ranked_batch import ESTIMATORS, fit_uncertainty, predict, rank, simulate
 from ranked_batch.answers import no_and_yes
-from ranked_batch.scores.confidence import small_margin
-from ranked_batch.scores.open_choice import open_choice
-from ranked_batch.sigmoids import fit_sigmoids, sigmoid
+from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.simulation import multi_label_metrics
+from ranked_batch.uncertainties.confidence import small_margin
+from ranked_batch.uncertainties.open_choice import open_choice
 
 pytestmark = pytest.mark.filterwarnings("error")
 

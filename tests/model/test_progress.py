@@ -7,7 +7,7 @@ import pytest
 from scipy.special import expit
 
 from ranked_batch import Pool, predict, rank
-from ranked_batch.progress.advice import assess
+from ranked_batch.progress.assessment import assess
 from ranked_batch.progress.curve import estimate_accuracy
 from ranked_batch.progress.history import History, Trial
 from ranked_batch.progress.random_share import with_random_share

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 from ranked_batch import rank
-from ranked_batch.scores import base, expected_error
+from ranked_batch.uncertainties import base, expected_error
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from ranked_batch import SIMILARITIES, cold_start, cores, greedy, nearest, rank
-from ranked_batch.spaces import by_column, euclidean
+from ranked_batch import SIMILARITIES, cores, rank
+from ranked_batch.spaces import by_column, euclidean, nearest
+from ranked_batch.strategies import cold_start, greedy
 
 TIE = 1e-5
 

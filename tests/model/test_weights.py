@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ranked_batch import ESTIMATORS, predict, rank
-from ranked_batch.kernel_ridge import RIDGE, left_out_predictions
+from ranked_batch.estimators.kernel_ridge import RIDGE, left_out_predictions
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from tests.support.crowds import features_of
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranked_batch.advice.contest import Choice
+from ranked_batch.advice.contest import Recommendation
 from ranked_batch.advice.run import Advice
 from ranked_batch.arrays import Rows
 from ranked_batch.checks import UNLABELLED
@@ -82,7 +82,7 @@ class AdviceReport:
         return f"Against random numbers, the estimator {estimator} and the similarity {similarity}."
 
 
-def standing(name: str, choice: Choice, quality: str) -> str:
+def standing(name: str, choice: Recommendation, quality: str) -> str:
     if name in choice.weak:
         return f"ruled out: low {quality}"
     return "recommended" if name == choice.name else "tied" if name in choice.tied else ""
@@ -94,7 +94,7 @@ def _effect(gain: Interval) -> str:
     return f"{'gains' if gain.mean > 0 else 'loses'} {100 * abs(gain.mean):.1f} points"
 
 
-def _recommendation(what: str, choice: Choice) -> str:
+def _recommendation(what: str, choice: Recommendation) -> str:
     ties = f" (tied with {_listed(choice.tied)})" if choice.tied else ""
     return f"{what}: {choice.name}{ties}"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.estimators.base import Estimator, Training
+from ranked_batch.estimators.base import Estimator, TrainingSet
 from ranked_batch.memory import Memory
 
 BINS = 10
@@ -68,7 +68,7 @@ def hold_out(
             seen, classes = np.unique(truth[known], return_inverse=True)
             probabilities: Floats = np.ones((len(unknown), 1))
             if len(seen) > 1:
-                probabilities = estimator(Training(memory, known, classes, seed))(unknown)
+                probabilities = estimator(TrainingSet(memory, known, classes, seed))(unknown)
             predicted[repeat, unknown] = seen[probabilities.argmax(axis=1)]
             confidence[repeat, unknown] = probabilities.max(axis=1)
     return HeldOut(predicted, confidence, truth)

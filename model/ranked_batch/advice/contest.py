@@ -51,14 +51,14 @@ class Contest:
         return bool(is_sure and self.scores[first] - self.scores[second] > by)
 
 
-class Choice(NamedTuple):
+class Recommendation(NamedTuple):
     name: str
     tied: list[str]  # Not clearly behind it.
     weak: list[str]  # Ruled out, as clearly worse than the best in quality.
     overruled: list[str]  # The weak ones that the criterion alone puts ahead of it.
 
 
-def choose(criterion: Contest, quality: Contest, negligible: float) -> Choice:
+def choose(criterion: Contest, quality: Contest, negligible: float) -> Recommendation:
     """The best by the criterion, of those that are not clearly worse in quality than another.
 
     Both of the thesis's criteria can be won by being useless. Always answering the class shares
@@ -68,4 +68,4 @@ def choose(criterion: Contest, quality: Contest, negligible: float) -> Choice:
     weak = [name for name in order if quality.beats(best, name, WEAKNESS * quality.scores[best])]
     first, *others = (name for name in order if name not in weak)
     tied = [name for name in others if not criterion.beats(first, name, negligible)]
-    return Choice(first, tied, weak, order[: order.index(first)])
+    return Recommendation(first, tied, weak, order[: order.index(first)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranked_batch.advice.calibration import HeldOut, Reliability
-from ranked_batch.advice.contest import Choice, Contest, choose
+from ranked_batch.advice.contest import Contest, Recommendation, choose
 from ranked_batch.arrays import Rows
 from ranked_batch.simulation.metrics import accuracy, macro_f1
 
@@ -18,7 +18,7 @@ NEGLIGIBLE_ACCURACY = 0.03
 class EstimatorAdvice:
     """The dictionaries hold every estimator, the best calibrated first."""
 
-    choice: Choice
+    choice: Recommendation
     reliability: dict[str, Reliability]
     accuracy: dict[str, float]
     macro_f1: dict[str, float]

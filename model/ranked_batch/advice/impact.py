@@ -10,7 +10,7 @@ from ranked_batch.advice.factorial import LEVELS, Shares, cell_options, effects,
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.simulation.comparison import BASELINE
 from ranked_batch.simulation.knn_judge import knn_judge
-from ranked_batch.simulation.parallel import Progress
+from ranked_batch.simulation.parallel import ProgressCallback
 from ranked_batch.simulation.plan import Plan
 from ranked_batch.simulation.run import simulate
 from ranked_batch.simulation.statistics import Interval, area, mean_interval
@@ -51,7 +51,7 @@ def measure_impact(
     similarity: str,
     seed: int,
     workers: int | None,
-    progress: Progress | None,
+    progress: ProgressCallback | None,
 ) -> Impact:
     rows = pool_rows(X)
     chosen = {"strategy": "ranked-batch", "estimator": estimator, "similarity": similarity}

@@ -16,7 +16,7 @@ from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import one_core
-from ranked_batch.simulation.parallel import Progress
+from ranked_batch.simulation.parallel import ProgressCallback
 from ranked_batch.simulation.plan import make_plan
 from ranked_batch.spaces import SIMILARITIES
 
@@ -47,7 +47,7 @@ def advise(
     *,
     seed: int = 0,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Advice:
     """Recommend an estimator and a similarity for `rank`, and measure how much each matters.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ranked_batch.advice.average_precision import signal_to_noise
-from ranked_batch.advice.contest import Choice, Contest, choose
+from ranked_batch.advice.contest import Contest, Recommendation, choose
 from ranked_batch.arrays import Floats
 
 NEGLIGIBLE_RATIO = 0.02
@@ -15,7 +15,7 @@ NEGLIGIBLE_RATIO = 0.02
 class SimilarityAdvice:
     """The dictionaries hold every similarity, the highest AP-SNR first."""
 
-    choice: Choice
+    choice: Recommendation
     ap_snr: dict[str, float]
     mean_average_precision: dict[str, float]
 

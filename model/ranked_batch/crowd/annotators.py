@@ -7,7 +7,7 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, as_shares, row_dots
 from ranked_batch.crowd.counting import blend, tally
-from ranked_batch.crowd.question import SKILL_PRIOR, Marks, Question
+from ranked_batch.crowd.question import SKILL_PRIOR, Grades, VotedQuestion
 from ranked_batch.crowd.votes import Votes
 
 # At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.
@@ -39,15 +39,15 @@ class Annotator(NamedTuple):
 
 
 def describe_annotators(
-    votes: Votes, question: Question, labels: list[Any]
+    votes: Votes, question: VotedQuestion, labels: list[Any]
 ) -> dict[Any, Annotator]:
     counts = np.bincount(votes.workers)
     checked = np.bincount(votes.workers, votes.is_checked).astype(int)
-    marks = question.marks()
-    luck = np.bincount(votes.workers, marks.luck) / counts
+    grades = question.grades()
+    luck = np.bincount(votes.workers, grades.luck) / counts
     accuracies = luck[:, None] + SKILLS * np.where(SKILLS < 0, luck[:, None], 1 - luck[:, None])
     # Before any vote, every accuracy is as likely as any other.
-    chances = as_shares(_likelihoods(votes, marks, luck) * np.gradient(accuracies, axis=1))
+    chances = as_shares(_likelihoods(votes, grades, luck) * np.gradient(accuracies, axis=1))
     is_spammer = question.guessers()
     if is_spammer is None:
         line = spam_line(chances @ SKILLS, checked)
@@ -77,9 +77,9 @@ def spam_line(skills: Floats, checks: Any) -> float:
     return float(SPAM_SKILL * good) if good > LEAST_GOOD else 0.0
 
 
-def _likelihoods(votes: Votes, marks: Marks, luck: Floats) -> Floats:
+def _likelihoods(votes: Votes, grades: Grades, luck: Floats) -> Floats:
     """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
-    workers, right = votes.workers[marks.is_counted], marks.right[marks.is_counted]
+    workers, right = votes.workers[grades.is_counted], grades.right[grades.is_counted]
     by_worker = tally(workers, np.arange(len(workers)), (len(luck), len(workers)))
     usual = blend(right.sum(), np.asarray(len(right)), 0.5, 1)
     record = blend(by_worker @ right, by_worker.sum(axis=1), usual, SKILL_PRIOR)[workers]

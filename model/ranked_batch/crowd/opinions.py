@@ -8,11 +8,10 @@ from scipy.optimize import minimize_scalar
 
 from ranked_batch.arrays import Floats, Rows, sample_rows, smallest
 from ranked_batch.checks import is_share
-from ranked_batch.crowd.question import Question
+from ranked_batch.crowd.question import VotedQuestion
 from ranked_batch.crowd.votes import Votes
-from ranked_batch.kernel_ridge import left_out_predictions
+from ranked_batch.estimators.kernel_ridge import left_out_predictions
 from ranked_batch.memory import Memory
-from ranked_batch.spaces.damped import damped_space
 
 Opinions = Mapping[Any, Mapping[Any, float]]
 
@@ -29,7 +28,7 @@ def learnt_scores(memory: Memory, rows: Rows, table: Floats) -> Floats:
     tasks = np.flatnonzero(rows >= 0)
     if len(tasks) >= FEWEST_TASKS:
         scores[tasks] = left_out_predictions(
-            damped_space(memory), rows[tasks], table[tasks], sharpness=SHARPNESS
+            memory.damped_space(), rows[tasks], table[tasks], sharpness=SHARPNESS
         )
     return scores
 
@@ -69,7 +68,7 @@ def as_mapping(votes: Votes, table: Floats, tasks: Rows) -> dict[Any, dict[Any, 
     return opinions
 
 
-def best_scale(question: Question, scores: Floats, care: float = 0) -> tuple[float, float]:
+def best_scale(question: VotedQuestion, scores: Floats, care: float = 0) -> tuple[float, float]:
     """The scale at which the scores predict the votes best, and the log likelihood there.
 
     It is near zero if they do not predict them at all.

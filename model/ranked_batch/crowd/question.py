@@ -23,7 +23,7 @@ class Verdicts(NamedTuple):
     doubts: Floats
 
 
-class Marks(NamedTuple):
+class Grades(NamedTuple):
     """What the votes show of their workers. Each array has an entry for each vote."""
 
     is_counted: Any  # Whether its worker is judged by it.
@@ -31,7 +31,7 @@ class Marks(NamedTuple):
     luck: Floats  # The chance that its answer would be right on any other task.
 
 
-class Question(Protocol):
+class VotedQuestion(Protocol):
     """Votes on one question, and what has been inferred from them so far.
 
     A "table" has a row for each task and a column for each class. "Scores" are a model's table of
@@ -52,7 +52,7 @@ class Question(Protocol):
     def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
         """The log likelihood of these tasks' votes, as a function of the scores' scale."""
 
-    def with_model(self, scores: Floats) -> "Question":
+    def with_model(self, scores: Floats) -> "VotedQuestion":
         """The same question, inferred again with the model's scores as further evidence."""
 
     def verdicts(self) -> Verdicts:
@@ -61,7 +61,7 @@ class Question(Protocol):
     def doubts(self, scores: Floats, care: float) -> Floats:
         """For each task whose votes agree, the chance that they are wrong."""
 
-    def marks(self) -> Marks:
+    def grades(self) -> Grades:
         """The evidence on each worker's accuracy."""
 
     def guessers(self) -> Any:

@@ -9,7 +9,7 @@ from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.agreement import krippendorff_alpha
 from ranked_batch.crowd.annotators import Annotator, describe_annotators
 from ranked_batch.crowd.opinions import as_mapping
-from ranked_batch.crowd.question import Question, Verdicts
+from ranked_batch.crowd.question import Verdicts, VotedQuestion
 from ranked_batch.crowd.suspects import find_suspects
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 from ranked_batch.process_settings import one_core
@@ -44,7 +44,7 @@ class Consensus:
         self,
         votes: Votes,
         verdicts: Verdicts,
-        question: Question | None = None,
+        question: VotedQuestion | None = None,
         model: ModelView | None = None,
     ) -> None:
         self.votes = votes

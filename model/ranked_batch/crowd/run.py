@@ -10,7 +10,7 @@ from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.checks import check_rows
 from ranked_batch.crowd.accepted import ConsensusWithAccepted
 from ranked_batch.crowd.opinions import Opinions, best_scale, given_table, learnt_scores
-from ranked_batch.crowd.question import USUAL_SKILL, Question, Verdicts
+from ranked_batch.crowd.question import USUAL_SKILL, Verdicts, VotedQuestion
 from ranked_batch.crowd.result import Consensus, ModelView
 from ranked_batch.crowd.sets.question import MultipleChoice
 from ranked_batch.crowd.single.question import SingleChoice
@@ -86,7 +86,9 @@ def _consensus(
 
     model = None
     with one_core():
-        question: Question = MultipleChoice(votes) if votes.is_multi_label else SingleChoice(votes)
+        question: VotedQuestion = (
+            MultipleChoice(votes) if votes.is_multi_label else SingleChoice(votes)
+        )
         if has_model:
             table = question.table()
             shares = (table.sum(axis=0) + 0.5) / (len(table) + 1)

@@ -11,9 +11,9 @@ import numpy as np
 
 from ranked_batch.arrays import Floats
 from ranked_batch.crowd.opinions import best_scale
-from ranked_batch.crowd.question import Question
+from ranked_batch.crowd.question import VotedQuestion
 
-# How much more careful than inferred the workers may be; see `Question`. Nobody is taken to be
+# How much more careful than inferred the workers may be; see `VotedQuestion`. Nobody is taken to be
 # perfect, or a few blatant mistakes would pass for the model's.
 CARES = (-0.3, -0.15, -0.07, 0, 0.3, 0.5, 0.7, 0.8)
 # These two were chosen on simulated annotators of real texts, so that true labels
@@ -22,7 +22,7 @@ WORSE_FIT = 1.0  # The loss in log likelihood that the votes still allow.
 LIKELY_WRONG = 0.7  # The chance of being wrong from which a label is suspect.
 
 
-def find_suspects(question: Question, scores: Floats) -> Any:
+def find_suspects(question: VotedQuestion, scores: Floats) -> Any:
     """For each task whose votes agree, whether they are likely wrong. `scores` have any scale."""
     best_fit, allowed = -np.inf, (0.0, 0.0)
     for care in CARES:

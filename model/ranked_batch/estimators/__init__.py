@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from scipy import sparse
 from sklearn.base import BaseEstimator, is_classifier
 
-from ranked_batch.arrays import Matrix
+from ranked_batch.arrays import is_text_like
 from ranked_batch.checks import look_up
-from ranked_batch.estimators.base import Estimator, Predict, Training
+from ranked_batch.estimators.base import Estimator, Predict, TrainingSet
 from ranked_batch.estimators.gaussian_nb import gaussian_nb
 from ranked_batch.estimators.knn import knn
 from ranked_batch.estimators.logistic import logistic
@@ -25,16 +24,10 @@ ESTIMATORS: dict[str, Estimator] = {
     "trees": trees,
 }
 
-TEXT_LIKE_COLUMNS = 200
 
-
-def suited_to_features(training: Training) -> Predict:
+def suited_to_features(training: TrainingSet) -> Predict:
     """Logistic regression for what looks like text, trees for what looks like a table."""
     return logistic(training) if is_text_like(training.memory.X) else trees(training)
-
-
-def is_text_like(X: Matrix) -> bool:
-    return bool(sparse.issparse(X) or X.shape[1] >= TEXT_LIKE_COLUMNS)
 
 
 def find_estimator(estimator: Any, *, automatic: Estimator) -> Estimator:

@@ -23,7 +23,7 @@ Predict = Callable[[Rows], Floats]
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingSet:
     """The labelled rows and their classes, which are numbered from 0 and are at least two.
 
     Multi-label `classes` are a 0/1 matrix.
@@ -69,29 +69,29 @@ class Training:
         return lambda rows: _probabilities(classifier, features_of(rows))
 
 
-Estimator = Callable[[Training], Predict]
+Estimator = Callable[[TrainingSet], Predict]
 
 
 def training_from(
     memory: Memory, labels: Rows, weights: Floats | None, seed: int
-) -> Training | None:
+) -> TrainingSet | None:
     """None until two different answers have been seen."""
     rows = np.flatnonzero(has_label(labels))
     if not len(rows) or not (answers := read_answers(labels[rows])).vary:
         return None
-    return Training(memory, rows, answers.classes, seed, weights)
+    return TrainingSet(memory, rows, answers.classes, seed, weights)
 
 
 def class_by_class(estimator: Estimator) -> Estimator:
     """Lets a single-label estimator take multi-label answers, by one fit for each class."""
 
-    def fit_one(training: Training, marks: Rows) -> Predict:
+    def fit_one(training: TrainingSet, marks: Rows) -> Predict:
         if marks.min() == marks.max():  # A committee's sample can miss a class.
             return lambda rows: no_and_yes(np.full(len(rows), float(marks[0])))
         return fit_estimator(estimator, replace(training, classes=marks.astype(np.intp)))
 
     @wraps(estimator)
-    def fit(training: Training) -> Predict:
+    def fit(training: TrainingSet) -> Predict:
         if not training.is_multi_label:
             return estimator(training)
         fitted = [fit_one(training, marks) for marks in training.classes.T]
@@ -100,7 +100,7 @@ def class_by_class(estimator: Estimator) -> Estimator:
     return fit
 
 
-def fit_estimator(estimator: Estimator, training: Training) -> Predict:
+def fit_estimator(estimator: Estimator, training: TrainingSet) -> Predict:
     fitted = estimator(training)
 
     def predict(rows: Rows) -> Floats:

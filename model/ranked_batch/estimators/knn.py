@@ -4,11 +4,11 @@ import numpy as np
 
 from ranked_batch.answers import no_and_yes
 from ranked_batch.arrays import Floats, Rows, as_shares
-from ranked_batch.estimators.base import Predict, Training
+from ranked_batch.estimators.base import Predict, TrainingSet
 from ranked_batch.estimators.voters import recall_voters
 
 
-def knn(training: Training) -> Predict:
+def knn(training: TrainingSet) -> Predict:
     voters = recall_voters(training)
     place_of = np.zeros(len(training.memory), np.intp)
     place_of[training.rows] = np.arange(len(training.rows))

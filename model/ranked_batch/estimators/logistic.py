@@ -8,9 +8,9 @@ from sklearn.linear_model import LogisticRegression
 
 from ranked_batch.answers import no_and_yes
 from ranked_batch.arrays import Floats, Matrix, products
-from ranked_batch.estimators.base import Predict, Training, softmax_of
+from ranked_batch.estimators.base import Predict, TrainingSet, softmax_of
+from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.process_settings import QUIET_FIT
-from ranked_batch.sigmoids import fit_sigmoids, sigmoid
 
 C = 20
 MOST_ROWS_FOR_SPAN = 2_500
@@ -29,12 +29,12 @@ class Linear:
         return no_and_yes(sigmoid(logits)) if self.is_multi_label else softmax_of(logits)
 
 
-def logistic(training: Training) -> Predict:
+def logistic(training: TrainingSet) -> Predict:
     linear = fit_linear(training)
     return lambda rows: linear.probabilities(training.points(rows))
 
 
-def fit_linear(training: Training) -> Linear:
+def fit_linear(training: TrainingSet) -> Linear:
     labelled = training.points(training.rows)
     rows, columns = labelled.shape
     is_wide = rows <= MOST_ROWS_FOR_SPAN and columns >= max(1_000, COLUMNS_PER_ROW_FOR_SPAN * rows)
@@ -43,7 +43,7 @@ def fit_linear(training: Training) -> Linear:
     return Linear(weights, intercepts.astype(np.float32), training.is_multi_label)
 
 
-def _fit(points: Matrix, training: Training) -> tuple[Floats, Floats]:
+def _fit(points: Matrix, training: TrainingSet) -> tuple[Floats, Floats]:
     if training.is_multi_label:
         return fit_sigmoids(points, training.classes, training.weights, C=C)
     with QUIET_FIT:
@@ -51,7 +51,7 @@ def _fit(points: Matrix, training: Training) -> tuple[Floats, Floats]:
     return model.coef_.T, model.intercept_
 
 
-def _fit_in_span(points: Matrix, training: Training) -> tuple[Floats, Floats]:
+def _fit_in_span(points: Matrix, training: TrainingSet) -> tuple[Floats, Floats]:
     """The same model from far fewer unknowns: its weights are sums of the labelled rows."""
     points = points.astype(np.float64)
     inner = products(points, points)

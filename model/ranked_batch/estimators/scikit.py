@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils import all_estimators
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.estimators.base import Estimator, Predict, Training, class_by_class
+from ranked_batch.estimators.base import Estimator, Predict, TrainingSet, class_by_class
 
 
 class EstimatorError(ValueError):
@@ -37,12 +37,12 @@ def classifier_named(name: str) -> BaseEstimator | None:
         ) from None
 
 
-def _fit(classifier: BaseEstimator, training: Training) -> Predict:
+def _fit(classifier: BaseEstimator, training: TrainingSet) -> Predict:
     # Wrapped this late because a simulation pickles its estimators.
     return class_by_class(partial(_fit_clone, classifier))(training)
 
 
-def _fit_clone(classifier: BaseEstimator, training: Training) -> Predict:
+def _fit_clone(classifier: BaseEstimator, training: TrainingSet) -> Predict:
     seeds = {
         name: training.seed
         for name, value in classifier.get_params().items()

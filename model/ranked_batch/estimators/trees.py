@@ -6,21 +6,21 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
 
 from ranked_batch.answers import no_and_yes
-from ranked_batch.estimators.base import Predict, Training
+from ranked_batch.estimators.base import Predict, TrainingSet
 from ranked_batch.process_settings import QUIET_FIT
 
 MOST_LEAVES_BY_CLASSES = 1_000_000  # Each node holds a number for each class: 1 GB in all.
 LEAST_LEAF_WEIGHT = 0.5
 
 
-def trees(training: Training) -> Predict:
+def trees(training: TrainingSet) -> Predict:
     forest = grow_forest(training)
     if training.is_multi_label:
         return lambda rows: no_and_yes(forest.predict(training.points(rows)).clip(0, 1))
     return lambda rows: np.asarray(forest.predict_proba(training.points(rows)))
 
 
-def grow_forest(training: Training) -> Any:
+def grow_forest(training: TrainingSet) -> Any:
     is_multi_label = training.is_multi_label
     classes = training.classes.shape[1] if is_multi_label else int(training.classes.max()) + 1
     leaves = max(2, MOST_LEAVES_BY_CLASSES // classes)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ranked_batch.arrays import Rows, blocks
-from ranked_batch.estimators.base import Training
+from ranked_batch.estimators.base import TrainingSet
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
 VOTERS = 10
@@ -57,7 +57,7 @@ class Voters:
         return keys
 
 
-def recall_voters(training: Training) -> Voters:
+def recall_voters(training: TrainingSet) -> Voters:
     """Goes on from the last fit to this pool, if labels were only added since."""
     memory, rows = training.memory, training.rows
     last: list[Voters] = memory.once(Voters, list)

@@ -5,14 +5,13 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.pool import Pool
 from ranked_batch.process_settings import one_core
-from ranked_batch.spaces.damped import damped_space
 
 SAMPLE = 4_000
 
 
 def reach(pool: Pool, labelled: Rows, rows: Rows) -> Floats:
     """The share of the unlabelled rows that is nearer to each than to the others or any label."""
-    memory, space = pool.memory, damped_space(pool.memory)
+    memory, space = pool.memory, pool.memory.damped_space()
     shuffled = memory.shuffled(seed=0)
     sample = shuffled[~np.isin(shuffled, labelled)][:SAMPLE]
     if not (len(sample) and len(rows)):

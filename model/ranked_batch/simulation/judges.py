@@ -9,7 +9,7 @@ import numpy as np
 from ranked_batch.answers import read_answers
 from ranked_batch.arrays import Matrix, Rows, stacked
 from ranked_batch.estimators import find_estimator, suited_to_features
-from ranked_batch.estimators.base import Estimator, Training
+from ranked_batch.estimators.base import Estimator, TrainingSet
 from ranked_batch.pool import Pool
 
 # (X_ordered, y_ordered, X_test, sizes, seed) -> class numbers of shape (len(sizes), test rows)
@@ -39,7 +39,7 @@ def _likeliest_classes(
     for point, size in enumerate(sizes):
         answers = read_answers(y_ordered[:size])
         if answers.vary:
-            predict = estimator(Training(memory, np.arange(size), answers.classes, seed))
+            predict = estimator(TrainingSet(memory, np.arange(size), answers.classes, seed))
             predictions[point] = answers.to_labels(predict(test_rows).argmax(axis=-1))
         else:
             predictions[point] = y_ordered[0]

@@ -9,7 +9,7 @@ from ranked_batch.process_settings import one_core
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-Progress = Callable[[int, int], object]  # Called with the jobs done and the jobs in all.
+ProgressCallback = Callable[[int, int], object]  # Called with the jobs done and the jobs in all.
 
 
 def parallel_map(
@@ -17,7 +17,7 @@ def parallel_map(
     jobs: Sequence[Job],
     *,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> list[Result]:
     """`work(job)` for each job, in order. `workers` counts processes; None is all cores."""
     report = progress or (lambda done, total: None)

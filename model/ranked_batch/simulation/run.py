@@ -14,7 +14,7 @@ from ranked_batch.pool import Pool
 from ranked_batch.simulation import metrics, multi_label_metrics
 from ranked_batch.simulation.comparison import BASELINE, Comparison, compare
 from ranked_batch.simulation.judges import Judge, find_judge
-from ranked_batch.simulation.parallel import Progress, parallel_map
+from ranked_batch.simulation.parallel import ProgressCallback, parallel_map
 from ranked_batch.simulation.plan import SPLITS, Plan, make_plan
 from ranked_batch.simulation.replay import replay
 from ranked_batch.simulation.statistics import LEVEL, area, holm, paired_test
@@ -80,7 +80,7 @@ def simulate(
     points: int | None = None,
     seed: int = 0,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Simulation:
     """Label X again in each method's order and in a random one, and see how fast a model learns.
 

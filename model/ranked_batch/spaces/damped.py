@@ -2,28 +2,22 @@
 
 import numpy as np
 
-from ranked_batch.arrays import dense, sample_rows
+from ranked_batch.arrays import TEXT_LIKE_COLUMNS, dense, sample_rows
 from ranked_batch.cores import by_blocks
-from ranked_batch.estimators import TEXT_LIKE_COLUMNS
-from ranked_batch.memory import Memory
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
 COVARIANCE_SAMPLE = 5_000
 
 
-def damped_space(memory: Memory) -> SquaredEuclidean:
-    return memory.once(damped_space, lambda: _damped_if_table(memory))
+def damped_if_table(space: SquaredEuclidean, columns: int) -> SquaredEuclidean:
+    """Shrink a table's strongest directions; return the space of text vectors as it is.
 
-
-def _damped_if_table(memory: Memory) -> SquaredEuclidean:
-    """A table's columns often repeat each other, and the distance would count that many times.
-
-    So its strongest directions are damped. In unit vectors they are the topics, and stay.
+    A table's columns often repeat each other, and the distance would count that many times.
+    In unit vectors the strongest directions are the topics, and must stay.
     """
-    space = memory.space(SquaredEuclidean)
-    if space.holds_directions or memory.X.shape[1] >= TEXT_LIKE_COLUMNS:
+    if space.holds_directions or columns >= TEXT_LIKE_COLUMNS:
         return space
-    sample = dense(space.points(sample_rows(len(memory), COVARIANCE_SAMPLE, seed=0)))
+    sample = dense(space.points(sample_rows(len(space), COVARIANCE_SAMPLE, seed=0)))
     deviations = sample - sample.mean(axis=0, dtype=np.float64)
     variances, directions = np.linalg.eigh(deviations.T @ deviations)
     if not variances.sum() > 0:
@@ -32,6 +26,6 @@ def _damped_if_table(memory: Memory) -> SquaredEuclidean:
     damping = directions / np.sqrt(1 + variances / typical)
     return SquaredEuclidean(
         by_blocks(
-            lambda rows: (space.points(rows) @ damping).astype(sample.dtype), np.arange(len(memory))
+            lambda rows: (space.points(rows) @ damping).astype(sample.dtype), np.arange(len(space))
         )
     )

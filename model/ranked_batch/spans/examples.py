@@ -16,7 +16,7 @@ MOST_TARGETS = 240_000  # Tokens times columns, which is what a fit's time follo
 FEWEST_TOKENS, MOST_TOKENS = 3_000, 30_000
 
 
-class Examples(NamedTuple):
+class TokenExamples(NamedTuple):
     features: NDArray[np.uint32]
     targets: Marks
     weights: Floats
@@ -25,7 +25,7 @@ class Examples(NamedTuple):
 
 def make_examples(
     texts: list[Tokens], answers: Sequence[Sequence[Span]], weights: Floats
-) -> Examples | None:
+) -> TokenExamples | None:
     """None if no span touches a token. A token that a span only cuts through counts as inside."""
     lengths = [len(text.starts) for text in texts]
     runs = [
@@ -52,7 +52,7 @@ def make_examples(
     for (first, second, stop), (_, _, label) in zip(bounds, runs, strict=True):
         targets[first:stop, columns[label]] = targets[second:stop, CONTINUES] = 1
     trust = (np.repeat(weights, lengths) * stands_for)[places]
-    return Examples(hashed_features(texts, places), targets, trust, labels)
+    return TokenExamples(hashed_features(texts, places), targets, trust, labels)
 
 
 def _sample(is_inside: NDArray[np.bool_], most: int) -> Floats:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, as_shares
-from ranked_batch.scores.confidence import small_margin
 from ranked_batch.spans.examples import CONTINUES, FIRST_LABEL, INSIDE, Span
 from ranked_batch.spans.tokens import Tokens
+from ranked_batch.uncertainties.confidence import small_margin
 
 THRESHOLD = 0.2  # Below a half, as a model with few labels misses far more than it invents.
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Matrix, union
-from ranked_batch.sigmoids import fit_sigmoids, sigmoid
-from ranked_batch.spans.examples import Examples
+from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
+from ranked_batch.spans.examples import TokenExamples
 from ranked_batch.spans.tokens import HASH_BITS, Tokens, hashed_features
 
 C = 3
@@ -14,7 +14,7 @@ MOST_STEPS = 20
 
 
 class Tagger:
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: TokenExamples) -> None:
         seen = union(2**HASH_BITS, examples.features.astype(np.intp))
         # Features that no example has share the last column, whose coefficients stay at zero.
         self.columns = np.full(2**HASH_BITS, len(seen), np.int32)

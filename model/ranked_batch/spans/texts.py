@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ranked_batch import checks
 from ranked_batch.arrays import Floats, Rows, blocks
 from ranked_batch.process_settings import one_core
-from ranked_batch.spans.examples import Examples, Span, make_examples
+from ranked_batch.spans.examples import Span, TokenExamples, make_examples
 from ranked_batch.spans.reading import read_spans, text_uncertainties
 from ranked_batch.spans.tagger import Tagger
 from ranked_batch.spans.tokens import Tokens, tokenise
@@ -66,7 +66,7 @@ class Texts:
 class SpanModel:
     """What `Texts.fit` learnt. Threads may share it."""
 
-    def __init__(self, texts: Texts, examples: Examples) -> None:
+    def __init__(self, texts: Texts, examples: TokenExamples) -> None:
         self._texts, self.labels = texts, examples.labels
         with one_core():
             self.tagger = Tagger(examples)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ranked_batch.alpha import Alpha, unlabelled_share
-from ranked_batch.cold_start import ColdStart, no_opening
 from ranked_batch.estimators import suited_to_features
 from ranked_batch.estimators.base import Estimator
-from ranked_batch.greedy import Picks
 from ranked_batch.memory import Memory
-from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
+from ranked_batch.strategies.alpha import Alpha, unlabelled_share
+from ranked_batch.strategies.cold_start import ColdStart, no_opening
+from ranked_batch.strategies.greedy import Picks
+from ranked_batch.strategies.request import Request
 
 
 def prepare_nothing(memory: Memory, similarity: SpaceType, seed: int) -> None:

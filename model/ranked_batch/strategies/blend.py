@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf
-from ranked_batch.nearest import Nearest
-from ranked_batch.request import Request
+from ranked_batch.spaces.nearest import Nearest
+from ranked_batch.strategies.request import Request
 
 ROUNDING = 1e-6
 

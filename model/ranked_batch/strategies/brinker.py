@@ -9,14 +9,14 @@ from functools import partial
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from ranked_batch.alpha import fixed
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.cores import by_blocks
-from ranked_batch.greedy import TIE, Picks, greedy_picks
 from ranked_batch.process_settings import QUIET_FIT
-from ranked_batch.request import Request
+from ranked_batch.strategies.alpha import fixed
 from ranked_batch.strategies.base import Strategy, prepare_similarity
 from ranked_batch.strategies.blend import DistanceAndUncertainty
+from ranked_batch.strategies.greedy import TIE, Picks, greedy_picks
+from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request) -> Picks:

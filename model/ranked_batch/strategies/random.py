@@ -1,8 +1,8 @@
 """`random`: the baseline. One seed gives one order, whatever is labelled meanwhile."""
 
-from ranked_batch.greedy import Picks
-from ranked_batch.request import Request
 from ranked_batch.strategies.base import Strategy
+from ranked_batch.strategies.greedy import Picks
+from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request) -> Picks:

@@ -1,11 +1,11 @@
 """`ranked-batch`: Cardoso, Ranked Batch-Mode Active Learning (2012), algorithms 1 and 5 to 7."""
 
-from ranked_batch.cold_start import most_central
 from ranked_batch.estimators.knn import knn
-from ranked_batch.greedy import TIE, Picks, greedy_picks
-from ranked_batch.request import Request
 from ranked_batch.strategies.base import Strategy, prepare_similarity
 from ranked_batch.strategies.blend import DistanceAndUncertainty
+from ranked_batch.strategies.cold_start import most_central
+from ranked_batch.strategies.greedy import TIE, Picks, greedy_picks
+from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request) -> Picks:

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from ranked_batch.greedy import Picks
-from ranked_batch.request import Request
 from ranked_batch.strategies.base import Strategy
+from ranked_batch.strategies.greedy import Picks
+from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request, *, is_reversed: bool) -> Picks:

@@ -15,7 +15,7 @@ from label_ranker.reports.advice_picture import draw_reliability
 from label_ranker.reports.advice_report import AdviceReport
 from label_ranker.reports.advice_text import advice_lines
 from ranked_batch import ESTIMATORS, SIMILARITIES, advise
-from ranked_batch.advice.contest import Choice
+from ranked_batch.advice.contest import Recommendation
 from ranked_batch.simulation.statistics import Interval
 from tests.support.examples import texts
 
@@ -110,7 +110,7 @@ def test_ties_and_every_doubt_about_the_choice_are_spelt_out(advice):
     said = text(
         advice,
         estimators={
-            "choice": Choice("knn", ["gaussian-nb"], ["rocchio"], ["rocchio"]),
+            "choice": Recommendation("knn", ["gaussian-nb"], ["rocchio"], ["rocchio"]),
             "macro_f1": scores,
             "accuracy": scores,
             "more_accurate": ["gaussian-nb"],

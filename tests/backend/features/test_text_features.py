@@ -15,8 +15,7 @@ from label_ranker.features.texts.encoders import Encoders
 from label_ranker.features.texts.terms import count_letter_groups, count_words, packed, unpacked
 from label_ranker.options.table import Options
 from ranked_batch import rank
-from ranked_batch.arrays import dense
-from ranked_batch.estimators import TEXT_LIKE_COLUMNS
+from ranked_batch.arrays import TEXT_LIKE_COLUMNS, dense
 from ranked_batch.process_settings import one_core
 from tests.support.examples import texts
 from tests.support.stored import features_of, task

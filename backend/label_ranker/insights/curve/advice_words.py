@@ -1,7 +1,7 @@
 """Puts in words why one question gets its advice, or has no accuracy figure."""
 
 from label_ranker.insights.curve.random_sample import RandomSample
-from ranked_batch.progress.advice import MOST_CHANGED, Progress
+from ranked_batch.progress.assessment import MOST_CHANGED, Assessment
 
 _FEWEST_EARLY_LABELS_NAMED = 10
 # A run of labels that should have held this many random tasks did not come through our order.
@@ -13,7 +13,7 @@ _BY_SKILL = {
 }
 
 
-def advice_reason(progress: Progress, target: float | None) -> str:
+def advice_reason(progress: Assessment, target: float | None) -> str:
     stability = progress.stability
     if progress.verdict == "target met":
         least = progress.curve[-1].low

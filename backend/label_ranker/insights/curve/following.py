@@ -16,7 +16,7 @@ from label_ranker.labelling.questions import Question
 from label_ranker.learning.learner import Ranker
 from label_ranker.learning.snapshot import Work
 from label_ranker.store.tables import Project
-from ranked_batch.progress.advice import Progress, assess
+from ranked_batch.progress.assessment import Assessment, assess
 from ranked_batch.progress.curve import Drift
 from ranked_batch.progress.history import STOP_SET, History, Snapshot, Stability, Trial
 from ranked_batch.progress.shortfall import labels_to_first_estimate
@@ -183,7 +183,7 @@ class _Question:
             has_changed |= bool(self.history.crossed)
         return has_changed
 
-    def progress(self) -> Progress:
+    def progress(self) -> Assessment:
         return assess(self.history, self.labels, self._target, self._not_asked, self._drift)
 
     def lack_of_model(self) -> str | None:

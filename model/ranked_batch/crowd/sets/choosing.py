@@ -6,26 +6,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, smallest
-from ranked_batch.crowd.sets.inference import Inference
-from ranked_batch.crowd.sets.layout import Layout
+from ranked_batch.crowd.sets.inference import SetInference
+from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.votes import Votes
 
 
-class Choice(NamedTuple):
+class ChosenSets(NamedTuple):
     """For each task, a set of classes as a row of ticks, and its chance."""
 
     ticks: Any
     chances: Floats
 
-    def differs(self, other: "Choice") -> Any:
+    def differs(self, other: "ChosenSets") -> Any:
         return (self.ticks != other.ticks).any(axis=1)
 
-    def beats(self, other: "Choice") -> Any:
+    def beats(self, other: "ChosenSets") -> Any:
         return (self.chances > other.chances) & self.differs(other)
 
-    def replaced(self, tasks: Any, other: "Choice") -> "Choice":
+    def replaced(self, tasks: Any, other: "ChosenSets") -> "ChosenSets":
         """With the other's sets on the tasks that are marked."""
-        return Choice(
+        return ChosenSets(
             np.where(tasks[:, np.newaxis], other.ticks, self.ticks),
             np.where(tasks, other.chances, self.chances),
         )
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 class Chooser:
     """Leaves the truth aside."""
 
-    def __init__(self, votes: Votes, layout: Layout, inference: Inference) -> None:
+    def __init__(self, votes: Votes, layout: VoteLayout, inference: SetInference) -> None:
         self._votes, self._layout, self._posterior = votes, layout, inference.posterior
         self._answers = votes.ticks.astype(bool)
         self._sizes = np.diff(self._answers.indptr)
@@ -43,7 +43,7 @@ class Chooser:
         self._log_odds = inference.prior.log_odds + log_all_miss
         self._log_odds[layout.cell_tasks, layout.cell_classes] = self._posterior.cell_log_odds
 
-    def label_and_rival(self) -> tuple[Choice, Choice]:
+    def label_and_rival(self) -> tuple[ChosenSets, ChosenSets]:
         """The label is the likeliest set that a voter gave, or a likelier merger of the votes."""
         first, second = self._likeliest_given()
         merger = self._merger()
@@ -53,7 +53,7 @@ class Chooser:
             rival = rival.replaced(other.beats(rival) & other.differs(label), other)
         return label, rival
 
-    def _likeliest_given(self) -> tuple[Choice, Choice]:
+    def _likeliest_given(self) -> tuple[ChosenSets, ChosenSets]:
         """The first and the second. A task with one candidate has it again, with no chance."""
         layout, chances = self._layout, self._posterior.candidates
         # Ties go by the classes' numbers, so that they do not depend on the order of the votes.
@@ -65,11 +65,11 @@ class Chooser:
         firsts = counts.cumsum() - counts
         best, next_best = order[firsts], order[firsts + (counts > 1)]
         return (
-            Choice(self._ticks_of(best), chances[best]),
-            Choice(self._ticks_of(next_best), chances[next_best] * (counts > 1)),
+            ChosenSets(self._ticks_of(best), chances[best]),
+            ChosenSets(self._ticks_of(next_best), chances[next_best] * (counts > 1)),
         )
 
-    def _merger(self) -> Choice:
+    def _merger(self) -> ChosenSets:
         """The classes that all voters ticked, and the disputed ones that are likelier than not."""
         layout = self._layout
         ticked = np.bincount(layout.tick_cells, minlength=len(layout.cell_tasks))
@@ -95,7 +95,7 @@ class Chooser:
             is_merger[task] = all(any(a in g and b in g for g in given) for a, b in disputed)
         return is_merger
 
-    def _likeliest_by_class(self) -> list[Choice]:
+    def _likeliest_by_class(self) -> list[ChosenSets]:
         """The classes that are likelier than not, with the two least sure either way."""
         sets, each = [self._log_odds > 0], np.arange(len(self._log_odds))
         for classes in smallest(np.abs(self._log_odds), 2).T:
@@ -104,7 +104,7 @@ class Chooser:
             sets += [ticks ^ flips for ticks in sets]
         return list(map(self._if_all_slipped, sets))
 
-    def _if_all_slipped(self, ticks: Any) -> Choice:
+    def _if_all_slipped(self, ticks: Any) -> ChosenSets:
         """A set has no chance if it is longer or shorter than any answer on any task.
 
         The form may forbid it, by `maxUsages` or by requiring an answer.
@@ -112,7 +112,7 @@ class Chooser:
         sizes = np.count_nonzero(ticks, axis=1)
         log_odds = np.einsum("ij,ij->i", self._log_odds, ticks)
         is_allowed = (self._sizes.min() <= sizes) & (sizes <= self._sizes.max())
-        return Choice(ticks, self._posterior.chances_unvoted(log_odds, sizes == 0) * is_allowed)
+        return ChosenSets(ticks, self._posterior.chances_unvoted(log_odds, sizes == 0) * is_allowed)
 
     def _ticks_of(self, candidates: Rows) -> Any:
         return self._answers[self._layout.candidate_answers[candidates]].toarray()

@@ -7,7 +7,7 @@ import numpy as np
 from ranked_batch.arrays import Floats
 from ranked_batch.crowd.counting import blend
 from ranked_batch.crowd.question import SKILL_PRIOR, USUAL_SKILL
-from ranked_batch.crowd.sets.layout import Layout
+from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.sets.posterior import People, Posterior
 from ranked_batch.crowd.sets.prior import Prior
 
@@ -20,18 +20,18 @@ MOST_STEPS = 30
 TOLERANCE = 1e-3  # The mean change in a task's chances at which EM stops.
 
 
-class Inference(NamedTuple):
+class SetInference(NamedTuple):
     people: People
     prior: Prior
     posterior: Posterior
     is_counted: Any  # For each vote, whether its worker is judged by it.
 
-    def chances_right(self, layout: Layout) -> Floats:
+    def chances_right(self, layout: VoteLayout) -> Floats:
         """For each vote."""
         return self.posterior.with_truth()[0][layout.vote_candidates]
 
 
-def infer(layout: Layout, prior: Prior, is_counted: Any) -> Inference:
+def infer(layout: VoteLayout, prior: Prior, is_counted: Any) -> SetInference:
     """Workers are judged by the counted votes."""
     everyone, rates = np.ones(layout.worker_count), -np.log1p(-prior.usual.shares)
     usual = People(
@@ -47,11 +47,11 @@ def infer(layout: Layout, prior: Prior, is_counted: Any) -> Inference:
         before, posterior = posterior, Posterior(layout, people, prior)
         if np.abs(posterior.candidates - before.candidates).sum() < TOLERANCE * layout.task_count:
             break
-    return Inference(people, prior, posterior, is_counted)
+    return SetInference(people, prior, posterior, is_counted)
 
 
 def _learnt(
-    layout: Layout,
+    layout: VoteLayout,
     people: People,
     posterior: Posterior,
     prior: Prior,

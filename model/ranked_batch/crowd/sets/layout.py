@@ -6,7 +6,7 @@ from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 
-class Layout:
+class VoteLayout:
     """A "cell" is a task and a class that some vote on it, or its truth, holds.
 
     A "candidate" is a task and a whole set that some vote on it, or its truth, is. A "tick" is a

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from ranked_batch.arrays import Floats
-from ranked_batch.crowd.sets.layout import Layout
+from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.sets.prior import Prior, log_total
 
 
@@ -29,14 +29,14 @@ class People(NamedTuple):
     keeps_empty: float
 
     def with_care(self, care: float) -> "People":
-        """See `Question`."""
+        """See `VotedQuestion`."""
         return self._replace(skills=(1 - abs(care)) * self.skills + max(care, 0))
 
 
 class Posterior:
     """What the votes say, leaving the truth aside."""
 
-    def __init__(self, layout: Layout, people: People, prior: Prior) -> None:
+    def __init__(self, layout: VoteLayout, people: People, prior: Prior) -> None:
         self._layout, self._prior = layout, prior
         skills, misses, strays = (values[layout.vote_workers] for values in people[:3])
         self.stray_rates = (

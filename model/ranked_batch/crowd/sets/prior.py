@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from ranked_batch.arrays import Floats
 from ranked_batch.crowd.question import LEAST_PROBABILITY
-from ranked_batch.crowd.sets.layout import Layout
+from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.votes import Votes
 
 CENTRING_STEPS = 3  # Enough to bring a class's mean chance close to its share.
@@ -55,7 +55,9 @@ class Frequencies:
 class Prior:
     """The odds of each class on the tasks of a layout, with a model's scores if there are any."""
 
-    def __init__(self, layout: Layout, usual: Frequencies, scores: Floats | None = None) -> None:
+    def __init__(
+        self, layout: VoteLayout, usual: Frequencies, scores: Floats | None = None
+    ) -> None:
         log_odds = usual.log_odds[np.newaxis] if scores is None else usual.with_scores(scores)
         self.log_odds = np.broadcast_to(log_odds, (layout.task_count, layout.class_count))
         self.cells = self.log_odds[layout.cell_tasks, layout.cell_classes].astype(float)

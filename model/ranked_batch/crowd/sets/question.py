@@ -12,13 +12,13 @@ from ranked_batch.crowd.annotators import SPAM_CERTAINTY, spam_line
 from ranked_batch.crowd.correlation import vote_discounts
 from ranked_batch.crowd.question import (
     LEAST_PROBABILITY,
-    Marks,
+    Grades,
     Verdicts,
     most_against,
 )
 from ranked_batch.crowd.sets.choosing import Chooser, as_sets
-from ranked_batch.crowd.sets.inference import Inference, infer
-from ranked_batch.crowd.sets.layout import Layout
+from ranked_batch.crowd.sets.inference import SetInference, infer
+from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.sets.posterior import Posterior
 from ranked_batch.crowd.sets.prior import Frequencies, Prior
 from ranked_batch.crowd.votes import Votes
@@ -30,13 +30,15 @@ NEARLY_SURE = 1 - 1e-9  # Keeps odds finite.
 
 
 class MultipleChoice:
-    """See `Question` for what each method gives."""
+    """See `VotedQuestion` for what each method gives."""
 
-    def __init__(self, votes: Votes, inferred: tuple[Layout, Inference] | None = None) -> None:
+    def __init__(
+        self, votes: Votes, inferred: tuple[VoteLayout, SetInference] | None = None
+    ) -> None:
         self._votes = votes
         self._usual = Frequencies(votes)
         if inferred is None:
-            layout = Layout(votes)
+            layout = VoteLayout(votes)
             prior = Prior(layout, self._usual)
             inferred = layout, infer(layout, prior, votes.is_checked)
         self._layout, self._found = inferred
@@ -55,7 +57,7 @@ class MultipleChoice:
         return np.asarray(expit(scores + logit(shares)))
 
     def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
-        layout, people = Layout(self._votes, tasks), self._found.people.with_care(care)
+        layout, people = VoteLayout(self._votes, tasks), self._found.people.with_care(care)
         some = scores[tasks]
         return lambda scale: Posterior(
             layout, people, self._prior(layout, scale * some)
@@ -95,14 +97,14 @@ class MultipleChoice:
         posterior = Posterior(layout, people, self._prior(layout, DISSENT_TRUST * scores))
         return 1 - layout.sum_candidates_by_task(posterior.candidates)
 
-    def marks(self) -> Marks:
+    def grades(self) -> Grades:
         """A vote is right only if its whole set is."""
         votes, layout, is_counted = self._votes, self._layout, self._found.is_counted
         right = self._found.chances_right(layout)
         as_truth = np.bincount(layout.candidate_answers, self._found.posterior.with_truth()[0])
         # A vote's own task would make every answer look lucky in a small project.
         elsewhere = (as_truth[votes.answers] - right).clip(min=0) / layout.task_count
-        return Marks(is_counted, right, elsewhere.clip(min=LEAST_PROBABILITY))
+        return Grades(is_counted, right, elsewhere.clip(min=LEAST_PROBABILITY))
 
     def guessers(self) -> Any:
         """By Cohen's kappa between a worker's ticks and the true classes.
@@ -129,7 +131,7 @@ class MultipleChoice:
     def _least_scores(self) -> Floats:
         return -most_against(self.table().sum(axis=0))
 
-    def _prior(self, layout: Layout, scores: Floats) -> Prior:
+    def _prior(self, layout: VoteLayout, scores: Floats) -> Prior:
         return Prior(layout, self._usual, np.maximum(scores, self._least_scores))
 
 

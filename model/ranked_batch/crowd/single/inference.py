@@ -35,7 +35,7 @@ TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True)
-class Inference:
+class ClassInference:
     log_odds: Floats  # Tasks by classes, from all but the truth, if votes were independent.
     class_shares: Floats
     skills: Floats  # For each worker.
@@ -53,7 +53,7 @@ def infer(
     is_counted: Any,
     scores: Floats | float = 0.0,
     given_shares: Floats | None = None,
-) -> Inference:
+) -> ClassInference:
     """Workers are judged by the counted votes. `scores` are a model's, for each task and class."""
     people = _People(votes, is_counted)
     length = len(votes.truth)
@@ -74,7 +74,7 @@ def infer(
         may_stop = step >= STEPS_THAT_CHOOSE_THE_PRIOR[-1]
         if may_stop and np.abs(chances - before).sum() < TOLERANCE * length:
             break
-    return Inference(
+    return ClassInference(
         log_odds=log_odds,
         class_shares=shares,
         skills=people.skills,

@@ -8,15 +8,15 @@ from scipy.special import logsumexp
 from ranked_batch.arrays import Floats, Rows, as_shares
 from ranked_batch.crowd.correlation import vote_discounts
 from ranked_batch.crowd.counting import tally
-from ranked_batch.crowd.question import LEAST_PROBABILITY, Marks, Verdicts, most_against
-from ranked_batch.crowd.single.inference import Inference, infer, probabilities, with_truth
+from ranked_batch.crowd.question import LEAST_PROBABILITY, Grades, Verdicts, most_against
+from ranked_batch.crowd.single.inference import ClassInference, infer, probabilities, with_truth
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 
 class SingleChoice:
-    """See `Question` for what each method gives."""
+    """See `VotedQuestion` for what each method gives."""
 
-    def __init__(self, votes: Votes, inference: Inference | None = None) -> None:
+    def __init__(self, votes: Votes, inference: ClassInference | None = None) -> None:
         self._votes = votes
         self._found = inference or infer(votes, votes.is_checked)
 
@@ -81,10 +81,10 @@ class SingleChoice:
         chances = probabilities(prior + self._evidence(care))
         return 1 - chances[np.arange(len(chances)), self._votes.some_answer]
 
-    def marks(self) -> Marks:
+    def grades(self) -> Grades:
         votes, found = self._votes, self._found
         right = found.chances[votes.tasks, votes.answers]
-        return Marks(found.is_counted, right, found.class_shares[votes.answers])
+        return Grades(found.is_counted, right, found.class_shares[votes.answers])
 
     def guessers(self) -> None:
         return None

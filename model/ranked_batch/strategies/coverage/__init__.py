@@ -10,15 +10,14 @@ from itertools import islice
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.greedy import Picks, greedy_picks
 from ranked_batch.memory import Memory
-from ranked_batch.request import Request
 from ranked_batch.spaces import SpaceType
-from ranked_batch.spaces.damped import damped_space
 from ranked_batch.strategies.base import Strategy
 from ranked_batch.strategies.coverage.doubt import fit_doubt
 from ranked_batch.strategies.coverage.gain import WeightedCoverage
 from ranked_batch.strategies.coverage.graph import Graph
+from ranked_batch.strategies.greedy import Picks, greedy_picks
+from ranked_batch.strategies.request import Request
 
 FIRST_WORKING_SET = 6_000
 GROWTH = 3
@@ -78,7 +77,7 @@ def _working_sets(length: int) -> list[int]:
 def _graph(memory: Memory, size: int, seed: int) -> Graph:
     return memory.once(
         (Graph, size, seed),
-        lambda: Graph(damped_space(memory), memory.shuffled(seed)[:size], seed),
+        lambda: Graph(memory.damped_space(), memory.shuffled(seed)[:size], seed),
     )
 
 

@@ -10,10 +10,10 @@ from scipy import sparse
 from ranked_batch.arrays import Floats, Rows, as_shares, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
 from ranked_batch.estimators.base import Predict
-from ranked_batch.request import Request
-from ranked_batch.scores.base import Scorer
-from ranked_batch.scores.open_choice import LEAST_PROBABILITY
 from ranked_batch.strategies.coverage.noise import class_noise
+from ranked_batch.strategies.request import Request
+from ranked_batch.uncertainties.base import Scorer
+from ranked_batch.uncertainties.open_choice import LEAST_PROBABILITY
 
 LIKELY_CLASSES = 16
 BOUNDARY_SHIFT = 1.4
@@ -22,11 +22,11 @@ SHORTFALL_SAMPLE = 4_000
 SHORTFALL_SMOOTHING = 5  # In rows.
 
 # From rows to their uncertainties, likeliest classes and those classes' likelihoods.
-Judge = Callable[[Rows], tuple[Floats, Rows, Floats]]
+Appraise = Callable[[Rows], tuple[Floats, Rows, Floats]]
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ModelDoubt:
     uncertainty: Floats  # For each row.
     likely_classes: Rows  # The likeliest for each row,
     likelihoods: Floats  # and their probabilities, scaled to add up to 1.
@@ -38,7 +38,7 @@ class Doubt:
         return np.asarray((counts / self.counts.max()) ** -self.clarity)
 
 
-def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
+def fit_doubt(request: Request) -> Callable[[Rows], ModelDoubt]:
     """Macro-F1 counts every class alike, so both the uncertainty and the needs favour rare ones.
 
     A rare class that stands apart needs more labels, so its likely rows go first. A noisy one
@@ -52,7 +52,7 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
     evidence = request.evidence(training)
     predict, scorer = evidence.predict, evidence.scorer(request.score)
     if training.is_multi_label:
-        return partial(_doubt, _judge_marks(predict, scorer), training.classes.sum(axis=0), 0)
+        return partial(_doubt, _appraise_marks(predict, scorer), training.classes.sum(axis=0), 0)
     labels = np.bincount(training.classes)
     # Without a large class to lose its rows to, a class goes on being predicted.
     dominance = float(np.interp(labels.max() / labels.sum(), LARGE_SHARES, [0, 1]))
@@ -67,20 +67,20 @@ def fit_doubt(request: Request) -> Callable[[Rows], Doubt]:
     hesitancy = (1 - dominance) * sparse.issparse(request.memory.X)
     evenly, sharpness = (labels ** (-hesitancy / 2)).astype(np.float32), 1 + 2 * hesitancy
 
-    def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
+    def appraise(rows: Rows) -> tuple[Floats, Rows, Floats]:
         probabilities = predict(rows)
         likely = _likeliest(as_shares(probabilities * evenly), sharpness)
         return scorer(rows, as_shares(probabilities * shifts)), *likely
 
-    return partial(_doubt, judge, labels, noise)
+    return partial(_doubt, appraise, labels, noise)
 
 
-def _judge_marks(predict: Predict, scorer: Scorer) -> Judge:
-    def judge(rows: Rows) -> tuple[Floats, Rows, Floats]:
+def _appraise_marks(predict: Predict, scorer: Scorer) -> Appraise:
+    def appraise(rows: Rows) -> tuple[Floats, Rows, Floats]:
         probabilities = predict(rows)
         return scorer(rows, probabilities), *_likeliest(probabilities[..., 1] + LEAST_PROBABILITY)
 
-    return judge
+    return appraise
 
 
 def _likeliest(odds: Floats, sharpness: float = 1) -> tuple[Rows, Floats]:
@@ -88,11 +88,11 @@ def _likeliest(odds: Floats, sharpness: float = 1) -> tuple[Rows, Floats]:
     return classes, as_shares(np.take_along_axis(odds, classes, axis=1) ** sharpness)
 
 
-def _doubt(judge: Judge, labels: Rows, noise: Floats | float, rows: Rows) -> Doubt:
-    parts = on_all_cores(judge, (rows[block] for block in row_blocks(len(rows))))
+def _doubt(appraise: Appraise, labels: Rows, noise: Floats | float, rows: Rows) -> ModelDoubt:
+    parts = on_all_cores(appraise, (rows[block] for block in row_blocks(len(rows))))
     uncertainty, classes, likelihoods = map(np.concatenate, zip(*parts, strict=True))
     clarity = np.ones(len(labels)) - noise
-    return Doubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=clarity)
+    return ModelDoubt(uncertainty, classes, likelihoods, counts=labels + 1.0, clarity=clarity)
 
 
 def _shortfall(probabilities: Floats) -> Floats:
@@ -102,6 +102,8 @@ def _shortfall(probabilities: Floats) -> Floats:
     return np.asarray((expected + SHORTFALL_SMOOTHING) / (predicted + SHORTFALL_SMOOTHING))
 
 
-def _without_classes(uncertainty: Floats) -> Doubt:
+def _without_classes(uncertainty: Floats) -> ModelDoubt:
     shape = (len(uncertainty), 1)
-    return Doubt(uncertainty, np.zeros(shape, np.intp), np.ones(shape), np.ones(1), np.zeros(1))
+    return ModelDoubt(
+        uncertainty, np.zeros(shape, np.intp), np.ones(shape), np.ones(1), np.zeros(1)
+    )

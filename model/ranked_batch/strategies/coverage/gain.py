@@ -6,8 +6,8 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, row_dots, union
 from ranked_batch.cores import by_blocks
-from ranked_batch.nearest import Nearest
-from ranked_batch.strategies.coverage.doubt import Doubt
+from ranked_batch.spaces.nearest import Nearest
+from ranked_batch.strategies.coverage.doubt import ModelDoubt
 from ranked_batch.strategies.coverage.graph import Graph
 
 LEAST_UNCERTAINTY = 1e-3  # Where the model is certain, coverage alone still decides.
@@ -18,7 +18,7 @@ class WeightedCoverage:
 
     leaders_growth = 1
 
-    def __init__(self, graph: Graph, doubt: Doubt, distances: Floats) -> None:
+    def __init__(self, graph: Graph, doubt: ModelDoubt, distances: Floats) -> None:
         """`distances` are the members' squared ones to the nearest row that covers them so far."""
         self._graph, self._doubt = graph, doubt
         self._uncertainty = (doubt.uncertainty + LEAST_UNCERTAINTY).astype(np.float32)

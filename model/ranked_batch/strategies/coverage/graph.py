@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.kernel_ridge import kernel_width
+from ranked_batch.estimators.kernel_ridge import kernel_width
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
 

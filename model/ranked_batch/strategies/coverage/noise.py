@@ -4,18 +4,17 @@ import numpy as np
 from scipy.stats import rankdata
 
 from ranked_batch.arrays import Floats, sample_rows
-from ranked_batch.estimators.base import Training
-from ranked_batch.kernel_ridge import left_out_predictions
-from ranked_batch.spaces.damped import damped_space
+from ranked_batch.estimators.base import TrainingSet
+from ranked_batch.estimators.kernel_ridge import left_out_predictions
 
 MOST_LABELS = 400
 BENEFIT_OF_DOUBT = 2  # In labels. A class is taken to stand apart until it shows otherwise.
 NOISY_SKILL, CLEAR_SKILL = 0.35, 0.9
 
 
-def class_noise(training: Training) -> Floats:
+def class_noise(training: TrainingSet) -> Floats:
     """For each class, from 0 if it stands apart to 1 if other labels say little about it."""
-    space = damped_space(training.memory)
+    space = training.memory.damped_space()
     places = sample_rows(len(training.rows), MOST_LABELS, training.seed)
     rows = training.rows[places]
     is_member = training.classes[places, np.newaxis] == np.arange(training.classes.max() + 1)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import rel_entr
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.scores.base import Evidence, Scorer
-from ranked_batch.scores.confidence import entropy
+from ranked_batch.uncertainties.base import Evidence, Scorer
+from ranked_batch.uncertainties.confidence import entropy
 
 MEMBERS = 10
 

@@ -17,11 +17,11 @@ STABLE_CHECKS = 3
 CURVE_POINTS = 30
 _NO_DRIFT = Drift()
 
-Verdict = Literal["keep going", "gains are small", "target met"]
+StoppingAdvice = Literal["keep going", "gains are small", "target met"]
 
 
-class Progress(NamedTuple):
-    verdict: Verdict
+class Assessment(NamedTuple):
+    verdict: StoppingAdvice
     curve: list[Estimate]  # Each point rests on what was known then. The last is the present.
     skill: Skill
     stability: Stability | None
@@ -37,7 +37,7 @@ def assess(
     target: float | None = None,
     not_asked: Hashable = None,
     drift: Drift = _NO_DRIFT,
-) -> Progress:
+) -> Assessment:
     """`labels` has every labelled task's label as it now stands.
 
     Tasks with the label `not_asked` test nothing: they did not show this sub-question.
@@ -56,12 +56,12 @@ def assess(
     settled = [each.changed <= MOST_CHANGED and each.kappa >= LEAST_KAPPA for each in latest]
     is_stable = sum(settled) == STABLE_CHECKS
 
-    verdict: Verdict = "keep going"
+    verdict: StoppingAdvice = "keep going"
     if has_learnt and now and target is not None and now.low >= target:
         verdict = "target met"
     elif has_learnt and is_stable and not _is_rising(curve):
         verdict = "gains are small"
-    return Progress(verdict, curve if now else [], skill, latest[-1] if latest else None)
+    return Assessment(verdict, curve if now else [], skill, latest[-1] if latest else None)
 
 
 def _is_rising(curve: list[Estimate]) -> bool:

@@ -1,7 +1,7 @@
 """How much a row's label would teach. A new score is one file and one entry here."""
 
-from ranked_batch.scores import committee, confidence, density, expected_error, variance
-from ranked_batch.scores.base import Score, from_probabilities
+from ranked_batch.uncertainties import committee, confidence, density, expected_error, variance
+from ranked_batch.uncertainties.base import Score, from_probabilities
 
 SCORES: dict[str, Score] = {
     "least-confident": from_probabilities(confidence.least_confident),

@@ -1,8 +1,8 @@
 """Information density: entropy times how typical of the pool a row is (Cardoso 2012, 2.14)."""
 
-from ranked_batch.scores.base import Evidence, Scorer
-from ranked_batch.scores.confidence import entropy
 from ranked_batch.spaces.base import total_distances
+from ranked_batch.uncertainties.base import Evidence, Scorer
+from ranked_batch.uncertainties.confidence import entropy
 
 
 def information_density(evidence: Evidence) -> Scorer:

@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.extmath import randomized_svd
 
 from ranked_batch.arrays import Floats, Rows, row_dots
-from ranked_batch.estimators.base import Training
+from ranked_batch.estimators.base import TrainingSet
+from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.process_settings import QUIET_FIT
-from ranked_batch.scores.base import Evidence, Scorer
-from ranked_batch.sigmoids import fit_sigmoids, sigmoid
+from ranked_batch.uncertainties.base import Evidence, Scorer
 
 DIRECTIONS = 32
 PRIOR_VARIANCE = 20
@@ -55,7 +55,7 @@ def variance_reduction(evidence: Evidence) -> Scorer:
     return scores
 
 
-def _fit(points: Floats, training: Training) -> Callable[[Floats], Floats]:
+def _fit(points: Floats, training: TrainingSet) -> Callable[[Floats], Floats]:
     if training.is_multi_label:
         weights, intercepts = fit_sigmoids(points, training.classes, None, C=PRIOR_VARIANCE)
         return lambda others: sigmoid(others @ weights + intercepts)
@@ -65,7 +65,7 @@ def _fit(points: Floats, training: Training) -> Callable[[Floats], Floats]:
     return lambda others: np.asarray(model.predict_proba(others))
 
 
-def _projection(training: Training, rows: Rows) -> Callable[[Rows], Floats]:
+def _projection(training: TrainingSet, rows: Rows) -> Callable[[Rows], Floats]:
     """From row numbers to centred points of about unit length, with a 1 for the intercept."""
     sample = training.points(rows).astype(np.float64)
     directions = randomized_svd(sample, DIRECTIONS, n_iter=2, random_state=training.seed)[2].T

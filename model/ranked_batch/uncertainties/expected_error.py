@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, smallest
-from ranked_batch.scores.base import Evidence, Measure, Scorer
-from ranked_batch.scores.confidence import entropy, least_confident
+from ranked_batch.uncertainties.base import Evidence, Measure, Scorer
+from ranked_batch.uncertainties.confidence import entropy, least_confident
 
 SHORTLIST = 30
 LIKELY_CLASSES = 3

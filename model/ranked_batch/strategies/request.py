@@ -7,10 +7,10 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.checks import has_label
-from ranked_batch.estimators.base import Estimator, Training, training_from
+from ranked_batch.estimators.base import Estimator, TrainingSet, training_from
 from ranked_batch.memory import Memory
-from ranked_batch.scores.base import Evidence, Score, gather_evidence
 from ranked_batch.spaces import SpaceType
+from ranked_batch.uncertainties.base import Evidence, Score, gather_evidence
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Request:
         shuffled = self.memory.shuffled(self.seed)
         return shuffled[np.isin(shuffled, self.candidates, kind="table")]
 
-    def training(self) -> Training | None:
+    def training(self) -> TrainingSet | None:
         """What there is to learn from, once two different answers have been seen."""
         return training_from(self.memory, self.labels, self.weights, self.seed)
 
@@ -52,5 +52,5 @@ class Request:
             return lambda rows: np.full(len(rows), without_model, np.float64)
         return self.evidence(training).uncertainty(self.score)
 
-    def evidence(self, training: Training) -> Evidence:
+    def evidence(self, training: TrainingSet) -> Evidence:
         return gather_evidence(training, self.estimator, self.similarity)

@@ -8,9 +8,9 @@ import numpy as np
 
 from ranked_batch.arrays import Rows, sample_rows
 from ranked_batch.checks import is_share, look_up
-from ranked_batch.greedy import TIE, first_best
-from ranked_batch.request import Request
 from ranked_batch.spaces.base import total_distances
+from ranked_batch.strategies.greedy import TIE, first_best
+from ranked_batch.strategies.request import Request
 
 EXACT_UP_TO = 5_000
 

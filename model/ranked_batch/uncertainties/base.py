@@ -8,9 +8,9 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf, sample_rows
 from ranked_batch.cores import by_blocks
-from ranked_batch.estimators.base import Estimator, Predict, Training, fit_estimator
-from ranked_batch.scores.open_choice import open_choice
+from ranked_batch.estimators.base import Estimator, Predict, TrainingSet, fit_estimator
 from ranked_batch.spaces import SpaceType
+from ranked_batch.uncertainties.open_choice import open_choice
 
 POOL_SAMPLE = 1_000
 
@@ -22,7 +22,7 @@ Measure = Callable[[Floats], Floats]  # The same from the probabilities alone.
 
 @dataclass(frozen=True)
 class Evidence:
-    training: Training
+    training: TrainingSet
     estimator: Estimator
     predict: Predict  # The estimator, fitted to the training rows.
     similarity: SpaceType
@@ -63,7 +63,7 @@ class Evidence:
 Score = Callable[[Evidence], Scorer]
 
 
-def gather_evidence(training: Training, estimator: Estimator, similarity: SpaceType) -> Evidence:
+def gather_evidence(training: TrainingSet, estimator: Estimator, similarity: SpaceType) -> Evidence:
     return Evidence(training, estimator, fit_estimator(estimator, training), similarity)
 
 
