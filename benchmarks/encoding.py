@@ -9,16 +9,18 @@ from pathlib import Path
 
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
+from label_ranker.files.vectors import TEXTS_AT_ONCE
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.command import benchmark, data_folder_argument, print_table
 from benchmarks.savings.sets import CACHE, read_rows
 from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.base.settings import Settings
-from label_ranker.features.texts.encoders import Encoder, Encoders
+from label_ranker.features.encoding import Encoder
+from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.sentences import MODEL_FILE, MOST_TOKENS
-from label_ranker.files.vectors import TEXTS_AT_ONCE
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
+from label_ranker.options.table import Options
 from ranked_batch.arrays import blocks, sample_rows
 
 # A set, and how many of its texts go through the sentence model.
@@ -40,7 +42,7 @@ def fastembed(model: str) -> Encode:
 
 def ours(encoder: Encoder, texts: list[str]) -> object:
     parts = (encoder.encode(texts[block]) for block in blocks(len(texts), TEXTS_AT_ONCE))
-    return encoder.matrix([row for part in parts for row in part])
+    return encoder.fit([row for part in parts for row in part])[1]
 
 
 def timed(encode: Encode, texts: list[str]) -> tuple[float, float]:
@@ -61,7 +63,9 @@ def rows(folder: Path) -> Iterator[list[str]]:
         ):
             peer_wall, peer_cpu = timed(encode, some)
             for choice in choices:
-                wall, cpu = timed(partial(ours, encoders.choose(choice)[0]), some)
+                wall, cpu = timed(
+                    partial(ours, encoders.choose(Options(text_features=choice))[0]), some
+                )
                 yield [
                     *(f"{len(some):,} {length}", choice, f"{wall:.3f}", peer, f"{peer_wall:.3f}"),
                     *(f"{peer_wall / wall:.1f}x", f"{peer_cpu / cpu:.1f}x"),

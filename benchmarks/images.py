@@ -50,7 +50,7 @@ def savings(side: int | None) -> None:
     def rows() -> Iterator[list[str]]:
         for set_name, images in sets.items():
             for name, encoder in encoders.items():
-                X = encoder.matrix(encoder.encode(images))
+                X = encoder.fit(encoder.encode(images))[1]
                 comparison = simulate(X, truth, budget=BUDGET, workers=1).compare()
                 saving, gain = comparison.savings["auto"], comparison.against_baseline("auto").gain
                 yield [

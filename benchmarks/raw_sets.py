@@ -10,12 +10,11 @@ import pandas as pd
 from benchmarks.languages import LANGUAGES, SIMULATED, read_descriptions, read_simulated
 from benchmarks.savings.sets import PROTOCOL, kept_vectors, read_rows
 from label_ranker.base.settings import Settings
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.tables.columns import split_frame
-from label_ranker.features.texts.encoders import Encoder
 from label_ranker.features.texts.joined import JoinedEncoder
 from label_ranker.features.texts.sentences import SentenceEncoder
 from label_ranker.features.texts.tfidf import TfidfEncoder
-from label_ranker.files.vectors import feature_matrix
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from ranked_batch.arrays import Matrix, Rows
 
@@ -47,7 +46,8 @@ class RawSet(NamedTuple):
             "sentences": self.sentences,
             "tfidf": TfidfEncoder(),
         }
-        return feature_matrix(columns, slice(None), encoders[text_features], lambda *_: None)
+        encoder = encoders[text_features]
+        return columns.beside_text(encoder.fit(encoder.encode(columns.texts))[1])
 
 
 def read_set(folder: Path, name: str) -> RawSet:

@@ -10,10 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from label_ranker.base.settings import Settings
-from label_ranker.features.tables.columns import split_frame
-from label_ranker.features.texts.encoders import Encoders
-from label_ranker.files.vectors import feature_matrix
+from label_ranker import Learner
 from ranked_batch import consensus
 from ranked_batch.arrays import Matrix
 from tests.support.crowds import as_sets, majority_accuracy, noisy_votes, ticks_majority_accuracy
@@ -64,11 +61,10 @@ def simulated_rows(folder: Path) -> Iterator[list[str]]:
 def read_texts(folder: Path, name: str) -> tuple[Matrix, Any]:
     """The product's features of some of a set's texts, and their classes or rows of ticks."""
     frame = pd.read_csv(folder / "text" / f"{name}.csv.gz").sample(2_000, random_state=SEEDS[0])
-    encoder, _ = Encoders(Settings().text_model).choose("auto")
-    columns = split_frame(frame[["text"]].reset_index(drop=True))
+    learner = Learner(frame[["text"]], '<View><Text name="text" value="$text"/></View>')
     ticks = frame["label"].str.get_dummies("|").to_numpy(bool)
     truth = ticks if ticks.sum(axis=1).max() > 1 else ticks.argmax(axis=1)
-    return feature_matrix(columns, slice(None), encoder, lambda *_: None), truth
+    return learner.features.matrix, truth
 
 
 def simulated_spans() -> Any:

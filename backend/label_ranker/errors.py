@@ -33,26 +33,6 @@ class Unfit(WrongOptions):
         super().__init__({option: f"The option {option} {reason}"})
 
 
-class NoModelYet(Problem):
-    def __init__(self) -> None:
-        super().__init__(
-            "There is no model yet: it takes two different labels, and data that can be read."
-        )
-
-
-class NeverAModel(Problem):
-    """More labels will not help: the config has no question to learn, or no data to learn from."""
-
-    def __init__(self, *, has_questions: bool) -> None:
-        why = (
-            "its tasks show only audio, video, PDFs or time series, which cannot be read. To get "
-            "one, put vectors in the tasks, and connect with their field in --embedding-field"
-            if has_questions
-            else "its config has no Choices, Taxonomy, Rating or text Labels question"
-        )
-        super().__init__(f"This project has no model, and labels will never bring one: {why}.")
-
-
 def explained(error: Exception) -> str:
     """For the admin. Any other error's text may hold paths or secrets, and goes only to the log."""
     return (

@@ -81,7 +81,7 @@ def load(folder: Path, name: str) -> tuple[Floats, Rows]:
 def kept_vectors(name: str, texts: list[str]) -> Floats:
     def encoded() -> Floats:
         encoder = SentenceEncoder(Settings().text_model)
-        return encoder.matrix(encoder.encode(texts))
+        return encoder.fit(encoder.encode(texts))[1]
 
     return kept(f"vectors/{name}-{len(texts)}", encoded)
 

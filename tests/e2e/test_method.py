@@ -1,10 +1,14 @@
 """The papers' options in a live project."""
 
 import numpy as np
+import pandas as pd
 
+from label_ranker import Learner
+from label_ranker.demo.data import FIELD
 from label_ranker.features.tables.columns import split_columns
 from ranked_batch import rank
 from tests.support.examples import table, texts
+from tests.support.live import run_cli
 
 
 def test_a_project_is_served_in_the_order_that_python_gives_for_the_same_names(new_project, people):
@@ -48,3 +52,27 @@ def test_a_classifier_that_refuses_the_data_is_named_and_ranking_goes_on(new_pro
     project.connect("--estimator=gaussian-nb")
     assert "cannot use" not in project.cli("status")
     assert "choose one of 'auto', 'knn'" in project.cli("connect", "--estimator=nb", succeeds=False)
+
+
+def test_the_same_tasks_and_labels_give_one_order_live_from_a_file_and_from_python(
+    new_project, people, tmp_path
+):
+    examples, labelled = texts(300), range(0, 300, 12)
+    project = new_project(examples)
+    task_ids = list(project.truth)
+    learner = Learner([{FIELD: text} for text in examples.items], examples.label_config)
+    rows = pd.DataFrame({"text": examples.items, "label": ""})
+    for position in labelled:
+        # Some of the labels are slips.
+        label = rows.loc[position, "label"] = examples.labels[position + (position % 60 == 0)]
+        people[position % 5].submit(task_ids[position], label)
+        learner.teach(position, {learner.config.questions[0].name: label})
+    rows.rename_axis("id").to_csv(tmp_path / "tasks.csv")
+
+    project.connect("--retrain", "manual", "--random-share", "0")
+    run_cli({}, "rank", tmp_path / "tasks.csv", "--output", tmp_path / "ranked.csv")
+
+    order = learner.rank()
+    assert len(order) == 275
+    assert project.queue() == [task_ids[position] for position in order]
+    assert pd.read_csv(tmp_path / "ranked.csv")["id"].tolist()[:275] == order

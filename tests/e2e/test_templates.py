@@ -3,7 +3,7 @@
 import pytest
 
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.fields import Kind
+from label_ranker.labelling.data_kinds import IMAGE
 from label_ranker.projects import connecting
 from tests.support.examples import images, texts
 from tests.support.live import LiveProject, eventually
@@ -33,7 +33,7 @@ def filled_project(admin, template, backend):
         data = varied(sample["sample_task"], text)
         data = data.get("data", data)
         for field in fields:
-            if field.kind == Kind.IMAGE:
+            if field.kind == IMAGE:
                 data[field.name] = varied(data.get(field.name, ""), image)
             data.setdefault(field.name, text)
         tasks.append({"data": data})

@@ -8,8 +8,7 @@ import numpy as np
 from label_ranker.features.pipeline import Features
 from label_ranker.insights.crowd import Annotator, Crowd
 from label_ranker.insights.findings import Findings
-from label_ranker.learning.snapshot import Work
-from label_ranker.ordering.learner_cache import ProjectRanker, Rankers
+from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
 from label_ranker.ordering.publishing.randoms import mix_in_randoms
 from label_ranker.worker.review_job import Reviewer
 from tests.support.stored import answer, task
@@ -25,7 +24,7 @@ class SimulatedProject:
 
     def __init__(self, service, controls, X, labels, tasks=None, **options):
         self._service, self._store, self._X, self._labels = service, service.store, X, labels
-        self._rankers, self.size = Rankers(), 0
+        self._learners, self.size = LearnerCache(), 0
         self._store.projects.change(
             7,
             label_config=f'<View><Text name="t" value="$text"/>{controls}</View>',
@@ -45,14 +44,14 @@ class SimulatedProject:
         return self._store.projects.get(7)
 
     @property
-    def ranker(self):
-        return self._rankers.get(self.record)
+    def learner(self):
+        return self._learners.get(self.record).knowing(self._store.snapshot(self.record))
 
     def grow_to(self, size):
         self._store.tasks(7).save([task(i) for i in range(self.size, size)])
         self._store.projects.change(7, task_total=size, tasks_encoded=size)
-        self.size, features = size, Features(np.arange(size), self._X[:size], True)
-        self._rankers.put(7, ProjectRanker(self.record, features, is_complete=True))
+        self.size, features = size, Features(np.arange(size), self._X[:size])
+        self._learners.put(ProjectLearner.of(self.record, features, is_complete=True))
 
     def label(self, task_ids, age=0.0):
         def annotation(i):
@@ -64,21 +63,22 @@ class SimulatedProject:
     def label_in_our_order(self, count, batch=20):
         slots = self._store.slots(7)
         for done in range(0, count, batch):
-            work, size = Work(self._store, self.record), min(batch, count - done)
-            ranked = self.ranker.best(work, size, chosen=())
-            mixed = mix_in_randoms(slots, self.ranker, work, ranked, ahead=())
+            learner, size = self.learner, min(batch, count - done)
+            mixed = mix_in_randoms(slots, learner, learner.rank(size), ahead=())
             placed = dict(islice(mixed.items(), size))
             slots.append(list(placed))
             slots.mark_random(placed)
             self.label(placed)
 
     def review(self):
-        while Reviewer(self._service, self._rankers)(7):
+        while Reviewer(self._service, self._learners)(7):
             pass
 
     def true_accuracy(self, name, among=lambda label: True):
         """On the unlabelled tasks, against what the annotator would say."""
-        work, labels = Work(self._store, self.record), self._labels[name]
-        left = [i for i in range(self.size) if i not in work.answered and among(labels[i])]
-        guesses = self.ranker.guesses(work.training, left)
+        learner, labels = self.learner, self._labels[name]
+        left = [
+            i for i in range(self.size) if i not in learner.snapshot.answered and among(labels[i])
+        ]
+        guesses = learner.guesses(left)
         return np.mean([guesses[i][name].label == labels[i] for i in left])

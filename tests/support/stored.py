@@ -1,12 +1,12 @@
 """Tasks and answers to put straight into the store."""
 
 import time
+from dataclasses import replace
 
-from label_ranker.features.cache import Kept
-from label_ranker.features.pipeline import FeatureMaker
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.reading import ReadTask
+from label_ranker.ordering.learner_cache import ProjectLearner, encode_project
 
 CONFIG = (
     '<View><Text name="t" value="$text"/><Table name="r" value="$row"/>'
@@ -33,6 +33,12 @@ def task(task_id, text="some text", *answers):
     return ReadTask(task_id, is_open, {"text": text}, None, list(answers))
 
 
-def features_of(service, project, seconds=60, maker=None):
-    kept = Kept(service.store, project.id, prunes=True, seconds=seconds)
-    return (maker or FeatureMaker(service)).encode_stored(project, kept).features()
+def encoded_of(service, project, seconds=60, pipeline=None):
+    cache = replace(service.store.cache(project.id), prunes=True, seconds=seconds)
+    return encode_project(pipeline or service.pipeline, service.store, project, cache)
+
+
+def learner_of(service, project):
+    """The learner that the worker would have, with the labels so far."""
+    learner = ProjectLearner.of(project, encoded_of(service, project).features(), is_complete=True)
+    return learner.knowing(service.store.snapshot(project))

@@ -90,6 +90,11 @@ class Settings(BaseSettings):
     back_off: float = Field(1, ge=0, le=10)
     poll_seconds: float = Field(10, gt=0)
 
+    @property
+    def pretrained(self) -> dict[str, str]:
+        """The pretrained model for each kind of encoder."""
+        return {"texts": self.text_model, "images": self.image_model}
+
     @classmethod
     def from_variables(cls, variables: Mapping[str, str]) -> Self:
         """The settings that a process would have with these added to its environment."""

@@ -7,25 +7,27 @@ import click
 
 from label_ranker.errors import Problem
 
-_COMMANDS = (
-    "demo",
-    "serve",
-    "worker",
-    "connect",
-    "credentials",
-    "status",
-    "queue",
-    "retrain",
-    "export",
-    "reopen",
-    "model",
-    "doctor",
-    "pause",
-    "disconnect",
-    "rank",
-    "simulate",
-    "advise",
-)
+# Each command is the function of its name in the module of its name. Its first sentence is repeated
+# here, so that `--help` imports none of them.
+_COMMANDS = {
+    "demo": "Start a local Label Studio with a filled project, and the backend.",
+    "serve": "Run the backend: its web server and its worker.",
+    "worker": "Run one more worker, on any machine that reaches PostgreSQL and Redis.",
+    "connect": "Take a project on, or change its options.",
+    "credentials": "Print the logins for Label Studio's Settings > Model and the admin page.",
+    "status": "Show the state of one project, or of all.",
+    "queue": "Print the published order of open tasks, held ones included.",
+    "retrain": "Retrain and reorder now, whatever the project's policy.",
+    "export": "Write each task's data, label, confidence and votes.",
+    "reopen": "Delete the annotations that were made from empty predictions.",
+    "model": "Save the trained model, to predict on new data in Python.",
+    "doctor": "Say what is wrong, and how to fix it.",
+    "pause": "Serve tasks as before `connect`, and keep the ranking for later.",
+    "disconnect": "Put a project back as it was.",
+    "rank": "Write a file's rows in the order to label them.",
+    "simulate": "Replay a labelled file, to see if ranking would save labels.",
+    "advise": "Recommend an estimator and a similarity for a labelled file.",
+}
 
 
 class _Commands(click.Group):
@@ -37,6 +39,10 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

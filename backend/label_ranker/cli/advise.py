@@ -12,7 +12,7 @@ from label_ranker.errors import Problem
 
 
 @click.command()
-@file_options
+@file_options()
 @seed_option
 @workers_option
 @report_options("reliability")
@@ -28,7 +28,7 @@ def advise(source: Source, seed: int, workers: int | None, output: Output) -> No
     y = contents.class_numbers
     try:
         rows = run.rows_to_use(y, seed)
-        X = source.features(contents, rows)
+        X = source.matrix(contents, rows)
         with progress_of("Trying estimators and similarities") as progress:
             advice = run.advise(X, y[rows], seed=seed, workers=workers, progress=progress)
     except ValueError as error:

@@ -1,26 +1,24 @@
 """`label-ranker connect`"""
 
 import time
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from label_ranker.base.plurals import counted
 from label_ranker.cli.common import say
-from label_ranker.cli.method import method_options
+from label_ranker.cli.option_flags import option_flags
 from label_ranker.cli.projects import (
     backend_url_option,
     confirm,
     open_service,
     project_argument,
-    project_option,
     say_proposal,
     yes_option,
 )
 from label_ranker.cli.waiting import wait_until, with_labels_judged
-from label_ranker.features.choices import TextFeatures
 from label_ranker.insights.status import Status
-from label_ranker.labelling.origins import ImportsAre
+from label_ranker.options.table import OPTIONS
 from label_ranker.projects import connecting
 from label_ranker.projects.previews import propose_connection
 from label_ranker.runtime.service import Service
@@ -29,19 +27,7 @@ from label_ranker.runtime.service import Service
 @click.command()
 @project_argument
 @backend_url_option
-@method_options()
-@project_option("retrain", metavar="WHEN")
-@project_option("depth", type=int)
-@project_option("text_features", type=click.Choice(get_args(TextFeatures)))
-@project_option("control", metavar="NAME")
-@project_option("embedding_field", metavar="FIELD")
-@project_option("prelabel")
-@project_option("target", metavar="ACCURACY")
-@project_option("random_share", metavar="SHARE")
-@project_option("votes", metavar="N|adaptive")
-@project_option("most_votes", type=int)
-@project_option("imports", type=click.Choice(get_args(ImportsAre)))
-@project_option("reviewers", metavar="EMAIL,...")
+@option_flags(list(OPTIONS))
 @click.option("--revisit", is_flag=True, help="Apply --votes to finished tasks too, at your cost.")
 @click.option("--keep-paused", is_flag=True, help="Change a paused project's options only.")
 @yes_option
@@ -51,16 +37,14 @@ def connect(
     yes: bool,
     revisit: bool,
     keep_paused: bool,
-    method: dict[str, Any],
-    **options: Any,
+    options: dict[str, Any],
 ) -> None:
     """Take a project on, or change its options.
 
     Options that are left out keep their values. Returns once a ranking is live.
     """
-    changed = method | {name: value for name, value in options.items() if value is not None}
     flags = {"yes": yes, "revisit": revisit, "keep_paused": keep_paused}
-    connect_project(open_service(), project_id, changed, backend_url, **flags)
+    connect_project(open_service(), project_id, options, backend_url, **flags)
 
 
 def connect_project(

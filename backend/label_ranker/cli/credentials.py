@@ -13,7 +13,7 @@ from label_ranker.projects.registration import TITLE
 
 @click.command()
 def credentials() -> None:
-    """Print what to type into Label Studio's Settings > Model, and the admin password."""
+    """Print the logins for Label Studio's Settings > Model and the admin page."""
     service = open_service()
     url = "the address of `label-ranker serve`, which is not running"
     with suppress(Problem):

@@ -3,14 +3,14 @@
 from collections import Counter
 from hashlib import file_digest
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from label_ranker.base.plurals import counted
 from label_ranker.cli.common import progress_of, say
-from label_ranker.cli.projects import open_service, project_argument, project_option
-from label_ranker.labelling.origins import ImportsAre
+from label_ranker.cli.option_flags import option_flags
+from label_ranker.cli.projects import open_service, project_argument
 from label_ranker.projects.fresh_reads import FreshReader
 from label_ranker.runtime.service import Service
 
@@ -26,9 +26,10 @@ from label_ranker.runtime.service import Service
 )
 @click.option("--predict", is_flag=True, help="Give the model's label to tasks that have none.")
 @click.option("--overwrite", is_flag=True, help="Replace a file that is not an unchanged export.")
-@project_option("imports", type=click.Choice(get_args(ImportsAre)))
-@project_option("reviewers", metavar="EMAIL,...")
-def export(project_id: int, output: Path, predict: bool, overwrite: bool, **options: Any) -> None:
+@option_flags(["imports", "reviewers"])
+def export(
+    project_id: int, output: Path, predict: bool, overwrite: bool, options: dict[str, Any]
+) -> None:
     """Write each task's data, label, confidence and votes.
 
     A connected project's own --imports and --reviewers hold unless they are given here.
@@ -41,8 +42,7 @@ def export(project_id: int, output: Path, predict: bool, overwrite: bool, **opti
     service = open_service()
     is_ours = output.is_file() and _receipt(service, output).exists()
     check_output(output, overwrite=overwrite or is_ours)
-    given = {name: value for name, value in options.items() if value is not None}
-    reader = FreshReader(service, project_id, **given)
+    reader = FreshReader(service, project_id, **options)
     with progress_of("Reading tasks") as progress:
         made = export_project(service, reader, with_model=predict, progress=progress)
     write_table(as_table(made, is_delimited=output.suffix.lower() in (".csv", ".tsv")), output)

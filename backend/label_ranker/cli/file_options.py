@@ -1,5 +1,6 @@
 """The FILE argument and the flags that say how to read it, for every command that takes a file."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Any, get_args
 import click
 
 from label_ranker.cli.common import Command
+from label_ranker.cli.option_flags import option_flags
 from label_ranker.cli.source import Source
-from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
 from label_ranker.files.options import ReadOptions
 from label_ranker.labelling.origins import ImportsAre
+from label_ranker.options.entry import Scope
+from label_ranker.options.table import Options, names_in
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -58,13 +61,6 @@ _PARAMETERS = [
         "--ignore", multiple=True, metavar="COLUMN", help="Leave this column out; can be repeated."
     ),
     click.option(
-        "--text-features",
-        type=click.Choice(get_args(TextFeatures)),
-        default=DEFAULT_TEXT_FEATURES,
-        show_default=True,
-        help=TEXT_FEATURES_HELP,
-    ),
-    click.option(
         "--decimal",
         type=click.Choice([".", ","]),
         help="The decimal mark, if the numbers do not show it.",
@@ -94,18 +90,20 @@ def format_options(command: Command) -> Command:
     return command
 
 
-def file_options(command: Command) -> Command:
-    """Add FILE and its flags, and pass them to the command as one argument, `source`."""
+def file_options(*ranking_options: str) -> Callable[[Command], Command]:
+    """Add FILE, its flags and those of these options. The command gets them all as `source`."""
 
-    @wraps(command)
-    def with_source(file: Path, text_features: str, **arguments: Any) -> None:
-        options = ReadOptions(
-            **{each.name: arguments.pop(each.name) for each in fields(ReadOptions)}
-        )
-        if options.no_labels and options.label_column is not None:
-            raise click.UsageError("Give --label-column or --no-labels, not both.")
-        command(source=Source(file, options, text_features), **arguments)
+    def decorate(command: Command) -> Command:
+        @option_flags([*names_in(Scope.FILES), *ranking_options])
+        @wraps(command)
+        def with_source(file: Path, options: dict[str, Any], **arguments: Any) -> None:
+            reading = ReadOptions(**{f.name: arguments.pop(f.name) for f in fields(ReadOptions)})
+            if reading.no_labels and reading.label_column is not None:
+                raise click.UsageError("Give --label-column or --no-labels, not both.")
+            command(source=Source(file, reading, Options(**options)), **arguments)
 
-    for add in reversed(_PARAMETERS):
-        add(with_source)
-    return with_source
+        for add in reversed(_PARAMETERS):
+            add(with_source)
+        return with_source
+
+    return decorate

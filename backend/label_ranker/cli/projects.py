@@ -1,15 +1,12 @@
 """What the commands for live projects share: the service, their arguments and asking first."""
 
 import sys
-from collections.abc import Callable
-from typing import Any
 
 import click
 
 from label_ranker.base.settings import load_settings, web_address
-from label_ranker.cli.common import Command, say
+from label_ranker.cli.common import say
 from label_ranker.errors import Problem
-from label_ranker.options.table import Options
 from label_ranker.projects.previews import Proposal
 from label_ranker.runtime.service import Service
 
@@ -22,16 +19,6 @@ backend_url_option = click.option(
     metavar="URL",
     help="Where Label Studio finds this backend.  [default: where `serve` listens]",
 )
-
-
-def project_option(name: str, **arguments: Any) -> Callable[[Command], Command]:
-    """The flag for one of a project's options. It is None if it is not given."""
-    field = Options.model_fields[name]
-    flag, text = f"--{name.replace('_', '-')}", Options.help_for(name)
-    if field.annotation is bool:
-        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
-    default = f"  [default: {field.default}]" if field.default else ""
-    return click.option(flag, help=text + default, **arguments)
 
 
 def open_service() -> Service:

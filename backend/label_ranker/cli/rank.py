@@ -10,10 +10,11 @@ import click
 from label_ranker.base.plurals import counted
 from label_ranker.cli.common import progress_of, seed_option, tell
 from label_ranker.cli.file_options import file_options
-from label_ranker.cli.method import method_options
 from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
-from label_ranker.options.ranking import unused_options
+from label_ranker.options.checks import unused_options
+from label_ranker.options.entry import Scope
+from label_ranker.options.table import names_in
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents
@@ -30,16 +31,10 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 )
 @click.option("--overwrite", is_flag=True, help="Replace the output file if it exists.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Write only the first N rows.")
-@file_options
-@method_options()
+@file_options(*names_in(Scope.RANKING))
 @seed_option
 def rank(
-    source: Source,
-    method: dict[str, Any],
-    output: Path | None,
-    overwrite: bool,
-    limit: int | None,
-    seed: int,
+    source: Source, output: Path | None, overwrite: bool, limit: int | None, seed: int
 ) -> None:
     """Write a file's rows in the order to label them.
 
@@ -53,9 +48,9 @@ def rank(
     if output:
         check_output(output, source.path, overwrite=overwrite)
     contents = source.read()
-    for note in unused_options(method):
+    for note in unused_options(source.options):
         tell(note)
-    ranked = _best_rows(source, contents, limit, seed, method)
+    ranked = _best_rows(source, contents, limit, seed)
     others = contents.table.cells.index.difference(ranked)
     labelled = contents.labels.index[contents.labels != ""]
     table = in_ranked_order(contents.table, ranked, others[:0] if limit else others, labelled)
@@ -68,32 +63,25 @@ def rank(
     tell(_outcome(len(ranked), len(others), len(labelled), limit, output))
 
 
-def _best_rows(
-    source: Source, contents: "Contents", limit: int | None, seed: int, method: dict[str, Any]
-) -> Any:
-    import ranked_batch
-
+def _best_rows(source: Source, contents: "Contents", limit: int | None, seed: int) -> Any:
     if contents.unlabelled.empty:
         raise Problem(
             f"Every row of {source.path.name} has a label in {contents.label_column!r}, so there "
             "is nothing to rank. Add --unlabelled VALUE if a value means no label, or --no-labels "
             "to rank all rows. Export from Label Studio with the tasks that have no annotation."
         )
-    X, y = source.features(contents), contents.class_numbers
-    # A skipped task would head every round, and a blank row, read as the mean, looks typical.
+    filled = contents.rows[~contents.labels.index.isin(contents.blank)]
+    learner = source.learner(contents, filled, seed).knowing(contents.snapshot)
+    # As in a project: a skipped task would head every round, and a blank one tells nothing.
     last = contents.skipped.union(contents.unlabelled.intersection(contents.blank))
     if len(last):
         tell(f"Rows that are blank or were skipped come after the other open ones: {len(last):,}.")
-    places = contents.labels.index.get_indexer
-    chosen, candidates = places(contents.skipped), places(contents.unlabelled.difference(last))
     with progress_of("Ranking"):
         try:
-            ranking = ranked_batch.rank(
-                X, y, limit, seed=seed, chosen=chosen, candidates=candidates, **method
-            )
-        except ValueError as error:
-            raise Problem(f"Cannot rank {source.path.name}: {error}") from None
-    return contents.labels.index[ranking.indices].append(last)[:limit]
+            ranked = learner.rank(limit)
+        except Problem as problem:
+            raise Problem(f"Cannot rank {source.path.name}: {problem}") from None
+    return contents.labels.index[ranked].append(last)[:limit]
 
 
 def _print(text: str) -> None:

@@ -6,11 +6,12 @@ import click
 
 from label_ranker.cli.common import progress_of, seed_option, tell, workers_option
 from label_ranker.cli.file_options import file_options
-from label_ranker.cli.method import method_options
 from label_ranker.cli.report import Output, report_options
 from label_ranker.cli.source import Source
 from label_ranker.errors import Problem
-from label_ranker.options.ranking import check_method, unused_options
+from label_ranker.options.checks import parse_options, unused_options
+from label_ranker.options.entry import Scope
+from label_ranker.options.table import names_in
 
 if TYPE_CHECKING:
     from label_ranker.files.contents import Contents
@@ -20,7 +21,7 @@ _COUNT = click.IntRange(min=1)
 
 
 @click.command()
-@file_options
+@file_options(*(name for name in names_in(Scope.RANKING) if name != "strategy"))
 @click.option(
     "--strategy",
     "strategies",
@@ -29,7 +30,6 @@ _COUNT = click.IntRange(min=1)
     metavar="NAME",
     help="What to compare with a random order. Repeat it, or use commas.  [default: auto]",
 )
-@method_options(without=["strategy"])
 @click.option(
     "--judge",
     default="auto",
@@ -60,7 +60,6 @@ _COUNT = click.IntRange(min=1)
 def simulate(
     source: Source,
     strategies: tuple[str, ...],
-    method: dict[str, Any],
     judge: str,
     metric: str,
     workers: int | None,
@@ -73,8 +72,8 @@ def simulate(
     from label_ranker.reports.simulation_report import SimulationReport
     from label_ranker.reports.simulation_text import simulation_lines
 
-    methods = _methods(strategies, method)
-    check_method({"estimator": judge})
+    methods = _methods(strategies, source.options.rank_arguments)
+    parse_options({"estimator": judge})
     given = {name: value for name, value in sizes.items() if value is not None}
     contents = source.read()
     try:
@@ -101,10 +100,10 @@ def _run(
     y = contents.class_numbers
     plan = make_plan(y, **sizes)
     rows = plan.rows
-    if contents.columns.text_fields and source.text_features != "tfidf":
+    if contents.columns.text_fields and source.options.text_features != "tfidf":
         # Encoding costs more than simulating, so all splits share one sample.
         rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
-    X = source.features(contents, rows)
+    X = source.matrix(contents, rows)
     sizes = sizes | {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows}
     with progress_of("Simulating") as progress:
         return run.simulate(
@@ -118,7 +117,6 @@ def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, d
     if not methods:
         raise Problem("random is the baseline and always runs. Name a --strategy to compare it to.")
     for options in methods.values():
-        check_method(options)
-        for note in unused_options(options):
+        for note in unused_options(parse_options(options)):
             tell(note)
     return methods

@@ -1,6 +1,6 @@
 """A user's file as a command reads it: saying what was found, and showing progress.
 
-Libraries are imported where they are used, so that no command loads one that it does not need.
+Libraries are imported where they are used, so that a command's `--help` loads none of them.
 """
 
 from dataclasses import dataclass
@@ -9,50 +9,48 @@ from typing import TYPE_CHECKING
 
 from label_ranker.cli.common import progress_of, tell
 from label_ranker.files.options import ReadOptions
+from label_ranker.options.table import Options
 
 if TYPE_CHECKING:
-    from label_ranker.features.texts.encoders import Encoder
     from label_ranker.files.contents import Contents
+    from label_ranker.learning.learner import Learner
     from ranked_batch.arrays import Matrix, Rows
 
 
 @dataclass(frozen=True)
 class Source:
+    """The FILE of a command, how to read it, and the options to learn from it with."""
+
     path: Path
-    options: ReadOptions
-    text_features: str
+    reading: ReadOptions
+    options: Options
 
     def read(self) -> "Contents":
+        """Read the file, and tell the user what it holds."""
         from label_ranker.files.contents import read_contents
 
-        contents = read_contents(self.path, self.options)
+        contents = read_contents(self.path, self.reading)
         for line in contents.summary():
             tell(line)
         return contents
 
-    def features(self, contents: "Contents", rows: "Rows | slice" = slice(None)) -> "Matrix":
-        from label_ranker.files.vectors import feature_matrix
+    def learner(self, contents: "Contents", rows: "Rows", seed: int = 0) -> "Learner":
+        """Make a learner of these rows, with no labels yet. A task's id is its row."""
+        from label_ranker.features.cache import Cache
+        from label_ranker.features.pipeline import Pipeline
+        from label_ranker.learning.learner import Learner
 
-        columns = contents.columns
-        if not any(columns.texts):
-            return columns.table[rows]
-        encoder = self._encoder()
         with progress_of("Encoding texts") as progress:
-            # TF-IDF needs the whole file for its weights. Its sentence vectors can take minutes.
-            if self.text_features == "tfidf":
-                return feature_matrix(columns, slice(None), encoder, progress)[rows]
-            return feature_matrix(columns, rows, encoder, progress)
+            encoded = Pipeline().encode_columns(
+                rows.tolist(), contents.columns.of_rows(rows), self.options, Cache(show=progress)
+            )
+            features = encoded.features()
+        if encoded.note:
+            tell(encoded.note)
+        return Learner.from_features(features, contents.config, self.options, seed=seed)
 
-    def _encoder(self) -> "Encoder":
-        if self.text_features == "tfidf":
-            from label_ranker.features.texts.tfidf import TfidfEncoder
-
-            return TfidfEncoder()
-        from label_ranker.base.settings import load_settings
-        from label_ranker.features.texts.encoders import Encoders
-
-        model = load_settings().text_model
-        encoder, note = Encoders(model).choose(self.text_features)
-        if note:
-            tell(f"Using TF-IDF topics alone, as the sentence model {model} could not be loaded.")
-        return encoder
+    def matrix(self, contents: "Contents", rows: "Rows") -> "Matrix":
+        """Give the features that a learner has for these rows, to replay their labels on."""
+        if self.options.text_features != "tfidf":  # Sentence vectors for all could take minutes.
+            return self.learner(contents, rows).features.matrix
+        return self.learner(contents, contents.rows).features.matrix[rows]

@@ -10,7 +10,7 @@ from label_ranker.runtime.supervisor import WORKER, supervise, until_stopped
 
 @click.command()
 def worker() -> None:
-    """Run one more worker, on any machine that reaches the backend's PostgreSQL and Redis."""
+    """Run one more worker, on any machine that reaches PostgreSQL and Redis."""
     service = open_service()
 
     def introduce() -> None:

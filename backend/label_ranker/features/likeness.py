@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from label_ranker.features.texts.encoders import Encoder
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.texts.joined import JoinedEncoder
 from label_ranker.features.texts.sentences import MOST_TOKENS, SentenceEncoder
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
@@ -44,7 +44,7 @@ def cut_texts_note(tasks: Sequence[Mapping[str, str]], texts: Sequence[str]) -> 
     )
 
 
-def same_openings_note(encoder: Encoder, texts: Sequence[str]) -> str | None:
+def same_openings_note(encoder: Encoder | None, texts: Sequence[str]) -> str | None:
     """Say so if texts differ only beyond the part that the sentence model reads."""
     sentences = encoder.sentences if isinstance(encoder, JoinedEncoder) else encoder
     if not isinstance(sentences, SentenceEncoder) or not texts:

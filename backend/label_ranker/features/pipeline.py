@@ -1,156 +1,246 @@
-"""Builds a project's feature matrix from its texts, tables, images or own vectors."""
+"""The one way from what annotators see of tasks to a feature matrix.
+
+Files and texts are encoded first, through a cache, for as long as that allows. What is learnt from
+the pool comes second, and is kept as a recipe. A saved model runs the same steps by its recipe.
+"""
 
 import random
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from label_ranker.base.digests import digest
-from label_ranker.features.cache import Kept
-from label_ranker.features.images.encoders import ImageEncoders
-from label_ranker.features.likeness import cut_texts_note, same_openings_note, same_rows_note
-from label_ranker.features.recipe import ContentRecipe, Recipe, assembled
-from label_ranker.features.tables.columns import split_columns
-from label_ranker.features.task_files import Attachments, Outcomes, Shown, TaskFiles, image_fields
-from label_ranker.features.texts.encoders import Encoders
+from label_ranker.base.settings import load_settings
+from label_ranker.features.cache import Cache
+from label_ranker.features.encoding import TEXTS, Encoder, Encoders, Fitted, all_encoders
+from label_ranker.features.likeness import cut_texts_note, same_openings_note
+from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe
+from label_ranker.features.tables.columns import Columns, split_columns
+from label_ranker.features.task_files import Attachments, EncodedFiles, Fetch, Shown, TaskFiles
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import Kind
-from label_ranker.media.fetching import Fetcher
-from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Project
+from label_ranker.labelling.data_kinds import OPAQUE, VECTOR
+from label_ranker.labelling.reading import ReadTask
+from label_ranker.media.local_files import read_local_files
+from label_ranker.options.table import Options
 
-_TEXTS_AT_ONCE = 256
+_TEXTS_AT_ONCE = 256  # About a second's work on long texts, which is how late a slice can end.
 _FAULTS_NAMED = 5
+
+# Gives what one encoder learnt from these tasks, and its columns for them.
+_Block = Callable[[list[int]], tuple[Fitted | None, Any]]
 
 
 @dataclass(frozen=True)
 class Features:
-    """One row for each task that is encoded so far, by ascending task id."""
+    """A row of numbers for each task that is encoded, by ascending task id."""
 
     task_ids: NDArray[np.int64]
     matrix: Any
-    is_complete: bool
-    note: str | None = None
+    texts: dict[str, list[str]] = field(default_factory=dict)  # Of the fields that get spans.
     faults: dict[int, str] = field(default_factory=dict)  # Why these tasks have no row.
-    texts: dict[str, list[str]] = field(default_factory=dict)  # The fields that get spans.
     recipe: Recipe | None = None
-    likeness_note: str | None = None  # Why many tasks cannot be told apart.
+
+    def rows_of(self, task_ids: Iterable[int]) -> NDArray[np.intp]:
+        """Find the rows of those of these tasks that have one, in ascending order."""
+        return np.flatnonzero(np.isin(self.task_ids, np.fromiter(task_ids, np.int64)))
+
+    def texts_of(self, task_id: int) -> dict[str, str]:
+        """Give one task's text in each field that gets spans."""
+        row = int(self.task_ids.searchsorted(task_id))
+        has_row = task_id in self.task_ids[row : row + 1]
+        return {name: every[row] for name, every in self.texts.items() if has_row}
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """The tasks that are encoded so far. Making their `features` takes seconds, and memory."""
+    """The tasks whose slow work is done so far. Their `features` still take seconds, and memory."""
 
     task_ids: list[int]
-    is_complete: bool
-    note: str | None
-    features: Callable[[], Features]
+    assemble: Callable[[], tuple[Recipe, Any]]
+    encoders: dict[str, Encoder] = field(default_factory=dict)
+    notes: Sequence[str | None] = ()
+    why_alike: Callable[[], str | None] = lambda: None  # If many texts cannot be told apart.
+    is_complete: bool = True
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    faults: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def note(self) -> str | None:
+        """What the user should know of the encoding."""
+        return " ".join(filter(None, [*self.notes, _faults_note(self.faults)])) or None
+
+    def features(self) -> Features:
+        """Learn from the pool, and make its matrix."""
+        recipe, matrix = self.assemble()
+        return Features(np.array(self.task_ids, np.int64), matrix, self.texts, self.faults, recipe)
 
 
-# Gives the recipe, the matrix, and a note if texts look alike.
-_Assemble = Callable[[], tuple[Recipe, Any, str | None]]
+class Pipeline:
+    """Holds the encoders, and so the pretrained models, for any number of pools.
 
+    Args:
+        pretrained: the model for each kind of encoder; by default, those that the settings name.
+        fetch: gets the files that tasks name; by default only those that are on this machine.
+        recipe: a saved model's, to follow in the place of learning a new one.
+    """
 
-class FeatureMaker:
-    """Holds the encoders, which are loaded when a project first needs them."""
+    def __init__(
+        self,
+        pretrained: Mapping[str, str] | None = None,
+        fetch: Fetch = read_local_files,
+        recipe: Recipe | None = None,
+    ) -> None:
+        self._pretrained, self._fetch, self._recipe = pretrained, fetch, recipe
+        self._saved = recipe.fitted if isinstance(recipe, ContentRecipe) else {}
+        for name in self._saved:  # So that a missing model fails now, and not at the first task.
+            self._encoder(name, Options())
 
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._texts = Encoders(service.settings.text_model)
-        self._images = ImageEncoders(service.settings.image_model)
-
-    def encode_stored(self, project: Project, kept: Kept) -> Encoded:
-        tasks, text_features = kept.store.tasks(project.id), project.options.text_features
-        return self.encode(
-            project.config, text_features, tasks.shown_values(), tasks.attachments, kept
-        )
+    def encode_read(
+        self,
+        tasks: Sequence[ReadTask],
+        config: LabellingConfig,
+        options: Options,
+        cache: Cache | None = None,
+    ) -> Encoded:
+        """Encode those of these tasks that show anything."""
+        shown = {task.id: dict(task.shown) for task in tasks if task.shown}
+        attached = {name: content for task in tasks for name, content in task.attachments.items()}
+        return self.encode(shown, lambda _: attached, config, options, cache or Cache())
 
     def encode(
         self,
-        config: LabellingConfig,
-        text_features: str,
         shown: Shown,
         attachments: Attachments,
-        kept: Kept,
+        config: LabellingConfig,
+        options: Options,
+        cache: Cache,
     ) -> Encoded:
-        """Work for as long as `kept` allows. It changes the cells in `shown`."""
+        """Encode tasks by their cells, which this changes, for as long as the cache allows."""
         # Imports are often sorted by class, and a first ranking should not see only one.
         order = random.Random(0).sample(list(shown), len(shown))
-        files = TaskFiles({i: shown[i] for i in order}, kept, self._fetch, attachments)
-        first = config.read_fields[0]
-        notes: list[str | None] = []
-        assemble: _Assemble
+        files = TaskFiles({i: shown[i] for i in order}, cache, self._fetch, attachments)
         files.fetch_texts(config)
-        if first.kind == Kind.VECTOR:
-            made = files.vectors(first)
-            task_ids, assemble = sorted(files.tasks), lambda: (*made, None)
+        if (first := config.read_fields[0]).kind == VECTOR:
+            saved = self._recipe if isinstance(self._recipe, VectorRecipe) else None
+            vectors = files.vectors(first, saved)
+            encoded = Encoded(sorted(files.tasks), lambda: vectors)
         else:
-            # A model of English has nothing to say about file names.
-            text_features = "tfidf" if first.kind == Kind.OPAQUE else text_features
-            task_ids, assemble, notes = self._from_content(config, text_features, files, kept)
-        is_complete = len(task_ids) + len(files.faults) == len(shown)
-        note = " ".join(filter(None, [*notes, _faults_note(files.faults)])) or None
-        faults, texts = files.faults, files.span_texts(config, task_ids)
+            if first.kind == OPAQUE:  # A model of English has nothing to say about file names.
+                options = options.model_copy(update={"text_features": "tfidf"})
+            encoded = self._encode_content(files, config, options)
+        return replace(
+            encoded,
+            is_complete=len(encoded.task_ids) + len(files.faults) == len(shown),
+            texts=files.span_texts(config, encoded.task_ids),
+            faults=files.faults,
+        )
 
-        def features() -> Features:
-            recipe, matrix, likeness = assemble()
-            ids = np.array(task_ids, np.int64)
-            likeness = likeness or same_rows_note(matrix)
-            return Features(ids, matrix, is_complete, note, faults, texts, recipe, likeness)
+    def encode_columns(
+        self,
+        task_ids: list[int],
+        columns: Columns,
+        options: Options,
+        cache: Cache,
+        file_blocks: Mapping[str, _Block] | None = None,
+    ) -> Encoded:
+        """Encode tasks whose cells are already sorted into numbers, categories and free text."""
+        blocks, encoders, note = dict(file_blocks or {}), {}, None
+        if self._saved.get(TEXTS) if self._recipe else any(columns.texts):
+            encoder, note = self._encoder(TEXTS, options)
+            keys = list(map(digest, columns.texts))
+            # A sentence vector depends a little on its batch. In the order of their digests, texts
+            # are shuffled, and get the same batches wherever they come from.
+            texts = dict(sorted(zip(keys, columns.texts, strict=True)))
+            ready = cache.fill(encoder.name, texts, encoder.encode, _TEXTS_AT_ONCE)
+            rows = [row for row, key in enumerate(keys) if key in ready]
+            task_ids, columns = [task_ids[row] for row in rows], columns.of_rows(rows)
+            cached = cache.in_order(encoder.name, [keys[row] for row in rows])
+            blocks = {TEXTS: lambda _: self._fit(TEXTS, encoder, cached), **blocks}
+            encoders[TEXTS] = encoder
 
-        return Encoded(task_ids, is_complete, note, features)
+        def assemble() -> tuple[Recipe, Any]:
+            made = {name: block(task_ids) for name, block in blocks.items() if task_ids}
+            recipe = ContentRecipe(columns.layout, {name: each for name, (each, _) in made.items()})
+            return recipe, _side_by_side(columns, [matrix for _, matrix in made.values()])
 
-    def _fetch(self, files: list[tuple[int, str]]) -> Outcomes:
-        service = self._service
-        return Fetcher(service.session, service.settings).fetch_all(files)
+        return Encoded(task_ids, assemble, encoders, [note])
 
-    def _from_content(
-        self, config: LabellingConfig, text_features: str, files: TaskFiles, kept: Kept
-    ) -> tuple[list[int], _Assemble, list[str | None]]:
-        notes, images = [], None
-        if image_fields(config):
-            image_encoder, note = self._images.choose()
-            images = files.images(config, image_encoder)
+    def _encode_content(
+        self, files: TaskFiles, config: LabellingConfig, options: Options
+    ) -> Encoded:
+        encoders, notes, blocks = {}, [], {}
+        for name in sorted({each.kind.file_encoder for each in config.read_fields} - {""}):
+            encoders[name], note = self._encoder(name, options)
+            fields = [each for each in config.read_fields if each.kind.file_encoder == name]
+            found = files.encode(fields, encoders[name])
+            blocks[name] = partial(self._block_of_files, name, encoders[name], found)
             notes.append(note)
         task_ids = sorted(files.tasks)
         cells = [files.tasks[task_id] for task_id in task_ids]
-        columns = split_columns(cells)
-        if columns.doubt:
+        if isinstance(self._recipe, ContentRecipe):
+            columns = self._recipe.layout.columns(cells)
+        elif (columns := split_columns(cells)).doubt:
             notes.append(
                 f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
                 "If that is wrong, import the values as plain numbers."
             )
-        rows = list(range(len(task_ids)))
-        fits: dict[str, Callable[[], tuple[Any, Any]]] = {}
-        encoder = None
-        if any(columns.texts):
-            encoder, note = self._texts.choose(text_features)
-            notes.append(note)
-            keys = dict(zip(task_ids, map(digest, columns.texts), strict=True))
-            texts = dict(zip(task_ids, columns.texts, strict=True))
-            wanted = {keys[task_id]: texts[task_id] for task_id in files.tasks}
-            ready = kept.ready(encoder.name, wanted, encoder.encode, _TEXTS_AT_ONCE)
-            rows = [row for row in rows if keys[task_ids[row]] in ready]
-            task_ids = [task_ids[row] for row in rows]
-            encoded = kept.in_order(encoder.name, [keys[task_id] for task_id in task_ids])
-            fits["texts"] = partial(encoder.fit, encoded)
-        if images and task_ids:
-            fits["images"] = partial(images.fit, task_ids)
+        encoded = self.encode_columns(task_ids, columns, options, files.cache, blocks)
 
-        def assemble() -> tuple[Recipe, Any, str | None]:
-            fitted = {name: fit() for name, fit in fits.items()}
-            of_texts, of_images = (fitted.get(name, [None])[0] for name in ("texts", "images"))
-            matrix = assembled(columns, [block for _, block in fitted.values()], rows)
-            likeness = cut_texts_note(cells, columns.texts)
-            if encoder and not likeness:
-                likeness = same_openings_note(encoder, columns.texts)
-            return ContentRecipe(columns.layout, of_texts, of_images), matrix, likeness
+        def why_alike() -> str | None:
+            cut = cut_texts_note(cells, columns.texts)
+            return cut or same_openings_note(encoded.encoders.get(TEXTS), columns.texts)
 
-        return task_ids, assemble, notes
+        encoders |= encoded.encoders
+        notes += encoded.notes
+        return replace(encoded, encoders=encoders, notes=notes, why_alike=why_alike)
+
+    def _block_of_files(
+        self, name: str, encoder: Encoder, found: EncodedFiles, task_ids: list[int]
+    ) -> tuple[Fitted | None, Any]:
+        """A task's row has its fields side by side, each the mean of its own files."""
+        groups = [group for task_id in task_ids for group in found[task_id]]
+        fitted, vectors = self._fit(name, encoder, [file for group in groups for file in group])
+        if fitted is None:
+            return None, np.zeros((len(task_ids), 1), np.float32)
+        sizes = np.array(list(map(len, groups)))
+        sums = np.zeros((len(sizes), vectors.shape[1]), np.float32)
+        sums[sizes > 0] = np.add.reduceat(vectors, (sizes.cumsum() - sizes)[sizes > 0])
+        return fitted, normalize(normalize(sums).reshape(len(task_ids), -1))
+
+    def _fit(
+        self, name: str, encoder: Encoder, items: Sequence[bytes]
+    ) -> tuple[Fitted | None, Any]:
+        if self._recipe is None:
+            return encoder.fit(items) if items else (None, None)
+        fitted = self._saved.get(name)
+        return fitted, fitted and fitted.matrix(items)
+
+    def _encoder(self, name: str, options: Options) -> tuple[Encoder, str | None]:
+        if self._recipe is None:
+            return self._encoders[name].choose(options)
+        return self._encoders[name].restore(self._saved.get(name)), None
+
+    @cached_property
+    def _encoders(self) -> dict[str, Encoders]:
+        models = load_settings().pretrained if self._pretrained is None else self._pretrained
+        return {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
+
+
+def _side_by_side(columns: Columns, blocks: list[Any]) -> Any:
+    if not blocks:  # With nothing to tell tasks apart, they still need an order.
+        rows = len(columns.texts)
+        return columns.table if columns.table_fields else np.zeros((rows, 1), np.float32)
+    if len(blocks) == 1:
+        return columns.beside_text(blocks[0])
+    is_sparse = any(map(sparse.issparse, blocks))
+    joined = sparse.hstack(blocks, format="csr") if is_sparse else np.hstack(blocks)
+    return columns.beside_text(normalize(joined))
 
 
 def _faults_note(faults: dict[int, str]) -> str | None:

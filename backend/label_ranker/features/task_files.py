@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from label_ranker.base.digests import digest
 from label_ranker.base.plurals import counted
-from label_ranker.features.cache import Keeper
-from label_ranker.features.images.encoders import ImageEncoder
+from label_ranker.features.cache import Cache
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.recipe import VectorRecipe
-from label_ranker.features.task_images import TaskImages
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import Field, Kind
-from label_ranker.labelling.questions import Spans
+from label_ranker.labelling.fields import Field
 from label_ranker.labelling.reading import ATTACHED
 from label_ranker.media.failures import Unreadable
 
 Shown = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]
 Outcomes = Sequence[bytes | Unreadable]
+Fetch = Callable[[list[tuple[int, str]]], Outcomes]  # From each task id and address to content.
+EncodedFiles = dict[int, list[list[bytes]]]  # By task and field.
 _FILES_AT_ONCE = 32
 
 
@@ -31,8 +31,8 @@ class TaskFiles:
     """Each step takes out of `tasks` those that are not ready, or have a fault, which it notes."""
 
     tasks: Shown
-    kept: Keeper
-    fetch: Callable[[list[tuple[int, str]]], Outcomes]
+    cache: Cache
+    fetch: Fetch
     attachments: Attachments
     faults: dict[int, str] = field(default_factory=dict)
 
@@ -47,14 +47,13 @@ class TaskFiles:
             name: [self.tasks[i].get(name, "") for i in task_ids] for name in _span_fields(config)
         }
 
-    def images(self, config: LabellingConfig, encoder: ImageEncoder) -> TaskImages:
-        """Their addresses leave the tasks' cells."""
-        fields = image_fields(config)
+    def encode(self, fields: list[Field], encoder: Encoder) -> EncodedFiles:
+        """Encode the files that these fields name, and take their addresses out of the cells."""
         found = self._read(encoder.name, fields, encoder.encode)
         for cells in self.tasks.values():
             for each in fields:
                 cells.pop(each.name, None)
-        return TaskImages(encoder, found)
+        return found
 
     def vectors(
         self, of: Field, recipe: VectorRecipe | None = None
@@ -99,7 +98,7 @@ class TaskFiles:
 
     def _read(
         self, name: str, fields: list[Field], convert: Callable[[list[bytes]], Outcomes]
-    ) -> dict[int, list[list[bytes]]]:
+    ) -> EncodedFiles:
         """For each task and field, what `convert` makes of its files."""
         files: dict[bytes, tuple[int, str]] = {}
         keys: dict[int, list[list[bytes]]] = {}
@@ -108,15 +107,16 @@ class TaskFiles:
             keys[task_id] = [[digest(address) for address in group] for group in groups]
             for group, own in zip(groups, keys[task_id], strict=True):
                 files.update(zip(own, ((task_id, address) for address in group), strict=True))
-        done = self.kept.results(
+        ready = self.cache.fill(
             name, files, lambda some: self._fetch(some, convert), _FILES_AT_ONCE
         )
+        done = self.cache.storage(name).of(list(ready))
         for task_id, groups_of_keys in keys.items():
             for each, own in zip(fields, groups_of_keys, strict=True):
                 for key in (key for key in own if key not in done):
                     self.tasks.pop(task_id, None)
-                    if key in self.kept.failures:
-                        self.faults[task_id] = f"{each.name!r}: {self.kept.failures[key]}"
+                    if key in self.cache.failures:
+                        self.faults[task_id] = f"{each.name!r}: {self.cache.failures[key]}"
         return {i: [[done[key] for key in own] for own in keys[i]] for i in self.tasks}
 
     def _fetch(
@@ -130,12 +130,8 @@ class TaskFiles:
         return [next(converted) if isinstance(each, bytes) else each for each in fetched]
 
 
-def image_fields(config: LabellingConfig) -> list[Field]:
-    return [each for each in config.read_fields if each.kind == Kind.IMAGE]
-
-
 def _span_fields(config: LabellingConfig) -> set[str]:
-    return {question.text_field for question in config.questions if isinstance(question, Spans)}
+    return {question.text_field for question in config.questions if question.text_field}
 
 
 def _commonest(lengths: Iterable[int]) -> int:

@@ -16,9 +16,8 @@ from label_ranker.label_studio import payloads
 from label_ranker.labelling.answers import GivenAnswer, read_answers
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origins
-from label_ranker.labelling.questions import Choices, Label, Question, Rating, Taxonomy
+from label_ranker.questions import QUESTION_KINDS, Choices, Label, Question
 
-_KINDS = (Choices, Taxonomy, Rating)
 _TIME = TypeAdapter(datetime)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 Saved = dict[str, Any]
@@ -59,8 +58,8 @@ def questions_in(tasks: Sequence[Saved], label_column: str | None) -> tuple[Ques
         as_text(region.get("from_name")): kind
         for region in answered_regions(tasks)
         if isinstance(region.get("value"), dict)
-        for kind in _KINDS
-        if region["value"].get(kind.kind)
+        for kind in QUESTION_KINDS
+        if kind.has_classes and region["value"].get(kind.kind)
     }
     named = name_key(label_column or "")
     first = {

@@ -16,6 +16,11 @@ from label_ranker.files.labels import find_label_column, read_labels
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.reading import read_table
 from label_ranker.files.table import Table, listed, quoted
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.data_kinds import TABLE
+from label_ranker.labelling.fields import Field
+from label_ranker.labelling.snapshot import LabelSnapshot
+from label_ranker.questions import Choices
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,23 @@ class Contents(Tasks):
     def class_numbers(self) -> NDArray[np.intp]:
         """Each task's place in `classes`, or -1."""
         return np.asarray(pd.Index(self.classes, dtype=object).get_indexer(self.labels), np.intp)
+
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """Each task's position, which is its id for a `Learner`."""
+        return np.arange(len(self.labels))
+
+    @property
+    def config(self) -> LabellingConfig:
+        """The config that the file stands for: one choice, about whatever its columns hold."""
+        return LabellingConfig((Choices("label"),), unlearnt=(), fields=(Field("row", TABLE),))
+
+    @property
+    def snapshot(self) -> LabelSnapshot:
+        """The tasks' labels and skips, for a `Learner`."""
+        labels = {row: {"label": label} for row, label in enumerate(self.labels.tolist()) if label}
+        skipped = self.labels.index.get_indexer(self.skipped).tolist()
+        return LabelSnapshot.of_labels(self.config, labels, skipped)
 
     @property
     def unlabelled(self) -> pd.Index:

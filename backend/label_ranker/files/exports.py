@@ -17,9 +17,9 @@ from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table
 from label_ranker.labelling.answers import GivenAnswer
-from label_ranker.labelling.consensus import Agreed
+from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import COPIES
-from label_ranker.labelling.questions import Choices
+from label_ranker.questions import Choices
 
 # The CSV and JSON-MIN exports have a row for each annotation, with these columns.
 _ALWAYS_ADDED = ("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time")
@@ -47,7 +47,7 @@ def task_rows(name: str, tasks: list[dict[str, Any]], options: ReadOptions) -> R
             "must. Add --no-labels to rank all of its tasks by coverage."
         )
     answers = answers_in(name, tasks, questions, options)
-    labels = {question.name: Agreed(answers, question).labels for question in questions}
+    labels = {question.name: QuestionConsensus(answers, question).labels for question in questions}
     copies = sum(answer.origin in COPIES for answer in answers)
     notes = (f"Annotations that a machine made are no labels: {copies:,}.",) if copies else ()
     id_column = "task_id" if any("id" in task["data"] for task in tasks) else "id"
@@ -112,4 +112,4 @@ def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
         for at, (row, person, label) in enumerate(votes, start=1)
         for voter in [people.setdefault(person or at, at)]
     ]
-    return Agreed(answers, Choices("")).labels
+    return QuestionConsensus(answers, Choices("")).labels

@@ -11,7 +11,7 @@ from label_ranker.features.tables.numbers import BLANKS
 from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
 from label_ranker.files.table import Table, as_text, find_name, listed, name_key, quoted
-from label_ranker.labelling.questions import class_name
+from label_ranker.questions.base import class_name
 
 _LABEL_WORD = re.compile(r"(^|[\W_])labels?($|[\W_\d])")
 _OTHER_NAME = re.compile(

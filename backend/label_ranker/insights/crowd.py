@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from label_ranker.labelling.answers import GivenAnswer
-from label_ranker.labelling.consensus import Agreed
+from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES, Origin
-from label_ranker.labelling.questions import Spans
 
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
@@ -66,7 +65,10 @@ class Crowd(BaseModel):
 
 
 def describe_crowd(
-    answers: list[GivenAnswer], agreed: Agreed | None, shunned: set[int], names: Mapping[int, str]
+    answers: list[GivenAnswer],
+    agreed: QuestionConsensus | None,
+    shunned: set[int],
+    names: Mapping[int, str],
 ) -> Crowd:
     """With no question that has a consensus, it only counts each person's work."""
     report = Crowd(
@@ -92,7 +94,7 @@ def describe_crowd(
     return report.model_copy(update=findings)
 
 
-def _doubtful(agreed: Agreed, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
+def _doubtful(agreed: QuestionConsensus, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
     text = agreed.question.text
     tallies: dict[int, Counter[str]] = {each.task: Counter() for each in tasks}
     for (task_id, _), vote in agreed.votes.items():
@@ -111,11 +113,11 @@ def _doubtful(agreed: Agreed, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
     ]
 
 
-def _judged(agreed: Agreed | None, person: int) -> dict[str, Any]:
+def _judged(agreed: QuestionConsensus | None, person: int) -> dict[str, Any]:
     if agreed is None or (judged := agreed.found.annotators.get(person)) is None:
         return {}
     # Spans are confused only with others of their own task.
-    confusions = [] if isinstance(agreed.question, Spans) else judged.confusions
+    confusions = judged.confusions if agreed.question.has_classes else []
     text = agreed.question.text
     return judged._asdict() | {
         "confusions": [
@@ -128,7 +130,7 @@ def _judged(agreed: Agreed | None, person: int) -> dict[str, Any]:
 
 
 def _annotators(
-    answers: list[GivenAnswer], agreed: Agreed | None, names: Mapping[int, str]
+    answers: list[GivenAnswer], agreed: QuestionConsensus | None, names: Mapping[int, str]
 ) -> list[Annotator]:
     by_person = defaultdict(list)
     for answer in answers:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from label_ranker.base.plurals import counted
 from label_ranker.insights.findings import Findings, Learning
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import Kind
+from label_ranker.labelling.data_kinds import TEXT
 
 # From this share of labelled tasks on, those that are left are no longer typical of the data.
 _SHARE_THAT_SKEWS = 0.1
@@ -103,7 +103,7 @@ def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Ite
             "on its predictions. Check that annotators agree, and that the answer can be told from "
             "the task's data."
         )
-        if sum(field.kind == Kind.TEXT for field in config.read_fields) > 1:
+        if sum(field.kind == TEXT for field in config.read_fields) > 1:
             note += " A task's texts are read as one, so it cannot learn to choose between them."
         yield note
     for each in learnings:

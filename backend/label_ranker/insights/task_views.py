@@ -3,11 +3,10 @@
 from pydantic import BaseModel
 
 from label_ranker.errors import Problem
-from label_ranker.features.cache import Kept
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import Kind
+from label_ranker.labelling.data_kinds import IMAGE, VECTOR
 from label_ranker.labelling.reading import ATTACHED, ReadTask
-from label_ranker.media.fetching import Fetcher, Unreadable
+from label_ranker.media.failures import Unreadable
 from label_ranker.runtime.service import Service
 
 
@@ -30,8 +29,8 @@ def task_views(
         attached = {name: content for task in tasks for name, content in task.attachments.items()}
         files = TaskFiles(
             {task_id: dict(cells) for task_id, cells in shown.items()},
-            Kept(service.store, project_id),
-            Fetcher(service.session, service.settings).fetch_all,
+            service.store.cache(project_id),
+            service.fetch_files,
             lambda _: attached,
         )
         files.fetch_texts(config)
@@ -40,7 +39,7 @@ def task_views(
 
 
 def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
-    no_texts = {field.name for field in config.fields if field.kind in (Kind.IMAGE, Kind.VECTOR)}
+    no_texts = {f.name for f in config.fields if f.kind.file_encoder or f.kind == VECTOR}
     return TaskView(
         texts={name: text for name, text in cells.items() if name not in no_texts},
         images=len(_image_addresses(config, cells)),
@@ -60,7 +59,7 @@ def task_image(service: Service, project_id: int, task_id: int, number: int) -> 
     address = addresses[number]
     if address.startswith(ATTACHED):
         address = tasks.attachments([address]).get(address, b"").decode()
-    [file] = Fetcher(service.session, service.settings).fetch_all([(task_id, address)])
+    [file] = service.fetch_files([(task_id, address)])
     preview = as_preview(file) if isinstance(file, bytes) else file
     if isinstance(preview, Unreadable):
         raise Problem(f"The image of task {task_id} cannot be shown: {preview}.")
@@ -68,5 +67,5 @@ def task_image(service: Service, project_id: int, task_id: int, number: int) -> 
 
 
 def _image_addresses(config: LabellingConfig, cells: dict[str, str]) -> list[str]:
-    images = (field.name for field in config.fields if field.kind == Kind.IMAGE)
+    images = (field.name for field in config.fields if field.kind == IMAGE)
     return [address for name in images for address in cells.get(name, "").splitlines()]

@@ -18,7 +18,7 @@ from label_ranker.labelling.origins import (
     is_marked,
     last_author,
 )
-from label_ranker.labelling.questions import Label, Question
+from label_ranker.questions import Label, Question
 
 _IMPORTS = (Origin.IMPORT, Origin.EXPERT_IMPORT)
 

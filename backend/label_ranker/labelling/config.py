@@ -6,12 +6,14 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from label_ranker.labelling.controls import aliases_in, question_in, spelt_out_length
+from label_ranker.labelling.data_kinds import OPAQUE, VECTOR
 from label_ranker.labelling.field_tags import shown_fields
-from label_ranker.labelling.fields import Field, Kind
+from label_ranker.labelling.fields import Field
 from label_ranker.labelling.form import Form
-from label_ranker.labelling.questions import Label, Question, Region
 from label_ranker.labelling.tags import check_limit, read_tags
 from label_ranker.labelling.variables import whole_variable
+from label_ranker.questions import Label, Question
+from label_ranker.questions.base import Region
 
 MOST_CONTROLS = 5_000
 LONGEST_SPELT_OUT = 20_000_000
@@ -31,15 +33,15 @@ class LabellingConfig:
     @property
     def read_fields(self) -> tuple[Field, ...]:
         """Those that tasks are compared by. File names serve only if there is nothing else."""
-        vectors = tuple(field for field in self.fields if field.kind == Kind.VECTOR)
-        readable = tuple(field for field in self.fields if field.kind != Kind.OPAQUE)
+        vectors = tuple(field for field in self.fields if field.kind == VECTOR)
+        readable = tuple(field for field in self.fields if field.kind != OPAQUE)
         is_enough = not all(field.is_optional for field in readable)
         return vectors or (readable if is_enough else self.fields)
 
     @property
     def learnt(self) -> tuple[Question, ...]:
         """The questions that a model is fitted to."""
-        return self.questions if self.read_fields[0].kind != Kind.OPAQUE else ()
+        return self.questions if self.read_fields[0].kind != OPAQUE else ()
 
     @property
     def takes_scores(self) -> bool:
@@ -58,7 +60,7 @@ class LabellingConfig:
             config = replace(config, questions=chosen, unlearnt=(), whole=self.whole or self)
         if embedding_field:
             others = (field for field in self.fields if field.name != embedding_field)
-            config = replace(config, fields=(*others, Field(embedding_field, Kind.VECTOR)))
+            config = replace(config, fields=(*others, Field(embedding_field, VECTOR)))
         return config
 
     def parents(self, question: Question) -> tuple[Question, ...]:
@@ -71,6 +73,15 @@ class LabellingConfig:
         It is true if that cannot be told, because the parent is not among `questions`.
         """
         return not question.conditions or self._form.shown(labels)[question.name] is not False
+
+    def as_asked(self, labels: Mapping[str, Label]) -> dict[str, Label]:
+        """Give these labels, with `not_asked` for each sub-question that they are known to hide."""
+        asked = dict(labels)
+        for question in (each for each in self.in_asking_order if each.conditions):
+            is_known = all(parent.name in asked for parent in self.parents(question))
+            if is_known and not self.is_shown(question, asked):
+                asked[question.name] = question.not_asked
+        return asked
 
     def labels(self, result: Any) -> dict[str, Label]:
         """An annotation's answer to each question that it answers.

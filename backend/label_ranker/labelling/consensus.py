@@ -1,23 +1,16 @@
 """Settles one question: from a project's answers to one label a task."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+import ranked_batch
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES
-from label_ranker.labelling.questions import Label, Question, Spans
+from label_ranker.questions import Label, Question
 
 Source = Literal["votes", "ground truth", "review", "machine", "model"]
-_FEWEST_SPAN_NUMBERS = 64
-
-
-class Training(NamedTuple):
-    """Labels by task id, and their weights if they differ."""
-
-    labels: Mapping[int, Label]
-    weights: Mapping[int, float] | None
 
 
 class Verdict(NamedTuple):
@@ -28,7 +21,7 @@ class Verdict(NamedTuple):
     source: Source
 
 
-class Agreed:
+class QuestionConsensus:
     """The consensus of people on one question. Machine labels have no part in it.
 
     A reviewer's latest ruling is the label. Failing that it is the ground truth, and failing that
@@ -37,9 +30,6 @@ class Agreed:
     """
 
     def __init__(self, answers: Iterable[GivenAnswer], question: Question, **model: Any) -> None:
-        # Imported here, as it takes a second and most commands settle no votes.
-        from ranked_batch import consensus
-
         self.question = question
         self._answers = [a for a in answers if question.name in a.labels and a.is_by_people]
         self.split_truths = self._tasks_whose_truths_differ()
@@ -47,15 +37,16 @@ class Agreed:
         rulings = (a for a in self._answers if a.origin in RULINGS)
         self.certain = {answer.task_id: answer for answer in (*truths, *rulings)}
         self.votes = latest_of_each_voter(filter(self._is_vote, self._answers))
-        self._spans = self._number_spans() if isinstance(question, Spans) else None
+        counted = (*self.votes.values(), *self.certain.values())
+        self._ballots = question.ballots((a.task_id, a.labels[question.name]) for a in counted)
         # It knows labels in a form that `label` translates.
-        self.found = consensus(
+        self.found = ranked_batch.consensus(
             [task_id for task_id, _ in self.votes],
             [voter for _, voter in self.votes],
             list(map(self._as_vote, self.votes.values())),
             truth={task_id: self._as_vote(answer) for task_id, answer in self.certain.items()},
             accepted=[question.name in vote.accepted for vote in self.votes.values()],
-            **({} if isinstance(question, Spans) else model),
+            **(model if question.has_classes else {}),
         )
 
     @cached_property
@@ -78,9 +69,7 @@ class Agreed:
 
     def label(self, found: Any, task_id: int) -> Label:
         """The label that a value in `found` stands for."""
-        if self._spans is not None:
-            return [list(span) for span, number in self._spans[task_id].items() if number in found]
-        return sorted(found) if self.question.is_multiple else found
+        return self._ballots.label(found, task_id)
 
     def _is_vote(self, answer: GivenAnswer) -> bool:
         is_split_truth = answer.origin in TRUTHS and answer.task_id in self.split_truths
@@ -95,24 +84,7 @@ class Agreed:
         return {task_id for task_id, label in truths if label != latest[task_id]}
 
     def _as_vote(self, answer: GivenAnswer) -> Any:
-        label = answer.labels[self.question.name]
-        if self._spans is None:
-            return label
-        return [self._spans[answer.task_id][tuple(span)] for span in label]
-
-    def _number_spans(self) -> dict[int, dict[tuple[Any, ...], int]]:
-        """Each task's spans become classes to tick. Tasks share the numbers, to keep them few.
-
-        They start at different ones, so that no number is ticked more often by chance.
-        """
-        spans: defaultdict[int, set[tuple[Any, ...]]] = defaultdict(set)
-        for answer in (*self.votes.values(), *self.certain.values()):
-            spans[answer.task_id].update(map(tuple, answer.labels[self.question.name]))
-        count = max([_FEWEST_SPAN_NUMBERS, *map(len, spans.values())])
-        return {
-            task_id: {span: (task_id + place) % count for place, span in enumerate(sorted(own))}
-            for task_id, own in spans.items()
-        }
+        return self._ballots.vote(answer.labels[self.question.name], answer.task_id)
 
 
 def latest_of_each_voter(votes: Iterable[GivenAnswer]) -> dict[tuple[int, int], GivenAnswer]:

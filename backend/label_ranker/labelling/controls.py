@@ -1,23 +1,14 @@
-"""Finds the question in a control tag. A new kind is a class in `questions` and an entry here."""
+"""Finds the question in a control tag, with its options and the conditions that show it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from label_ranker.labelling.field_tags import fields_in
-from label_ranker.labelling.questions import (
-    PATH_MARK,
-    Choices,
-    Condition,
-    Question,
-    Rating,
-    Spans,
-    Taxonomy,
-    class_name,
-)
 from label_ranker.labelling.tags import Tag
 from label_ranker.labelling.variables import whole_variable
+from label_ranker.questions import QUESTION_KINDS, Question
+from label_ranker.questions.base import PATH_MARK, Condition, Control, class_name
 
-_MOST_STARS = 100
 _OPTIONS = ("choice", "label")
 # The editor ignores `visibleWhen` on a Rating or Labels, though not on a View around them.
 _CAN_HIDE = ("view", "choices", "taxonomy")
@@ -26,19 +17,22 @@ Aliases = Mapping[str, Mapping[str, str]]
 
 
 def question_in(tags: Sequence[Tag], objects: Objects, aliases: Aliases) -> Question | None:
-    """`tags` is a control, after the tags around it. None if it is not one that we learn from."""
-    control = tags[-1]
-    is_per_part = any(map(control.has, ("perregion", "peritem", "labeling")))
-    is_repeated = any(tag.kind == "repeater" for tag in tags)
-    if control.kind not in _READERS or is_per_part or is_repeated:
+    """Read the last of these nested tags. None if it is no control that we learn from."""
+    tag = tags[-1]
+    kind = next((each for each in QUESTION_KINDS if each.kind == tag.kind), None)
+    is_per_part = any(map(tag.has, ("perregion", "peritem", "labeling")))
+    if kind is None or is_per_part or any(each.kind == "repeater" for each in tags):
         return None
-    conditions = (_condition(tag, aliases) for tag in tags if tag.kind in _CAN_HIDE)
-    common = {
-        "name": control["name"],
-        "to_name": control["toname"],
-        "conditions": tuple(filter(None, conditions)),
-    }
-    return _READERS[control.kind](control, objects, common)
+    conditions = tuple(filter(None, (_condition(t, aliases) for t in tags if t.kind in _CAN_HIDE)))
+
+    def common(*, as_paths: bool = False) -> dict[str, Any]:
+        names = {"name": tag["name"], "to_name": tag["toname"]}
+        return {"conditions": conditions, **names, **_options(tag, as_paths=as_paths)}
+
+    about = objects.get(tag["toname"])
+    is_text = about and about.kind == "text" and whole_variable(about)
+    text_field = next(fields_in([about])).name if about and is_text else ""
+    return kind.from_control(Control(tag.attributes, text_field, common))
 
 
 def aliases_in(controls: Iterable[Tag]) -> Aliases:
@@ -65,39 +59,7 @@ def spelt_out_length(tag: Tag, path: int = 0, conditions: int = 0) -> int:
     return own + sum(spelt_out_length(child, path, conditions) for child in tag.children)
 
 
-def _choices(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
-    options = _options(control, as_paths=control.has("allownested"))
-    return Choices(is_multiple=control.has("choice", "multiple"), **options, **common)
-
-
-def _taxonomy(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
-    options = _options(control, as_paths=True)
-    return Taxonomy(is_multiple=control["maxusages"] != "1", **options, **common)
-
-
-def _rating(control: Tag, _objects: Objects, common: dict[str, Any]) -> Question:
-    most = control["maxrating"]
-    stars = range(1, min(int(most[:4]) if most.isdecimal() else 5, _MOST_STARS) + 1)
-    return Rating(options={str(count): count for count in stars}, **common)
-
-
-def _spans(control: Tag, objects: Objects, common: dict[str, Any]) -> Question | None:
-    text = objects.get(control["toname"])
-    if not (text and text.kind == "text" and whole_variable(text)):
-        return None
-    field = next(fields_in([text]))
-    return Spans(is_multiple=True, text_field=field.name, **_options(control), **common)
-
-
-_READERS: dict[str, Callable[[Tag, Objects, dict[str, Any]], Question | None]] = {
-    "choices": _choices,
-    "taxonomy": _taxonomy,
-    "rating": _rating,
-    "labels": _spans,
-}
-
-
-def _options(control: Tag, *, as_paths: bool = False) -> dict[str, Any]:
+def _options(control: Tag, *, as_paths: bool) -> dict[str, Any]:
     options, renamed = {}, {}
     for path in _option_paths(control, ()):
         path = path if as_paths else path[-1:]

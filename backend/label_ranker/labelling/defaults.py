@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from label_ranker.labelling.questions import Region
 from label_ranker.labelling.tags import DEEPEST_TAG, Tag, read_tags
 from label_ranker.labelling.variables import value_at, whole_variable
+from label_ranker.questions.base import Region
 
 # The editor keeps a region's id, so an annotation shows what was only a default even after our
 # prediction has gone. Stored in users' projects: it must never change.

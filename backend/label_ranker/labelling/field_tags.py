@@ -4,21 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from label_ranker.labelling.data_kinds import TEXT, kind_shown_by
 from label_ranker.labelling.decoding import CHARACTER_SETS, Csv, type_and_options
-from label_ranker.labelling.fields import Field, Kind
+from label_ranker.labelling.fields import Field
 from label_ranker.labelling.tags import Tag, UnsupportedConfig, check_limit
 from label_ranker.labelling.variables import loops_around, loops_for, variables_in
 
 MOST_FIELDS = 5_000
-KINDS = {
-    **dict.fromkeys(["text", "header", "markdown"], Kind.TEXT),
-    **dict.fromkeys(["list", "choices", "choice", "taxonomy", "chat"], Kind.ITEMS),
-    **dict.fromkeys(["audio", "audioplus", "video", "pdf", "timeseries"], Kind.OPAQUE),
-    "table": Kind.TABLE,
-    "hypertext": Kind.HTML,
-    "paragraphs": Kind.DIALOGUE,
-    "image": Kind.IMAGE,
-}
 # What the editor shows of each item. A List also shows its `id`, which says nothing about it.
 _ITEM_KEYS = {
     "list": ("title", "body", "html"),
@@ -45,7 +37,8 @@ def shown_fields(tag_paths: Sequence[Sequence[Tag]]) -> tuple[Field, ...]:
 def fields_in(tags: Sequence[Tag]) -> Iterator[Field]:
     """The fields that one tag shows. `tags` is that tag, after the tags around it."""
     tag = tags[-1]
-    if tag.kind not in KINDS or "$" not in tag.template:
+    kind = kind_shown_by(tag.kind)
+    if kind is None or "$" not in tag.template:
         return
     loops = loops_around(tags)
     for path in variables_in(tag, loops):
@@ -54,7 +47,7 @@ def fields_in(tags: Sequence[Tag]) -> Iterator[Field]:
             continue
         field = Field(
             path,
-            KINDS[tag.kind],
+            kind,
             keys=_shown_keys(tag),
             loops=loops_for(path, loops),
             is_optional=path[0].isdigit() and (not is_whole or tag.kind in ("header", "markdown")),
@@ -76,7 +69,7 @@ def _distinct_fields(tag_paths: Sequence[Sequence[Tag]]) -> tuple[Field, ...]:
 
 
 def _is_plain_text(field: Field) -> bool:
-    return field.kind == Kind.TEXT and not field.is_url and not field.character_set
+    return field.kind == TEXT and not field.is_url and not field.character_set
 
 
 def _shown_keys(tag: Tag) -> tuple[str, ...]:
@@ -93,7 +86,7 @@ def _with_form(field: Field, tag: Tag) -> Field:
     if tag.kind == "table":
         _, options = type_and_options(tag["valuetype"])
         return replace(field, is_url="url" in options, csv=Csv.named_in(tag["valuetype"]))
-    if field.kind in (Kind.TEXT, Kind.HTML, Kind.DIALOGUE):
+    if field.kind.may_be_url:
         field = replace(field, is_url=tag.has("valuetype", "url"))
     if tag.kind not in ("text", "hypertext"):
         return field

@@ -1,45 +1,23 @@
 """The task data that a config shows, and what we keep of each kind."""
 
 import json
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
-
 from label_ranker.base.storable import storable
+from label_ranker.labelling.data_kinds import HTML, TABLE, TEXT, DataKind
 from label_ranker.labelling.decoding import Csv, from_base64
 from label_ranker.labelling.variables import MOST_ITEMS, Loop, repeated_values, value_at
 
 MAX_TEXT_LENGTH = 10_000
-_MOST_HTML = 500_000
-# The HTML parser's time grows with the square of the nesting.
-_MOST_HTML_TAGS = 10_000
-_MOST_IMAGES = 8
+_MOST_FILES = 8
 _MOST_CELLS = 10_000
 _DEEPEST_CELL = 32
 _LONGEST_COLUMN = 1_000
-# HTML copies each of these that is left open into every later paragraph. It copies no span.
-_FORMATTING = re.compile(
-    r"(</?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE
-)
-
-
-class Kind(StrEnum):
-    TEXT = "text"
-    TABLE = "table"
-    HTML = "HTML"
-    DIALOGUE = "dialogue"
-    ITEMS = "list"
-    IMAGE = "image"
-    VECTOR = "vector"
-    # Audio, video, PDF and time series, of which we read only the address.
-    OPAQUE = "media"
 
 
 @dataclass(frozen=True)
@@ -47,7 +25,7 @@ class Field:
     """A value in each task's data that the config shows, and how the editor reads it."""
 
     name: str
-    kind: Kind
+    kind: DataKind
     is_url: bool = False  # The task holds the address of the text, and not the text.
     keys: tuple[str, ...] = ()  # Those that are shown of each object in the value.
     path: str = ""  # Where the value is, unless the name says so.
@@ -69,33 +47,29 @@ class Field:
     def addresses(self, value: Any) -> list[str]:
         """Of the files that this value names."""
         texts = (storable(text).strip() for text in self._texts(parsed(value)))
-        return list(islice(filter(None, texts), _MOST_IMAGES))
+        return list(islice(filter(None, texts), _MOST_FILES))
 
     def cells(self, value: Any) -> dict[str, str]:
         """As text: one entry, or one for each cell of a table. Blanks are left out."""
-        if self.kind == Kind.TABLE:
+        if self.kind == TABLE:
             return flatten(self.name, parsed(value))
-        if self.kind == Kind.TEXT:
+        if self.kind == TEXT:
             # The editor shows nothing of an object's content.
             is_nested = isinstance(value, dict | list)
             return flatten(self.name, list(self._texts(value)) if is_nested else value)
-        text = "\n".join(self._texts(value if self.kind == Kind.HTML else parsed(value)))
-        if self.kind in (Kind.HTML, Kind.ITEMS):
-            text = _without_markup(text)
-        if self.kind == Kind.OPAQUE:
-            text = text.partition("?")[0][:500]
-        return flatten(self.name, text)
+        text = "\n".join(self._texts(value if self.kind == HTML else parsed(value)))
+        return flatten(self.name, self.kind.tidy(text))
 
     def cells_of_file(self, text: str) -> dict[str, str]:
         """The same for the text of the file that the field names."""
-        if self.kind != Kind.TABLE and self.csv and not self.is_cell_url:
+        if self.kind != TABLE and self.csv and not self.is_cell_url:
             text = self.csv.cell(text)
         value = self._decoded(text)
         # Spans count a text's characters, so none may be trimmed or merged.
-        return {self.name: value[:MAX_TEXT_LENGTH]} if self.kind == Kind.TEXT else self.cells(value)
+        return {self.name: value[:MAX_TEXT_LENGTH]} if self.kind == TEXT else self.cells(value)
 
     def _decoded(self, value: Any) -> Any:
-        if self.kind == Kind.TABLE and self.csv and isinstance(value, str):
+        if self.kind == TABLE and self.csv and isinstance(value, str):
             return list(islice(self.csv.records(value), MOST_ITEMS))
         return from_base64(value, self.character_set) if self.character_set else value
 
@@ -135,10 +109,3 @@ def parsed(value: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
-
-
-def _without_markup(html: str) -> str:
-    start = "<".join(html[:_MOST_HTML].split("<")[: _MOST_HTML_TAGS + 1])
-    page = LexborHTMLParser(_FORMATTING.sub(r"\1span", storable(start)))
-    page.strip_tags(["script", "style", "template"])
-    return " ".join(page.text(separator=" ").split())

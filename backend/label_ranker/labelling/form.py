@@ -4,14 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from heapq import heapify, heappop, heappush
 
-from label_ranker.labelling.questions import (
-    PATH_MARK,
-    Choices,
-    Condition,
-    Label,
-    Question,
-    Taxonomy,
-)
+from label_ranker.questions import Choices, Label, Question, Taxonomy
+from label_ranker.questions.base import PATH_MARK, Condition
 
 
 class Form:

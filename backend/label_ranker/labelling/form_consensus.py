@@ -9,15 +9,16 @@ from typing import Any
 
 from label_ranker.labelling.answers import GivenAnswer, without_unasked
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.consensus import Agreed, Training, Verdict, latest_of_each_voter
+from label_ranker.labelling.consensus import QuestionConsensus, Verdict, latest_of_each_voter
 from label_ranker.labelling.origins import VOTES, Origin
-from label_ranker.labelling.questions import Label, Question
+from label_ranker.questions import Label, Question
+from label_ranker.questions.models import Training
 
 
-class Verdicts:
+class FormConsensus:
     """People's labels for each question, worked out when first asked for.
 
-    `answers` come oldest first. `model` gives a question's keyword arguments for `Agreed`.
+    `answers` come oldest first. `model` gives each question's arguments for `QuestionConsensus`.
     """
 
     def __init__(
@@ -29,13 +30,13 @@ class Verdicts:
         self._answers = [a for a in without_unasked(answers, config) if a.is_by_people]
         self._task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
         self._config, self._model = config, model
-        self._agreed: dict[Question, Agreed] = {}
+        self._agreed: dict[Question, QuestionConsensus] = {}
         self._verdicts: dict[Question, dict[int, Verdict]] = {}
 
-    def agreed(self, question: Question) -> Agreed:
+    def consensus(self, question: Question) -> QuestionConsensus:
         """The consensus on the tasks whose labels show this question."""
         if question not in self._agreed:
-            self._agreed[question] = Agreed(
+            self._agreed[question] = QuestionConsensus(
                 self._with_a_say(question), question, **self._model(question)
             )
         return self._agreed[question]
@@ -61,7 +62,7 @@ class Verdicts:
         )
 
     def _settled(self, question: Question) -> dict[int, Verdict]:
-        own = self.agreed(question).verdicts()
+        own = self.consensus(question).verdicts()
         if not question.conditions:
             return own
         found = {

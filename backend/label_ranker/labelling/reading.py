@@ -10,9 +10,9 @@ from label_ranker.base.storable import storable, storable_number
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.answers import GivenAnswer, read_answers
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, Kind
+from label_ranker.labelling.data_kinds import VECTOR
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field
 from label_ranker.labelling.origins import Origins
-from label_ranker.labelling.questions import Spans
 from label_ranker.labelling.vectors import vector_bytes
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
@@ -42,7 +42,7 @@ def read_task(
 ) -> ReadTask:
     """`source` is the model version whose pre-labels are shown, and whose scores count first."""
     attachments: dict[str, bytes] = {}
-    exact = {question.text_field for question in config.questions if isinstance(question, Spans)}
+    exact = {question.text_field for question in config.questions if question.text_field}
     read = dict.fromkeys(config.read_fields)
     cells = {
         each: _cells(each, each.look_up(task.data), attachments, is_exact=each.name in exact)
@@ -78,9 +78,9 @@ def _cells(
         attachments[name] = content
         return name
 
-    if field.kind == Kind.VECTOR:
+    if field.kind == VECTOR:
         text = "" if value in (None, "", []) else attach(vector_bytes(value))
-    elif field.kind == Kind.IMAGE or field.is_url:
+    elif field.kind.file_encoder or field.is_url:
         addresses = field.addresses(value)
         text = "\n".join(
             attach(a.encode()) if len(a) > _LONGEST_ADDRESS or "\n" in a else a for a in addresses

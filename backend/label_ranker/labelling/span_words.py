@@ -2,7 +2,7 @@
 
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.questions import Spans
+from label_ranker.questions import Question
 
 
 class SpanWords:
@@ -11,13 +11,13 @@ class SpanWords:
     def __init__(
         self,
         task: payloads.Task,
-        question: Spans,
+        question: Question,
         config: LabellingConfig,
         fetched: str | None = None,
     ) -> None:
         self._task, self._question = task, question
-        field = next(field for field in config.fields if field.name == question.text_field)
-        value = fetched if field.is_url else field.look_up(task.data)
+        field = next((each for each in config.fields if each.name == question.text_field), None)
+        value = field and (fetched if field.is_url else field.look_up(task.data))
         self.text = "" if value is None else str(value)
 
     def __call__(self, start: int, end: int) -> str | None:

@@ -1,62 +1,110 @@
-"""Takes a caller's task data, whose files are at hand and are never fetched."""
+"""Takes tasks and labels as Python users hold them, and says what is wrong with any."""
 
+import math
+import warnings
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from label_ranker.errors import Problem
+from label_ranker.features.pipeline import Features, Pipeline
 from label_ranker.label_studio.payloads import Task
 from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from label_ranker.labelling.reading import ReadTask, read_task
-from label_ranker.media.data_uris import is_data_uri, read_data_uri
-from label_ranker.media.failures import Unreadable
+from label_ranker.options.checks import listed
+from label_ranker.options.table import Options
+from label_ranker.questions import Label, Question
+from label_ranker.questions.base import NOT_ASKED
+
+GivenTasks: TypeAlias = "Iterable[Mapping[str, Any]] | pd.DataFrame"
 
 
-def read_given(place: int, data: Any, config: LabellingConfig) -> ReadTask:
-    fields = config.read_fields
-    plain = _as_json(data)
-    if not isinstance(plain, dict) or all(field.look_up(plain) is None for field in fields):
-        names = " or ".join(repr(field.name) for field in fields)
-        raise Problem(f"tasks[{place}] must be a dict with the field {names}.")
-    now = datetime.now(UTC)
-    task = Task(id=place, data=plain, is_labeled=False, overlap=1, updated_at=now, annotations=[])
-    return read_task(task, config)
+def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]:
+    """Read each task's data as a project would. Its position is its id."""
+    if isinstance(tasks, Mapping | str | bytes) or not isinstance(tasks, Iterable):
+        raise Problem("Give a list of tasks, or a DataFrame. Put a single one in a list.")
+    fields, now = config.read_fields, datetime.now(UTC)
+    for position, given in enumerate(
+        tasks.to_dict("records") if isinstance(tasks, pd.DataFrame) else tasks
+    ):
+        data = _as_json(given)
+        if not isinstance(data, dict) or all(
+            f.look_up(data) is None and f.name not in data for f in fields
+        ):
+            names = " or ".join(repr(field.name) for field in fields)
+            raise Problem(f"tasks[{position}] must be a dict with the field {names}.")
+        task = Task(
+            id=position, data=data, is_labeled=False, overlap=1, updated_at=now, annotations=[]
+        )
+        yield read_task(task, config)
 
 
-def read_files(files: list[tuple[int, str]]) -> list[bytes | Unreadable]:
-    return [_read_file(address) for _, address in files]
+def read_labels(given: Any, config: LabellingConfig, texts: Mapping[str, str]) -> dict[str, Label]:
+    """Read one task's labels by question, as the export writes them. `texts` are the task's own."""
+    questions = {question.name: question for question in config.questions}
+    if not isinstance(given, Mapping) or not given.keys() <= questions.keys():
+        names = listed(list(questions)) or "none"
+        raise Problem(
+            f"Labels must be a dict by question, of which the config has {names}; "
+            f"got {given!r:.200}."
+        )
+    exported = {name: _as_json(label) for name, label in given.items()}
+    return {
+        name: _checked_label(questions[name], label, texts)
+        for name, label in exported.items()
+        if label is not None  # The export has that for no label.
+    }
 
 
-def _read_file(address: str) -> bytes | Unreadable:
-    try:
-        if is_data_uri(address):
-            return read_data_uri(address, most_bytes=4 * len(address))
-        if Path(address).is_file():
-            return Path(address).read_bytes()
-    except Unreadable as reason:
-        return reason
-    except OSError as error:
-        return Unreadable(f"it cannot be read ({error.strerror})")
-    return Unreadable(
-        "no such file; give its bytes, a data URI or a local path, as nothing is fetched"
-    )
+def _checked_label(question: Question, exported: Any, texts: Mapping[str, str]) -> Label:
+    label = question.from_exported(exported)
+    if label is None or (label == NOT_ASKED and not question.conditions):
+        raise Problem(
+            f"{exported!r:.200} is no label for {question.name!r} ({question.description})."
+        )
+    if unknown := [name for name in question.classes(label) if not question.offers(name)]:
+        raise Problem(
+            f"The question {question.name!r} has no class {unknown[0]!r:.200}. "
+            f"It has {listed(list(question.options))}."
+        )
+    length = len(texts.get(question.text_field, ""))
+    # Of a long text, only the start is kept.
+    if length < MAX_TEXT_LENGTH and any(end > length for _, end, _ in question.marks(label)):
+        raise Problem(f"{exported!r:.200} goes past the text, which has {length:,} characters.")
+    return label
 
 
 def _as_json(value: Any) -> Any:
-    """Python's own forms of files and vectors, as Label Studio would hold them."""
+    """Turn Python's own forms of files, vectors and blanks into what Label Studio would hold."""
     match value:
         case Mapping():
             return {str(key): _as_json(each) for key, each in value.items()}
-        case list() | tuple():
+        case list() | tuple() | Set():
             return list(map(_as_json, value))
         case bytes() | bytearray():
             return f"data:application/octet-stream;base64,{b64encode(value).decode()}"
         case Path():
             return str(value.absolute())
-        case np.ndarray():
-            return value.tolist()
-    return value
+        case np.ndarray() | np.generic():
+            value = value.tolist()
+    is_blank = value is pd.NA or value is pd.NaT or (isinstance(value, float) and math.isnan(value))
+    return None if is_blank else value
+
+
+def features_of(
+    tasks: list[ReadTask], pipeline: Pipeline, config: LabellingConfig, options: Options
+) -> Features:
+    """Run the pipeline. A file that cannot be read is an error here, as the caller can mend it."""
+    encoded = pipeline.encode_read(tasks, config, options)
+    if encoded.faults:
+        position = min(encoded.faults)
+        raise Problem(f"tasks[{position}] cannot be read: {encoded.faults[position]}.")
+    if encoded.note:
+        warnings.warn(encoded.note, stacklevel=3)
+    return encoded.features()

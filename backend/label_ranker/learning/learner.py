@@ -1,174 +1,198 @@
-"""Ranks a project's tasks, and guesses their labels: the bridge from task ids to arrays."""
+"""The one path from tasks and labels to an order and to answers."""
 
-import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
+from numbers import Integral
+from typing import Any, Self
 
-import numpy as np
-from scipy.stats import rankdata
-
-from label_ranker.features.pipeline import Features
+from label_ranker.errors import Problem, WrongOptions
+from label_ranker.features.pipeline import Features, Pipeline
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.consensus import Training
-from label_ranker.labelling.questions import Question
-from label_ranker.learning.learners import ClassLearner, Guess, Uncertainty, learner_for, rows_of
-from label_ranker.learning.snapshot import Work
-from label_ranker.options.table import Options
-from ranked_batch import Pool, rank
-from ranked_batch.arrays import Rows
-from ranked_batch.progress.reach import reach
+from label_ranker.labelling.snapshot import LabelSnapshot
+from label_ranker.learning.given_tasks import GivenTasks, features_of, read_labels, read_tasks
+from label_ranker.learning.pool_models import PoolModels
+from label_ranker.options.checks import checked_config, parse_options
+from label_ranker.options.entry import Scope
+from label_ranker.options.table import Options, names_in
+from label_ranker.questions import Label
+from label_ranker.questions.models import Guess, SavedModel
 
-Method = dict[str, Any]
-Result = TypeVar("Result")
 Guesses = dict[int, dict[str, Guess]]  # By task and question.
+Answers = dict[str, tuple[Any, float]]  # By question: the label as exported, and its confidence.
 
 
-class Ranker:
-    """One project's features, prepared once for many rankings."""
+class Learner:
+    """Says which tasks to label next, learns from the labels, and answers the rest.
 
-    def __init__(self, features: Features, config: LabellingConfig, options: Options) -> None:
-        self.task_ids, self.faults = features.task_ids, features.faults
-        self.built_at = time.time()
-        self.note: str | None = None
-        self._config, self._options, self._texts = config, options, features.texts
-        self._pool = pool = Pool(features.matrix) if len(self.task_ids) else None
-        learnt = config.learnt
-        self._learners = {q: learner_for(q, features, pool) for q in learnt} if pool else {}
+    A live project, the commands on a file, the export and a saved model all work through this.
+
+    Args:
+        tasks: each task's data as a dict, or a DataFrame. A file is bytes, a data URI or a path.
+        config: the XML of a Label Studio labelling config.
+        seed: fixes every random choice.
+        options: those of `label-ranker connect` that need no server, such as `strategy`.
+
+    Raises:
+        Problem: for a task, config or option that cannot be used, naming it.
+
+    Example:
+        >>> config = '''<View><Text name="t" value="$text"/><Choices name="topic" toName="t">
+        ...     <Choice value="sport"/><Choice value="food"/></Choices></View>'''
+        >>> texts = ["a late goal", "fresh bread", "an early goal", "bread and soup"]
+        >>> learner = Learner([{"text": text} for text in texts], config, text_features="tfidf")
+        >>> learner.teach(0, {"topic": "sport"})
+        >>> learner.teach(1, {"topic": "food"})
+        >>> sorted(learner.rank(2))
+        [2, 3]
+        >>> learner.predict()[3]["topic"][0]
+        'food'
+    """
+
+    def __init__(self, tasks: GivenTasks, config: str, *, seed: int = 0, **options: Any) -> None:
+        chosen = _local_options(options)
+        if not isinstance(config, str):
+            raise Problem(f"config must be a labelling config's XML; got {config!r:.200}.")
+        form = checked_config(chosen, config)
+        read = list(read_tasks(tasks, form))
+        self._set_up(features_of(read, Pipeline(), form, chosen), form, chosen, seed)
+        self._task_count = len(read)
+        self._blank = [task.id for task in read if not task.shown]
+
+    @classmethod
+    def from_features(
+        cls,
+        features: Features,
+        config: LabellingConfig,
+        options: Options,
+        *,
+        seed: int = 0,
+        saved: Mapping[str, SavedModel] | None = None,
+    ) -> Self:
+        """Make a learner of tasks that have been through the pipeline. It knows them by their ids.
+
+        With the `saved` models of a file, it answers by those and learns nothing.
+        """
+        learner = cls.__new__(cls)
+        learner._set_up(features, config, options, seed)
+        learner._saved = saved
+        return learner
+
+    def _set_up(
+        self, features: Features, config: LabellingConfig, options: Options, seed: int
+    ) -> None:
+        self.features, self.config, self.options = features, config, options
+        self.models = PoolModels(features, config, options, seed)
+        self._task_count, self._blank = 0, []
+        self._saved: Mapping[str, SavedModel] | None = None
+        self._taught: dict[int, dict[str, Label]] = {}
+        self._snapshot: LabelSnapshot | None = None
 
     @property
-    def random_share(self) -> float:
-        """With no model to test, every task is ranked."""
-        return self._options.random_share if self._learners else 0.0
+    def snapshot(self) -> LabelSnapshot:
+        """The labels that it knows."""
+        if self._snapshot is None:
+            labels = {i: self.config.as_asked(own) for i, own in self._taught.items()}
+            self._snapshot = LabelSnapshot.of_labels(self.config, labels)
+        return self._snapshot
 
-    @cached_property
-    def shuffled_ids(self) -> list[int]:
-        """Anew for each pool: in an old order, new tasks would get every draw for a while."""
-        seed = len(self.task_ids), self.task_ids.max(initial=0)
-        shuffled: list[int] = np.random.default_rng(seed).permutation(self.task_ids).tolist()
-        return shuffled
+    def knowing(self, snapshot: LabelSnapshot) -> Self:
+        """Give a learner with these labels that shares all else, so that threads need no lock."""
+        learner = copy(self)
+        learner._snapshot = snapshot
+        return learner
 
-    def prepare(self) -> None:
-        if self._pool is not None:
-            self._pool.prepare(self._options.strategy, similarity=self._options.similarity)
+    def teach(self, position: int, labels: Mapping[str, Any]) -> None:
+        """Give one task's labels by question, as `export` writes them, or correct them."""
+        (position,) = self._checked_positions([position])
+        if given := read_labels(labels, self.config, self.features.texts_of(position)):
+            self._taught[position] = self._taught.get(position, {}) | given
+            self._snapshot = None
 
-    def best(
+    def rank(
         self,
-        work: Work,
-        count: int,
+        count: int | None = None,
+        among: Iterable[int] | None = None,
         *,
-        chosen: Collection[int],
+        chosen: Collection[int] = (),
         barred: Collection[int] = (),
         speed: int | None = None,
     ) -> list[int]:
-        """The `count` most useful untouched tasks, given that the `chosen` ones come first.
+        """Give the positions of untaught tasks, the most useful first. Blank tasks come last.
 
-        `barred` tasks are left out too, but others may still be picked to stand for them.
-        `speed` is how many labels will come before the next ranking, if not `count`.
+        Args:
+            count: the most to give; all by default.
+            among: the only tasks that may be given. The others still count as part of the pool.
+            chosen: tasks that are labelled before these. They are left out, as are their likes.
+            barred: tasks to leave out, for which others may still be picked to stand.
+            speed: how many labels will come before the next ranking, if not `count`.
         """
-        if self._pool is None:
-            return []
-        # A skipped task keeps its place in the reserve, or it would fill the head for ever.
-        taken = rows_of(self.task_ids, {*chosen, *work.closed, *work.by_task})
-        is_free = np.ones(len(self.task_ids), bool)
-        is_free[taken] = is_free[rows_of(self.task_ids, barred)] = False
+        snapshot, left_out = self.snapshot, set(barred)
+        if among is not None:
+            left_out |= set(range(self._task_count)).difference(self._checked_positions(among))
+        # A skipped task counts as chosen, or it would come first for ever.
+        taken = {*chosen, *snapshot.closed, *snapshot.by_task}
+        ranked = self.models.rank(snapshot, count, taken=taken, barred=left_out, speed=speed)
+        blank = [i for i in self._blank if i not in taken and i not in left_out]
+        return (ranked + blank)[:count]
 
-        def ranked(method: Method) -> Rows:
-            return rank(
-                self._pool,
-                k=count,
-                speed=speed,
-                chosen=taken,
-                candidates=np.flatnonzero(is_free),
-                **method | self._evidence(work, method),
-            ).indices
+    def predict(self) -> list[Answers]:
+        """Give every task's label and its confidence, by question; {} where nothing is known.
 
-        rows, self.note = self._with_a_method_that_works(ranked)
-        best: list[int] = self.task_ids[rows].tolist()
-        return best
+        A label that was taught is given back as it is, with a confidence of 1.
+        """
+        answers = self.answers(range(self._task_count))
+        return [answers.get(position, {}) for position in range(self._task_count)]
 
-    def guesses(
-        self, training: Callable[[Question], Training], task_ids: Collection[int]
-    ) -> Guesses:
-        """For those of the tasks that have features, and the questions that have a model."""
+    def answers(self, task_ids: Collection[int]) -> dict[int, Answers]:
+        """Like `predict`, for some tasks by their ids."""
+        guesses = self.guesses(task_ids)
+        for task_id in self._taught.keys() & task_ids:
+            labels = self.config.as_asked(self._taught[task_id])
+            taught = {name: Guess(label, 1.0) for name, label in labels.items()}
+            guesses[task_id] = guesses.get(task_id, {}) | taught
+        return {task_id: self._as_answers(own) for task_id, own in guesses.items()}
+
+    def guesses(self, task_ids: Collection[int]) -> Guesses:
+        """Give the model's own view of each of these tasks, for the questions that have a model."""
         guesses: Guesses = defaultdict(dict)
-        for question in self._learners:
-            for task_id, guess in self.guesses_of(question, training(question), task_ids).items():
+        for question in self.config.learnt:
+            if self._saved is None:
+                found = self.models.guesses(question, self.snapshot.training(question), task_ids)
+            else:
+                found = self.models.saved_guesses(self._saved.get(question.name))
+            for task_id, guess in found.items():
                 guesses[task_id][question.name] = guess
         return dict(guesses)
 
-    def guesses_of(
-        self, question: Question, training: Training, task_ids: Collection[int]
-    ) -> dict[int, Guess]:
-        rows = rows_of(self.task_ids, task_ids)
-        if not len(rows):
-            return {}
-        learner = self._learners[question]
-        found, _ = self._with_a_method_that_works(lambda how: learner.guesses(training, how, rows))
-        return dict(zip(self.task_ids[rows].tolist(), found or [], strict=False))
+    def _as_answers(self, guesses: Mapping[str, Guess]) -> Answers:
+        labels = self.config.as_asked({name: guess.label for name, guess in guesses.items()})
+        answers = {}
+        for question in (q for q in self.config.questions if q.name in guesses):
+            label, guess = labels[question.name], guesses[question.name]
+            if label != guess.label:  # It is hidden, as surely as its parents' answers are right.
+                parents = (
+                    guesses[p.name] for p in self.config.parents(question) if p.name in guesses
+                )
+                guess = min(parents, key=lambda each: each.confidence, default=guess)
+            answers[question.name] = question.exported(label), guess.confidence
+        return answers
 
-    def prelabels(self, work: Work, placed: Mapping[int, bool]) -> dict[int, list[Any]]:
-        """The model's answers as results, and none for the random tasks, which are to test it."""
-        results: dict[int, list[Any]] = {task_id: [] for task_id in placed}
-        ranked = [task_id for task_id, is_random in placed.items() if not is_random]
-        for task_id, guesses in self.guesses(work.training, ranked).items():
-            row = int(self.task_ids.searchsorted(task_id))
-            texts = {name: every[row] for name, every in self._texts.items()}
-            labels = {question: guess.label for question, guess in guesses.items()}
-            results[task_id] = self._config.result(labels, texts)
-        return results
+    def _checked_positions(self, positions: Iterable[Any]) -> list[int]:
+        listed = list(positions) if isinstance(positions, Iterable) else [repr(positions)]
+        for each in listed:
+            is_whole = isinstance(each, Integral) and not isinstance(each, bool)
+            if not (is_whole and 0 <= each < self._task_count):
+                raise Problem(
+                    f"{each!r:.60} is no task's position: there are {self._task_count:,} tasks, "
+                    "counted from 0."
+                )
+        return list(map(int, listed))
 
-    def reach(self, work: Work, task_ids: Collection[int]) -> dict[int, float]:
-        if self._pool is None:
-            return {}
-        rows = rows_of(self.task_ids, task_ids)
-        shares = reach(self._pool, rows_of(self.task_ids, work.answered), rows)
-        return dict(zip(self.task_ids[rows].tolist(), shares.tolist(), strict=True))
 
-    def features_of(self, task_ids: Collection[int]) -> dict[str, Any]:
-        """The `features` and `rows` that `ranked_batch.consensus` takes."""
-        rows = rows_of(self.task_ids, task_ids)
-        return {
-            "features": self._pool if self._learners else None,
-            "rows": dict(zip(self.task_ids[rows].tolist(), rows.tolist(), strict=True)),
-        }
-
-    def _evidence(self, work: Work, method: Method) -> dict[str, Any]:
-        """`y` and what goes with it. With several sources of uncertainty, all count alike."""
-        scores = self._from_scores(work.scores) if self._config.takes_scores else None
-        match list(self._learners.items()):
-            case [(question, ClassLearner() as learner)] if scores is None:
-                y, weights, _ = learner.arrays(work.training(question))
-                return {"y": y, "weights": weights}
-        fitted = (each.uncertainty(work.training(q), method) for q, each in self._learners.items())
-        sources = [source for source in (*fitted, scores) if source]
-        y = np.full(len(self.task_ids), -1)
-        y[rows_of(self.task_ids, work.answered)] = 0
-        if not sources:
-            return {"y": y}
-        return {"y": y, "uncertainty": lambda rows: np.mean([of(rows) for of in sources], axis=0)}
-
-    def _from_scores(self, scores: Mapping[int, float]) -> Uncertainty | None:
-        rows = rows_of(self.task_ids, scores)
-        if not len(rows):
-            return None
-        given = np.array([scores[task_id] for task_id in self.task_ids[rows].tolist()])
-        if given.min() < 0 or given.max() > 1:
-            given = (rankdata(given) - 0.5) / len(given)
-        uncertainty = np.full(len(self.task_ids), 1 - np.median(given))
-        uncertainty[rows] = 1 - given
-        return uncertainty.take
-
-    def _with_a_method_that_works(
-        self, work: Callable[[Method], Result]
-    ) -> tuple[Result, str | None]:
-        """Many classifiers refuse a class with few labels, and people must not run out of tasks."""
-        method = self._options.arguments
-        try:
-            return work(method), None
-        except ValueError as error:
-            if not method.keys() & {"estimator", "score"}:
-                raise
-            note = f"Ranking with estimator auto and score auto for now, because {error}"
-            return work(method | {"estimator": "auto", "score": "auto"}), note
+def _local_options(given: Mapping[str, Any]) -> Options:
+    local = names_in(Scope.LEARNER, Scope.FILES, Scope.RANKING)
+    if others := [name for name in given if name not in local]:
+        known = f"it takes {', '.join(local)}"
+        raise WrongOptions({name: f"A Learner has no option {name!r}; {known}." for name in others})
+    return parse_options(given)

@@ -13,7 +13,8 @@ from label_ranker.base.limits import (
 )
 from label_ranker.errors import Problem
 from label_ranker.label_studio.payloads import ServingSettings
-from label_ranker.options.table import Options, parse_options
+from label_ranker.options.checks import parse_options
+from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
 
 _ORIGINAL = "original_settings"

@@ -1,168 +1,194 @@
-"""What an admin chooses for one project."""
+"""The table of options. Flags, the form, the API, the extra params and `Learner` all come from it.
 
-import re
-from datetime import datetime, time, timedelta
-from typing import Any, Literal
+To add an option, add an entry to `Options` and a row to docs/reference/options.md. Then read it
+where it takes effect.
+"""
 
-from pydantic import Field, ValidationError, field_validator
-from pydantic_core import ErrorDetails
+from functools import partial
+from typing import Annotated, Any, Literal
 
-from label_ranker.errors import WrongOptions
-from label_ranker.features.choices import DEFAULT_TEXT_FEATURES, TEXT_FEATURES_HELP, TextFeatures
+from pydantic import BaseModel, ConfigDict, Field
+
 from label_ranker.labelling.config import LabellingConfig, read_config
 from label_ranker.labelling.origins import ImportsAre
-from label_ranker.options.ranking import Method, check_method
-from label_ranker.options.voting_state import Votes
+from label_ranker.options import values
+from label_ranker.options.entry import Option, Scope, Stale
 
-_MOST_VOTES = 50
-_SHARES = ("target", "random_share")
-_POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
+_ranking = partial(Option, stale=Stale.ORDER, scope=Scope.RANKING, metavar="NAME", is_advanced=True)
 
 
-class Options(Method):
-    """The options of `label-ranker connect`."""
+class Options(BaseModel):
+    """What an admin has chosen for a project. Make one from users' values with `parse_options`."""
 
-    retrain: str = Field("live", description="When: live, every:N (labels), daily:HH:MM or manual.")
-    depth: int = Field(
-        2_000, ge=1, le=100_000, description="How many tasks a retrain that is not live reorders."
-    )
-    text_features: TextFeatures = Field(DEFAULT_TEXT_FEATURES, description=TEXT_FEATURES_HELP)
-    votes: Votes | Literal["project"] = Field(
-        "project",
-        description="People on each task: a number, adaptive (more only where the label is unsure) "
-        "or project (as set in Label Studio).",
-    )
-    most_votes: int = Field(
-        5, ge=2, le=_MOST_VOTES, description="The cap on adaptive votes for a task."
-    )
-    imports: ImportsAre = Field(
-        "votes",
-        description="What imported annotations are: people's votes, experts' truth, which "
-        "overrules votes, or machine labels, which are never learnt from.",
-    )
-    reviewers: str = Field(
-        "", description="The email addresses of the accounts whose answers settle a task."
-    )
-    target: float | None = Field(
-        None, gt=0, lt=1, description="The accuracy that is enough, such as 90%. It only advises."
-    )
-    random_share: float = Field(
-        0.1,
-        ge=0,
-        le=0.5,
-        description="The share of tasks that is served at random, to test the model.",
-    )
-    prelabel: bool = Field(False, description="Show annotators our model's answer.")
-    control: str = Field("", description="Learn only the question of this name, and not all.")
-    embedding_field: str = Field(
-        "", description="Compare tasks by your own vectors, from this field of their data."
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
-    @field_validator("reviewers", mode="before")
-    @classmethod
-    def _listed_addresses(cls, given: Any) -> Any:
-        text = " ".join(map(str, given)) if isinstance(given, list) else str(given)
-        return ", ".join(sorted(set(re.findall(r"[^\s,;]+", text.lower()))))
-
-    @field_validator(*_SHARES, mode="before")
-    @classmethod
-    def _share_or_percentage(cls, share: Any) -> Any:
-        text = str(share).strip().replace(",", ".")
-        if text.lower() in ("none", ""):
-            return None
-        try:
-            number = float(text.removesuffix("%"))
-        except ValueError:
-            raise ValueError("should be a share such as 0.9, or a percentage such as 90%") from None
-        # Rounded, as 99.9 / 100 is 0.9990000000000001.
-        return round(number / 100, 12) if text.endswith("%") or number > 1 else number
-
-    @field_validator("votes", mode="before")
-    @classmethod
-    def _known_votes(cls, votes: Any) -> Any:
-        if votes in ("adaptive", "project"):
-            return votes
-        if str(votes) not in map(str, range(1, _MOST_VOTES + 1)):
-            raise ValueError(f"should be a number from 1 to {_MOST_VOTES}, adaptive or project")
-        return int(votes)
-
-    @field_validator("retrain")
-    @classmethod
-    def _known_policy(cls, policy: str) -> str:
-        if not _POLICY.fullmatch(policy):
-            raise ValueError("should be live, every:N, daily:HH:MM or manual")
-        return policy
+    strategy: Annotated[str, _ranking("How rows are ranked: {}.", is_always_named=True)] = "auto"
+    estimator: Annotated[
+        str,
+        _ranking("The model whose doubt is used: auto, {}, or a scikit-learn classifier's name."),
+    ] = "auto"
+    score: Annotated[str, _ranking("How its doubt is measured: auto, {}.")] = "auto"
+    similarity: Annotated[str, _ranking("How ranked-batch and brinker compare rows: {}.")] = (
+        "cosine"
+    )
+    alpha: Annotated[
+        values.NumberOrName,
+        _ranking("Their weight for diversity: auto, {}, or a number from 0 to 1."),
+    ] = "auto"
+    cold_start: Annotated[
+        values.NumberOrName, _ranking("How to begin: auto, {}, or a random share such as 0.2.")
+    ] = "auto"
+    retrain: Annotated[
+        values.RetrainPolicy,
+        Option(
+            "When: live, every:N (labels), daily:HH:MM or manual.",
+            Stale.NOTHING,
+            metavar="WHEN",
+            is_always_named=True,
+        ),
+    ] = "live"
+    depth: Annotated[
+        int,
+        Field(ge=1, le=100_000),
+        Option(
+            "How many tasks a retrain that is not live reorders.",
+            Stale.ORDER,
+            is_advanced=True,
+            is_always_named=True,
+        ),
+    ] = 2_000
+    text_features: Annotated[
+        Literal["joined", "sentences", "tfidf"],
+        Option(
+            "joined suits any language; sentences is for English only; tfidf needs no model and "
+            "is faster.",
+            Stale.FEATURES,
+            Scope.FILES,
+            is_advanced=True,
+            is_always_named=True,
+        ),
+    ] = "joined"
+    votes: Annotated[
+        values.VoteCount,
+        Option(
+            "People on each task: a number, adaptive (more only where the label is unsure) or "
+            "project (as set in Label Studio).",
+            Stale.NOTHING,
+            metavar="N|adaptive",
+        ),
+    ] = "project"
+    most_votes: Annotated[
+        int,
+        Field(ge=2, le=values.MOST_VOTES),
+        Option("The cap on adaptive votes for a task.", Stale.NOTHING, is_advanced=True),
+    ] = 5
+    imports: Annotated[
+        ImportsAre,
+        Option(
+            "What imported annotations are: people's votes, experts' truth, which overrules "
+            "votes, or machine labels, which are never learnt from.",
+            Stale.TASKS,
+        ),
+    ] = "votes"
+    reviewers: Annotated[
+        values.EmailAddresses,
+        Option(
+            "The email addresses of the accounts whose answers settle a task.",
+            Stale.TASKS,
+            metavar="EMAIL,...",
+        ),
+    ] = ""
+    target: Annotated[
+        Annotated[float, Field(gt=0, lt=1)] | None,
+        values.ShareOrPercentage,
+        Option(
+            "The accuracy that is enough, such as 90%. It only advises.",
+            Stale.NOTHING,
+            metavar="ACCURACY",
+            is_share=True,
+        ),
+    ] = None
+    random_share: Annotated[
+        float,
+        Field(ge=0, le=0.5),
+        values.ShareOrPercentage,
+        Option(
+            "The share of tasks that is served at random, to test the model.",
+            Stale.ORDER,
+            metavar="SHARE",
+            is_always_named=True,
+            is_share=True,
+        ),
+    ] = 0.1
+    prelabel: Annotated[bool, Option("Show annotators our model's answer.", Stale.TASKS)] = False
+    control: Annotated[
+        str,
+        Option(
+            "Learn only the question of this name, and not all.", Stale.TASKS, Scope.LEARNER, "NAME"
+        ),
+    ] = ""
+    embedding_field: Annotated[
+        str,
+        Option(
+            "Compare tasks by your own vectors, from this field of their data.",
+            Stale.TASKS,
+            Scope.LEARNER,
+            "FIELD",
+        ),
+    ] = ""
 
     @property
     def is_live(self) -> bool:
+        """Whether the order follows every label."""
         return self.retrain == "live"
 
     @property
+    def rank_arguments(self) -> dict[str, Any]:
+        """The arguments for `ranked_batch.rank` that differ from its defaults."""
+        return self.model_dump(include=set(names_in(Scope.RANKING)), exclude_defaults=True)
+
+    @property
     def summary(self) -> str:
-        """In words, without the details of the method that are left at their defaults."""
-        hidden = Method.model_fields.keys() - {"strategy", *self.arguments}
-        hidden |= {name for name, value in self if value in ("", "project", None) or value is False}
-        hidden |= {"imports"} if self.imports == "votes" else set()
-        hidden |= set() if self.votes == "adaptive" else {"most_votes"}
-        return ", ".join(f"{name} {self.as_text(name)}" for name, _ in self if name not in hidden)
+        """The main options and those that were changed, in words."""
+        named = {name for name, entry in OPTIONS.items() if entry.is_always_named}
+        named |= self.model_dump(exclude_defaults=True).keys()
+        named = named | {"most_votes"} if self.votes == "adaptive" else named - {"most_votes"}
+        return ", ".join(f"{name} {self.as_text(name)}" for name in OPTIONS if name in named)
 
     def as_text(self, name: str) -> str:
-        """One option's value, as people type it."""
+        """Write one option's value as people type it."""
         value = getattr(self, name)
         if value is None:
             return ""
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return _percentage(value) if name in _SHARES else str(value)
+        return values.percentage(value) if OPTIONS[name].is_share else str(value)
 
     def config(self, xml: str) -> LabellingConfig:
+        """Read a labelling config, as these options narrow it."""
         return read_config(xml).narrowed(self.control, self.embedding_field)
 
-    def ranks_like(self, other: "Options") -> bool:
-        beside_the_order = {"retrain", "votes", "most_votes", "target"}
-        return self.model_dump(exclude=beside_the_order) == other.model_dump(
-            exclude=beside_the_order
-        )
-
-    def retrain_is_due(self, *, new_labels: int, last: datetime, now: datetime) -> bool:
-        """Whether the policy asks for a deep retrain, given what happened since the last one."""
-        kind, _, argument = self.retrain.partition(":")
-        if kind == "every":
-            return new_labels >= int(argument)
-        if kind == "daily":
-            hour, minute = map(int, argument.split(":"))
-            today = datetime.combine(now.date(), time(hour, minute))
-            return last < (today if today <= now else today - timedelta(days=1))
-        return False
+    def stale_since(self, earlier: "Options") -> Stale:
+        """Tell what the change from `earlier` to these options makes stale."""
+        changed = (name for name in OPTIONS if getattr(self, name) != getattr(earlier, name))
+        return max((OPTIONS[name].stale for name in changed), default=Stale.NOTHING)
 
 
-def parse_options(values: dict[str, Any]) -> Options:
-    """Build options from a user's values, or raise `WrongOptions` with all that are wrong."""
-    faults: dict[str, str] = {}
-    try:
-        options = Options(**values)
-    except ValidationError as error:
-        for wrong in error.errors():
-            name = str(wrong["loc"][0])
-            faults.setdefault(name, f"The option {name} = {values[name]!r} {_reason(wrong)}.")
-    try:
-        check_method({n: values[n] for n in Method.model_fields if n in values and n not in faults})
-    except WrongOptions as unknown:
-        faults |= unknown.faults
-    if faults:
-        raise WrongOptions(faults)
-    return options
+OPTIONS: dict[str, Option] = {
+    name: next(each for each in field.metadata if isinstance(each, Option))
+    for name, field in Options.model_fields.items()
+}
 
 
-def _reason(wrong: ErrorDetails) -> str:
-    if wrong["type"] == "extra_forbidden":
-        return f"is unknown; the options are {', '.join(Options.model_fields)}"
-    reason = wrong["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    if wrong["loc"][0] in _SHARES:
-        # A bound of 1 would puzzle someone who typed 150.
-        return re.sub(r"[\d.]+$", lambda bound: _percentage(float(bound[0])), reason)
-    return reason
+def names_in(*scopes: Scope) -> list[str]:
+    """List the options of these scopes."""
+    return [name for name, entry in OPTIONS.items() if entry.scope in scopes]
 
 
-def _percentage(share: float) -> str:
-    return f"{100 * share:.10g}%"
+def help_for(name: str) -> str:
+    """Give an option's help. For a ranking option this loads scikit-learn, to list its names."""
+    if OPTIONS[name].scope != Scope.RANKING:
+        return OPTIONS[name].help
+    from ranked_batch.method import NAMES
+
+    return OPTIONS[name].help.format(", ".join(NAMES[name]))

@@ -1,51 +1,108 @@
-"""The worker's prepared rankers. Supply jobs replace them while rounds use them."""
+"""The worker's learner for each project. Supply jobs replace them while rounds use them."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any, Self
 
-from label_ranker.features.pipeline import Features
-from label_ranker.learning.learner import Ranker
+import numpy as np
+
+from label_ranker.features.cache import Cache
+from label_ranker.features.pipeline import Encoded, Features, Pipeline
+from label_ranker.learning.learner import Learner
+from label_ranker.options.entry import Stale
+from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
+# Files that could not be read are tried again after this. A host that was down is often back.
 _RETRY_SECONDS = 3600
 
 
-class ProjectRanker(Ranker):
-    """Knows which state of its project it was built from."""
+def encode_project(pipeline: Pipeline, store: Store, project: Project, cache: Cache) -> Encoded:
+    """Encode a project's stored tasks, for as long as the cache allows."""
+    tasks = store.tasks(project.id)
+    shown = tasks.shown_values()
+    return pipeline.encode(shown, tasks.attachments, project.config, project.options, cache)
 
-    def __init__(self, project: Project, features: Features, is_complete: bool) -> None:
-        super().__init__(features, project.config, project.options)
-        self.data_version = project.data_version
-        self.is_complete, self.likeness_note = is_complete, features.likeness_note
-        self._connected_at = project.connected_at
-        self._admins_retrain = project.retrain_by_admin
 
-    def suits(self, project: Project) -> bool:
-        """Whether it may go on ranking. A change to any option that bears on the order says no."""
-        is_same = (self._connected_at, self._config) == (project.connected_at, project.config)
-        return is_same and self._options.ranks_like(project.options)
+class ProjectLearner(Learner):
+    """A live project's learner, which knows the state of the project that it was built from."""
+
+    built_from: Project
+    built_at: float
+    is_complete: bool  # Whether every task was read and encoded.
+    likeness_note: str | None  # Why many tasks cannot be told apart.
+    shuffled_ids: list[int]  # The order in which tasks are drawn at random.
+
+    @classmethod
+    def of(
+        cls,
+        project: Project,
+        features: Features,
+        *,
+        is_complete: bool,
+        likeness_note: str | None = None,
+    ) -> Self:
+        """Build the learner of a project as it stands."""
+        learner, task_ids = (
+            cls.from_features(features, project.config, project.options),
+            features.task_ids,
+        )
+        learner.models.may_fall_back = True
+        learner.built_from, learner.built_at = project, time.time()
+        learner.is_complete, learner.likeness_note = is_complete, likeness_note
+        # Shuffled anew for each pool: in an old order, new tasks would get every draw for a while.
+        lots = np.random.default_rng((len(task_ids), task_ids.max(initial=0)))
+        learner.shuffled_ids = lots.permutation(task_ids).tolist()
+        return learner
+
+    @property
+    def random_share(self) -> float:
+        """The share of tasks to serve at random. With no model to test, every task is ranked."""
+        return self.options.random_share if self.config.learnt else 0.0
+
+    def stale_for(self, project: Project) -> Stale:
+        """Tell what the project's config and options have made stale since this was built."""
+        if (self.built_from.connected_at, self.config) != (project.connected_at, project.config):
+            return Stale.TASKS
+        return project.options.stale_since(self.options)
 
     def is_current(self, project: Project) -> bool:
-        has_all = self.is_complete and self.data_version == project.data_version
+        """Tell whether it has features of all the project's tasks as they are now."""
+        has_all = self.is_complete and self.built_from.data_version == project.data_version
         return has_all and not self.should_retry(project)
 
     def should_retry(self, project: Project) -> bool:
-        """Whether the files that could not be read get another chance."""
-        is_asked = project.retrain_by_admin != self._admins_retrain
-        return bool(self.faults) and (is_asked or time.time() - self.built_at > _RETRY_SECONDS)
+        """Tell whether the files that could not be read get another chance."""
+        is_asked = project.retrain_by_admin != self.built_from.retrain_by_admin
+        is_due = is_asked or time.time() - self.built_at > _RETRY_SECONDS
+        return bool(self.features.faults) and is_due
+
+    def prelabels(self, placed: Mapping[int, bool]) -> dict[int, list[Any]]:
+        """Give the model's answers as results, and none for random tasks, which are to test it."""
+        results: dict[int, list[Any]] = {task_id: [] for task_id in placed}
+        ranked = [task_id for task_id, is_random in placed.items() if not is_random]
+        for task_id, guesses in self.guesses(ranked).items():
+            labels = {question: guess.label for question, guess in guesses.items()}
+            results[task_id] = self.config.result(labels, self.features.texts_of(task_id))
+        return results
 
 
-class Rankers:
+class LearnerCache:
+    """The learners of one worker's projects."""
+
     def __init__(self) -> None:
-        self._by_project: dict[int, ProjectRanker] = {}
+        self._by_project: dict[int, ProjectLearner] = {}
 
-    def get(self, project: Project) -> ProjectRanker | None:
-        ranker = self._by_project.get(project.id)
-        return ranker if ranker and ranker.suits(project) else None
+    def get(self, project: Project, may_lack: Stale = Stale.NOTHING) -> ProjectLearner | None:
+        """Give the project's learner, unless more of it is stale than it `may_lack`."""
+        learner = self._by_project.get(project.id)
+        return learner if learner and learner.stale_for(project) <= may_lack else None
 
-    def put(self, project_id: int, ranker: ProjectRanker) -> None:
-        self._by_project[project_id] = ranker
+    def put(self, learner: ProjectLearner) -> None:
+        """Make this its project's learner."""
+        self._by_project[learner.built_from.id] = learner
 
     def keep_only(self, project_ids: Collection[int]) -> None:
+        """Free the learners of all other projects."""
         for project_id in set(self._by_project) - set(project_ids):
             del self._by_project[project_id]

@@ -18,6 +18,8 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.labelling.defaults import read_defaults
 from label_ranker.labelling.reading import read_task
+from label_ranker.options.entry import Stale
+from label_ranker.options.table import OPTIONS
 from label_ranker.ordering.form_start import starting_result
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Phase, Project
@@ -140,10 +142,11 @@ class _Reader:
         remote = self._remote
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
         project = self._project
-        predictions = self._reads_predictions, project.copied_version, project.options.prelabel
+        predictions = self._reads_predictions, project.copied_version
         forms = repr(self._defaults), project.original.model_version
-        origins = self._origins.imports, self._origins.reviewers
-        return digest([repr(self._config), closing, predictions, forms, origins]).hex()
+        options = [value for name, value in project.options if OPTIONS[name].stale == Stale.TASKS]
+        reviewers = self._origins.reviewers
+        return digest([repr(self._config), closing, predictions, forms, options, reviewers]).hex()
 
     def _start_over(self, key: str, again_in: float) -> None:
         latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks

@@ -8,8 +8,10 @@ from label_ranker.errors import Problem, Unfit
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.order_settings import ours, settings_to_restore, version_is_ours
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
+from label_ranker.options.checks import parse_options
+from label_ranker.options.entry import Stale
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
-from label_ranker.options.table import Options, parse_options
+from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
 from label_ranker.ordering.overlaps.maximum import hand_back, plan_voting, take_over
 from label_ranker.projects import registration
@@ -170,7 +172,8 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
         service.store.prelabels(remote.id).forget_guesses()
     if known.label_config != remote.label_config:
         del columns["label_config"]  # The next sync notices the change by it.
-    if known.options.embedding_field != plan.options.embedding_field:
+    stale = plan.options.stale_since(known.options)
+    if stale == Stale.TASKS:
         columns["is_loading"] = True  # What we have of each task is of no use now.
     wanted = ours(shows_prelabels=plan.shows_prelabels)
     is_serving = known.phase == Phase.LIVE and remote.serving == wanted
@@ -187,6 +190,6 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
         audited_at=0.0,
         **columns,
     )
-    if known.options.ranks_like(plan.options):
+    if stale == Stale.NOTHING:
         return None
     return projects.request_retrain(remote.id)

@@ -13,7 +13,7 @@ from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.describing import describe_config
 from label_ranker.labelling.reading import read_task
-from label_ranker.options.ranking import unused_options
+from label_ranker.options.checks import unused_options
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
 from label_ranker.projects import connecting
@@ -71,7 +71,7 @@ def propose_connection(
             config, has_scores=config.takes_scores and _has_scores(service, plan, config)
         ),
         f"Options: {plan.options.summary}.",
-        *unused_options(plan.options.arguments),
+        *unused_options(plan.options),
         *_form_facts(plan),
     ]
     changes = [*_serving_changes(plan, url), *_voting_changes(plan, voting, revisit)]

@@ -2,6 +2,7 @@
 
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from label_ranker.base.credentials import Credentials, load_credentials
 from label_ranker.base.settings import Settings
@@ -9,10 +10,15 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.session import Session
 from label_ranker.label_studio.sqlite_turns import Turns
+from label_ranker.media.failures import Unreadable
+from label_ranker.media.fetching import Fetcher
 from label_ranker.runtime.job_queue import JobQueue
 from label_ranker.runtime.sharing import Shared
 from label_ranker.runtime.sharing.folder import DataFolder, private_folder
 from label_ranker.store import Store
+
+if TYPE_CHECKING:
+    from label_ranker.features.pipeline import Pipeline
 
 
 class Service:
@@ -62,6 +68,17 @@ class Service:
     def reviews(self) -> JobQueue:
         """Jobs that nobody waits for: the model's opinions, and the report on the crowd."""
         return JobQueue("review", self.shared)
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        """The feature pipeline, which fetches tasks' files as Label Studio would."""
+        from label_ranker.features.pipeline import Pipeline  # It loads scikit-learn.
+
+        return Pipeline(self.settings.pretrained, self.fetch_files)
+
+    def fetch_files(self, files: list[tuple[int, str]]) -> list[bytes | Unreadable]:
+        """Give the content of each (task id, address), or why there is none."""
+        return Fetcher(self.session, self.settings).fetch_all(files)
 
     @cached_property
     def label_studio(self) -> LabelStudio:

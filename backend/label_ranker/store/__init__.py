@@ -1,10 +1,13 @@
 """What we remember of Label Studio's projects. All of it can be rebuilt from Label Studio."""
 
 import secrets
+from functools import partial
 
 from sqlalchemy import URL
 from sqlalchemy.orm import Session
 
+from label_ranker.features.cache import Cache
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.store.database import Explain, migrate, new_engine
 from label_ranker.store.journal import Journal
 from label_ranker.store.leftovers import Leftovers
@@ -12,7 +15,7 @@ from label_ranker.store.prelabels import Prelabels
 from label_ranker.store.projects import Projects
 from label_ranker.store.reviews import Reviews
 from label_ranker.store.slots import Slots
-from label_ranker.store.tables import Secret
+from label_ranker.store.tables import Project, Secret
 from label_ranker.store.tasks import Tasks
 from label_ranker.store.vectors import Vectors
 
@@ -57,3 +60,16 @@ class Store:
 
     def vectors(self, project_id: int, encoder: str) -> Vectors:
         return Vectors(self._engine, project_id, encoder)
+
+    def snapshot(self, project: Project) -> LabelSnapshot:
+        """Read what people have done in a project so far."""
+        tasks, opinions = self.tasks(project.id), self.reviews(project.id).opinions
+        return LabelSnapshot(
+            project.config, tasks.answers(), tasks.closed_ids(), tasks.scores, opinions
+        )
+
+    def cache(self, project_id: int) -> Cache:
+        """Open the cache of a project's encoded data: in memory, if it is not connected."""
+        return (
+            Cache(partial(self.vectors, project_id)) if self.projects.find(project_id) else Cache()
+        )

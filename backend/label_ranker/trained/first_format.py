@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from label_ranker.labelling.config import LabellingConfig, read_config
-from label_ranker.labelling.field_tags import KINDS
-from label_ranker.labelling.fields import Field, Kind, flatten, parsed
-from label_ranker.labelling.questions import Question, Spans
+from label_ranker.labelling.data_kinds import DIALOGUE, TEXT, kind_shown_by
+from label_ranker.labelling.fields import Field, flatten, parsed
 from label_ranker.labelling.tags import read_tags
 
 _VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
@@ -20,23 +19,19 @@ _VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
 def read_first_config(xml: str) -> LabellingConfig:
     fields: dict[str, Field] = {}
     for *_, tag in read_tags(xml).walk():
-        kind = KINDS.get(tag.kind)
+        kind = kind_shown_by(tag.kind)
         if kind is None or (tag.kind == "choice" and not _VARIABLE.fullmatch(tag["value"])):
             continue
-        is_url = tag.has("valuetype", "url") and kind in (Kind.TEXT, Kind.HTML, Kind.DIALOGUE)
+        is_url = tag.has("valuetype", "url") and kind.may_be_url
         for name in _VARIABLE.findall(f"{tag['value']} {tag['valuelist']}"):
             earlier = fields.get(name)
-            if earlier is None or (earlier.kind == Kind.TEXT and not earlier.is_url):
+            if earlier is None or (earlier.kind == TEXT and not earlier.is_url):
                 fields[name] = _WholeField(name, kind, is_url, keys=(tag["textkey"] or "text",))
     config = read_config(xml)
-    questions = tuple(map(_without_column, config.questions))
+    questions = tuple(
+        replace(q, text_field=q.text_field.partition(":")[0]) for q in config.questions
+    )
     return replace(config, fields=tuple(fields.values()), questions=questions)
-
-
-def _without_column(question: Question) -> Question:
-    if isinstance(question, Spans):
-        return replace(question, text_field=question.text_field.partition(":")[0])
-    return question
 
 
 class _WholeField(Field):
@@ -47,9 +42,9 @@ class _WholeField(Field):
         return super().addresses(value)
 
     def cells(self, value: Any) -> dict[str, str]:
-        if self.kind == Kind.TEXT:
+        if self.kind == TEXT:
             return flatten(self.name, value)
-        if self.kind == Kind.DIALOGUE and isinstance(turns := parsed(value), list):
+        if self.kind == DIALOGUE and isinstance(turns := parsed(value), list):
             value = [turn.get(self.keys[0]) if isinstance(turn, dict) else turn for turn in turns]
         return super().cells(value)
 

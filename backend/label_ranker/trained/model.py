@@ -1,51 +1,47 @@
 """Answers new tasks with a saved model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from label_ranker.errors import Problem
+from label_ranker.features.pipeline import Pipeline
 from label_ranker.labelling.config import read_config
-from label_ranker.learning.given_tasks import read_given
+from label_ranker.learning.given_tasks import GivenTasks, features_of, read_tasks
+from label_ranker.learning.learner import Answers, Learner
+from label_ranker.options.table import Options
 from label_ranker.trained.archive import read_contents
-from label_ranker.trained.features import NewFeatures
 from label_ranker.trained.first_format import read_first_config
 from label_ranker.trained.parts import Contents
-from ranked_batch.arrays import blocks
 
-Answers = dict[str, tuple[Any, float]]
-_TASKS_AT_ONCE = 256
+_TASKS_AT_ONCE = 256  # This bounds the memory for images, and for sparse rows that are made dense.
 
 
 class TrainedModel:
-    def __init__(self, contents: Contents, text_model: str, image_model: str) -> None:
+    """A project's model from a file. `load_model` makes one."""
+
+    def __init__(self, contents: Contents, pretrained: Mapping[str, str]) -> None:
         read = read_first_config if contents.format == 1 else read_config
         self._config = read(contents.label_config).narrowed(
             contents.control, contents.embedding_field
         )
-        self._answerers = contents.answerers
-        self._features = NewFeatures(self._config, contents.recipe, text_model, image_model)
+        self._saved = contents.answerers
+        self._pipeline = Pipeline(pretrained, recipe=contents.recipe)
 
-    def predict(self, tasks: Iterable[Mapping[str, Any]]) -> list[Answers]:
-        """For each task's data, each question's label as `export` writes it, and its confidence.
+    def predict(self, tasks: GivenTasks) -> list[Answers]:
+        """Give each task's label for each question, as `export` writes it, and its confidence.
 
         A task whose fields are all blank gets no answers. One that cannot be read is a `Problem`.
         """
-        if isinstance(tasks, Mapping | str | bytes):
-            raise Problem("predict takes a list of tasks. Put a single one in a list.")
-        given = list(enumerate(tasks))
-        answers: list[Answers] = [{} for _ in given]
-        questions = [q for q in self._config.questions if q.name in self._answerers]
-        for block in blocks(len(given), _TASKS_AT_ONCE):
-            read = (read_given(place, data, self._config) for place, data in given[block])
-            if not (filled := [task for task in read if task.shown]):
-                continue
-            features = self._features.build(filled)
-            for question in questions:
-                found = self._answerers[question.name].answers(features)
-                for task, (label, confidence) in zip(filled, found, strict=True):
-                    answers[task.id][question.name] = question.exported(label), confidence
+        read, config, options = read_tasks(tasks, self._config), self._config, Options()
+        answers: list[Answers] = []
+        while batch := list(islice(read, _TASKS_AT_ONCE)):
+            found = {}
+            if any(task.shown for task in batch):
+                features = features_of(batch, self._pipeline, config, options)
+                learner = Learner.from_features(features, config, options, saved=self._saved)
+                found = learner.answers(features.task_ids.tolist())
+            answers += [found.get(task.id, {}) for task in batch]
         return answers
 
 
@@ -57,8 +53,5 @@ def load_model(
     The two options say where else to find the pretrained models that it names, if it uses any.
     """
     contents = read_contents(Path(path))
-    return TrainedModel(
-        contents,
-        text_model or contents.text_model,
-        contents.image_model and (image_model or contents.image_model),
-    )
+    texts, images = text_model or contents.text_model, image_model or contents.image_model
+    return TrainedModel(contents, {"texts": texts, "images": images})

@@ -1,15 +1,14 @@
 """Between a model's parts and JSON, in which a name stands for each array."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from label_ranker.trained.parts import PARTS
-
-_BY_NAME = {part.__name__: part for part in PARTS}
+from label_ranker.features.recipe import ContentRecipe
+from label_ranker.trained.parts import all_parts
 
 
 def packed(value: Any, arrays: dict[str, Any], name: str = "array") -> Any:
@@ -23,9 +22,15 @@ def packed(value: Any, arrays: dict[str, Any], name: str = "array") -> Any:
         return {"csr": [packed(piece, arrays, name) for piece in pieces], "shape": value.shape}
     if isinstance(value, dict):
         return {"entries": [[key, packed(each, arrays)] for key, each in value.items()]}
-    if type(value) in PARTS:
-        own = {f.name: packed(getattr(value, f.name), arrays, f.name) for f in fields(value)}
-        return {"part": type(value).__name__, "fields": own}
+    if is_dataclass(value):
+        own = {field.name: getattr(value, field.name) for field in fields(value)}
+        if isinstance(value, ContentRecipe):  # A file has a field for each kind of encoder.
+            own |= own.pop("fitted")
+        part = next(name for name, part in all_parts().items() if part is type(value))
+        return {
+            "part": part,
+            "fields": {key: packed(each, arrays, key) for key, each in own.items()},
+        }
     return value
 
 
@@ -40,5 +45,8 @@ def unpacked(value: Any, arrays: Mapping[str, Any]) -> Any:
         case {"entries": entries}:
             return {key: unpacked(each, arrays) for key, each in entries}
         case {"part": part, "fields": own}:
-            return _BY_NAME[part](**{name: unpacked(each, arrays) for name, each in own.items()})
+            parts = {name: unpacked(each, arrays) for name, each in own.items()}
+            if part == "ContentRecipe":
+                return ContentRecipe(parts.pop("layout"), parts)
+            return all_parts()[part](**parts)
     return value

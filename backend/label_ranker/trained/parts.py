@@ -1,53 +1,21 @@
-"""What a model file holds. A change to any of these classes' fields is a new format."""
+"""What a model file holds. A change to the name or fields of any part is a new format."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from label_ranker.features.images.centres import ImageCentre
-from label_ranker.features.pipeline import Features
+from label_ranker.features.encoding import all_encoders
 from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe
 from label_ranker.features.tables.columns import Layout
 from label_ranker.features.tables.fields import CategoryField, NumberField
 from label_ranker.features.tables.numbers import Notation
-from label_ranker.features.texts.joined import Joined
-from label_ranker.features.texts.sentences import Sentences
-from label_ranker.features.texts.tfidf import WordWeights
-from label_ranker.features.texts.topics import Topics
-from label_ranker.labelling.questions import Label
-from ranked_batch.answers import ToLabels
-from ranked_batch.classifier import Classifier
-from ranked_batch.estimators.forest import Forest
-from ranked_batch.estimators.logistic import Linear
-from ranked_batch.span_weights import SpanWeights
+from label_ranker.questions import QUESTION_KINDS
+from label_ranker.questions.models import SavedModel
 
 FORMAT = 2
 
 
 @dataclass(frozen=True)
-class ClassAnswerer:
-    names: list[str]
-    classifier: Classifier
-
-    def answers(self, features: Features) -> list[tuple[Label, float]]:
-        labels, confidences = self.classifier.predict(features.matrix)
-        names = np.array(self.names, object)
-        named = names[labels] if labels.ndim == 1 else [names[row > 0].tolist() for row in labels]
-        return list(zip(named, confidences.tolist(), strict=True))
-
-
-@dataclass(frozen=True)
-class SpanAnswerer:
-    text_field: str
-    weights: SpanWeights
-
-    def answers(self, features: Features) -> list[tuple[Label, float]]:
-        return [self.weights.predict(text) for text in features.texts[self.text_field]]
-
-
-@dataclass(frozen=True)
 class Contents:
-    """The two pretrained models are only named, and are '' if the features use none."""
+    """A whole model file. Pretrained models are only named, and are '' if the features use none."""
 
     label_config: str
     control: str
@@ -55,14 +23,23 @@ class Contents:
     text_model: str
     image_model: str
     recipe: Recipe
-    answerers: dict[str, ClassAnswerer | SpanAnswerer]  # By question.
+    answerers: dict[str, SavedModel]  # By question.
     format: int = FORMAT
 
 
-# Reading a file builds these and nothing else.
-PARTS: tuple[type, ...] = (
-    *(Contents, ClassAnswerer, SpanAnswerer),
-    *(ContentRecipe, VectorRecipe, Layout, NumberField, Notation, CategoryField),
-    *(Joined, Sentences, Topics, WordWeights, ImageCentre),
-    *(Classifier, Linear, Forest, ToLabels, SpanWeights),
-)
+def all_parts() -> dict[str, type]:
+    """List the classes that a file may hold, by their names there. Reading builds no other."""
+    classes: list[type] = [
+        Contents,
+        ContentRecipe,
+        VectorRecipe,
+        Layout,
+        NumberField,
+        Notation,
+        CategoryField,
+    ]
+    classes += [part for encoders in all_encoders().values() for part in encoders.saved_parts()]
+    parts = {part.__name__: part for part in classes}
+    return parts | {
+        name: part for kind in QUESTION_KINDS for name, part in kind.saved_parts().items()
+    }

@@ -10,11 +10,10 @@ from collections.abc import Callable
 from functools import partial
 
 from label_ranker.errors import Problem, StorageProblem, reported_once
-from label_ranker.features.pipeline import FeatureMaker
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import DatabaseLocked, TokenRefused, Unreachable
 from label_ranker.ordering.back_off import Pace
-from label_ranker.ordering.learner_cache import Rankers
+from label_ranker.ordering.learner_cache import LearnerCache
 from label_ranker.projects.leftovers import remove_due_leftovers
 from label_ranker.projects.parking import find_lost_leftovers
 from label_ranker.projects.recovery import lost_projects
@@ -40,26 +39,25 @@ class Worker:
     def __init__(self, service: Service, number: int) -> None:
         self._service, self._number = service, number
         self._projects = service.store.projects
-        self._rankers = Rankers()
+        self._learners = LearnerCache()
         self._poller = Poller(service)
         # Label Studio lists our backend for these, but the store does not list them yet.
         self._to_adopt: set[int] = set()
 
     def run(self) -> None:
-        service, rankers = self._service, self._rankers
+        service, learners = self._service, self._learners
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
         gc.freeze()  # Or each full collection would walk all that the libraries have loaded.
-        features = FeatureMaker(service)
-        supply = Supply(service, rankers, features, self._number)
+        supply = Supply(service, learners, self._number)
         pace = Pace(service.settings.back_off)
         self._start(service.supplies, supply, _SUPPLY_THREADS)
-        reviewer, rest = Reviewer(service, rankers), partial(_review_rest, pace)
+        reviewer, rest = Reviewer(service, learners), partial(_review_rest, pace)
         self._start(service.reviews, reviewer, _REVIEW_THREADS, rest)
-        self._start(service.rounds, Rounds(service, rankers, pace), _ROUND_THREADS)
+        self._start(service.rounds, Rounds(service, learners, pace), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        helper = Helper(service, features, self._number)
+        helper = Helper(service, self._number)
         steps = (
             self._find_lost_projects,
             helper.help,
@@ -85,7 +83,7 @@ class Worker:
     def _poll(self) -> None:
         workers = self._service.shared.workers()
         own = [p for p in self._projects.all() if worker_for(p.id, workers) == self._number]
-        self._rankers.keep_only([project.id for project in own])
+        self._learners.keep_only([project.id for project in own])
         others = self._to_adopt.copy()
         self._to_adopt -= {i for i in others if worker_for(i, workers) != self._number}
         self._poller.poll(own, others)

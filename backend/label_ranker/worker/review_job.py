@@ -5,12 +5,12 @@ from label_ranker.insights.curve.following import Follower
 from label_ranker.insights.findings import Findings
 from label_ranker.insights.next_tasks.reasons import reasons_for
 from label_ranker.insights.review_list.doubts import doubted_labels
-from label_ranker.labelling.consensus import Agreed
-from label_ranker.labelling.form_consensus import Verdicts
-from label_ranker.labelling.questions import Question
-from label_ranker.learning.snapshot import Work
-from label_ranker.ordering.learner_cache import ProjectRanker, Rankers
+from label_ranker.labelling.consensus import QuestionConsensus
+from label_ranker.labelling.form_consensus import FormConsensus
+from label_ranker.labelling.snapshot import LabelSnapshot
+from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
 from label_ranker.projects.liveness import TASKS_SHOWN
+from label_ranker.questions import Question
 from label_ranker.runtime.service import Service
 from label_ranker.store.reviews import Reviewed
 from label_ranker.store.tables import Project
@@ -23,90 +23,104 @@ _LONGEST_LEAD = 150
 _TASKS_EXPLAINED = 3 * TASKS_SHOWN
 
 
-def review_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
+def review_is_due(service: Service, project: Project, learner: ProjectLearner | None) -> bool:
     last = service.store.reviews(project.id).reviewed()
-    if last.work_version != project.work_version or _opinions_are_due(project, last, ranker):
+    if last.work_version != project.work_version or _opinions_are_due(project, last, learner):
         return True
     report = service.store.reviews(project.id).report()
     if "has_model" not in report:  # It is from an earlier version.
         return True
-    if ranker and ranker.is_complete:
+    if learner and learner.is_complete:
         followed = {each["question"] for each in report["learnings"] if each["is_up_to_date"]}
         if any(question.name not in followed for question in project.config.learnt):
             return True
     explained = report.get("reasons", {})
     leading = (
-        service.store.slots(project.id).served(TASKS_SHOWN) if ranker and ranker.is_complete else []
+        service.store.slots(project.id).served(TASKS_SHOWN)
+        if learner and learner.is_complete
+        else []
     )
     return any(str(place.task_id) not in explained for place in leading)
 
 
-def _opinions_are_due(project: Project, last: Reviewed, ranker: ProjectRanker | None) -> bool:
-    if ranker is None or not ranker.is_complete:
+def _opinions_are_due(project: Project, last: Reviewed, learner: ProjectLearner | None) -> bool:
+    if learner is None or not learner.is_complete:
         return False
     has_grown = project.labels_seen > (1 + _GROWTH) * last.labels_seen
-    return has_grown or ranker.data_version != last.data_version
+    return has_grown or learner.built_from.data_version != last.data_version
 
 
-def _count_labelled(work: Work, question: Question) -> int:
+def _count_labelled(snapshot: LabelSnapshot, question: Question) -> int:
     """Without the tasks that did not show a sub-question, though a model learns from those too."""
-    labels = work.training(question).labels.values()
+    labels = snapshot.training(question).labels.values()
     return sum(not question.conditions or label != question.not_asked for label in labels)
 
 
 class Reviewer:
-    def __init__(self, service: Service, rankers: Rankers) -> None:
+    def __init__(self, service: Service, learners: LearnerCache) -> None:
         self._service = service
         self._store = service.store
-        self._rankers = rankers
+        self._learners = learners
 
     def __call__(self, project_id: int) -> bool:
         """Return whether the learning curve is still behind the labels."""
         project = self._store.projects.find(project_id)
         if project is None:
             return False
-        reviews, ranker = self._store.reviews(project_id), self._rankers.get(project)
-        work, findings, is_behind = Work(self._store, project), Findings(**reviews.report()), False
-        if ranker and _opinions_are_due(project, reviews.reviewed(), ranker):
-            self._form_opinions(project, ranker, work)
-        findings.crowds = self._crowds(work, findings.crowds)
-        if ranker and ranker.is_complete:
+        reviews, learner = self._store.reviews(project_id), self._learners.get(project)
+        snapshot, findings, is_behind = (
+            self._store.snapshot(project),
+            Findings(**reviews.report()),
+            False,
+        )
+        learner = learner and learner.knowing(snapshot)
+        if learner and _opinions_are_due(project, reviews.reviewed(), learner):
+            self._form_opinions(project, learner)
+        findings.crowds = self._crowds(snapshot, findings.crowds)
+        if learner and learner.is_complete:
             leading = self._store.slots(project_id).served(_TASKS_EXPLAINED)
-            findings.reasons = reasons_for(ranker, work, [place.task_id for place in leading])
+            findings.reasons = reasons_for(learner, [place.task_id for place in leading])
             findings.has_model = bool(
                 any(reason.doubt for reason in findings.reasons.values())
-                or ranker.guesses(work.training, ranker.shuffled_ids[:1])
+                or learner.guesses(learner.shuffled_ids[:1])
             )
-        findings.labelled_tasks = {q.name: _count_labelled(work, q) for q in work.questions}
-        if project.config.learnt and ranker and ranker.is_complete:
+        findings.labelled_tasks = {
+            q.name: _count_labelled(snapshot, q) for q in snapshot.config.questions
+        }
+        if project.config.learnt and learner and learner.is_complete:
             slots = self._store.slots(project_id)
             randoms, jumped = slots.random_ids(), slots.answered_behind(_LONGEST_LEAD)
-            follower = Follower(reviews.history(), project, ranker, work, randoms, jumped)
+            follower = Follower(reviews.history(), project, learner, randoms, jumped)
             follower.catch_up()
             if follower.has_changed:
                 reviews.save(history=follower.saved)
             findings.learnings, is_behind = follower.learnings(), follower.is_behind
-        doubts = doubted_labels(map(work.agreed, work.questions))
+        doubts = doubted_labels(map(snapshot.consensus, snapshot.config.questions))
         reviews.save(report=findings.model_dump(), doubts=doubts, work_version=project.work_version)
         return is_behind
 
-    def _form_opinions(self, project: Project, ranker: ProjectRanker, work: Work) -> None:
-        model = ranker.features_of(work.answered)
-        verdicts = Verdicts(work.answers, work.config, lambda _: model)
-        opinions = {q.name: verdicts.agreed(q).found.opinions for q in work.questions}
+    def _form_opinions(self, project: Project, learner: ProjectLearner) -> None:
+        snapshot = learner.snapshot
+        model = learner.models.consensus_arguments(snapshot.answered)
+        verdicts = FormConsensus(snapshot.answers, snapshot.config, lambda _: model)
+        opinions = {q.name: verdicts.consensus(q).found.opinions for q in snapshot.config.questions}
         self._store.reviews(project.id).save(
-            opinions=opinions, labels_seen=project.labels_seen, data_version=ranker.data_version
+            opinions=opinions,
+            labels_seen=project.labels_seen,
+            data_version=learner.built_from.data_version,
         )
         if project.options.votes == "adaptive":
             self._service.rounds.mark_due(project.id)
 
-    def _crowds(self, work: Work, earlier: list[Crowd]) -> list[Crowd]:
+    def _crowds(self, snapshot: LabelSnapshot, earlier: list[Crowd]) -> list[Crowd]:
         names = {person.id: person.name for person in earlier[0].annotators}
-        people = {answer.author for answer in work.answers if answer.author}
+        people = {answer.author for answer in snapshot.answers if answer.author}
         if people - names.keys():
             names = self._service.label_studio.names(people)
-        shunned = work.shunned - (work.answered & work.closed)
-        consensuses: list[Agreed | None] = list(map(work.agreed, work.questions))
+        shunned = snapshot.shunned - (snapshot.answered & snapshot.closed)
+        consensuses: list[QuestionConsensus | None] = list(
+            map(snapshot.consensus, snapshot.config.questions)
+        )
         return [
-            describe_crowd(work.answers, each, shunned, names) for each in consensuses or [None]
+            describe_crowd(snapshot.answers, each, shunned, names) for each in consensuses or [None]
         ]

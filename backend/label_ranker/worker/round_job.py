@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from label_ranker.label_studio import payloads
-from label_ranker.learning.snapshot import Work
+from label_ranker.labelling.snapshot import LabelSnapshot
+from label_ranker.options.values import retrain_is_due
 from label_ranker.ordering.back_off import Pace
-from label_ranker.ordering.learner_cache import Rankers
+from label_ranker.ordering.learner_cache import LearnerCache
 from label_ranker.ordering.overlaps.writes import keep_overlaps
 from label_ranker.ordering.publishing.answered import plan_answered
 from label_ranker.ordering.publishing.finished import clear_finished
@@ -51,12 +52,12 @@ class _AnswerInputs(NamedTuple):
 class Rounds:
     """Runs rounds, remembering only what each project's last plans were made from."""
 
-    def __init__(self, service: Service, rankers: Rankers, pace: Pace) -> None:
+    def __init__(self, service: Service, learners: LearnerCache, pace: Pace) -> None:
         self._service = service
         self._label_studio = service.label_studio
         self._store = service.store
         self._projects = service.store.projects
-        self._rankers, self._pace = rankers, pace
+        self._learners, self._pace = learners, pace
         self._head_inputs: dict[int, _HeadInputs] = {}
         self._answer_inputs: dict[int, _AnswerInputs] = {}
 
@@ -91,15 +92,15 @@ class Rounds:
         slots = self._store.slots(project_id)
         if project.phase == Phase.LIVE:
             plan_stopgap(slots, self._service.settings.reserve)
-        work = self._rank_head(project)
+        snapshot = self._rank_head(project)
         ranked_at = time.time()
-        if (ranker := self._rankers.get(project)) and ranker.note != project.ranking_note:
-            self._projects.change(project_id, ranking_note=ranker.note)
+        if (learner := self._learners.get(project)) and learner.models.note != project.ranking_note:
+            self._projects.change(project_id, ranking_note=learner.models.note)
         written = self._publish(project)
-        if work:
-            self._record(project, work, written, started_at, ranked_at)
+        if snapshot:
+            self._record(project, snapshot, written, started_at, ranked_at)
 
-        more_to_write = self._follow_answers(project, remote, work) or written.is_cut_short
+        more_to_write = self._follow_answers(project, remote, snapshot) or written.is_cut_short
         serve_our_order(self._service, project, remote)
         if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
             self._store.journal(project_id).note_published(project.retrain_ranked)
@@ -111,9 +112,9 @@ class Rounds:
         # As seldom as the audit, and after all that bears on the order.
         if audited.audited_at >= started_at and not (more_to_read or more_to_write):
             more_to_write = self._clear_finished(audited)
-        if supply_is_due(self._service, project, self._rankers.get(project)):
+        if supply_is_due(self._service, project, self._learners.get(project)):
             self._service.supplies.revive(project_id)
-        if review_is_due(self._service, project, self._rankers.get(project)):
+        if review_is_due(self._service, project, self._learners.get(project)):
             self._service.reviews.revive(project_id)
         time.sleep(self._pace.rest_after(ranked_at - started_at))
         return more_to_read or more_to_write
@@ -139,7 +140,8 @@ class Rounds:
             project.retrain_ranked == project.retrain_requested
             and project.retrain_published >= project.retrain_by_admin
         )
-        if is_idle and project.options.retrain_is_due(
+        if is_idle and retrain_is_due(
+            project.options.retrain,
             new_labels=project.labels_seen - project.labels_at_retrain,
             last=datetime.fromtimestamp(project.retrained_at),
             now=datetime.now(),
@@ -150,30 +152,30 @@ class Rounds:
         self._projects.change(project.id, retrain_synced=synced)
         return self._projects.get(project.id)
 
-    def _rank_head(self, project: Project) -> Work | None:
+    def _rank_head(self, project: Project) -> LabelSnapshot | None:
         """Plan the head if anything it depends on has changed, and return what it learnt from."""
-        ranker = self._rankers.get(project)
-        if ranker is None or not project.options.is_live or project.phase != Phase.LIVE:
+        learner = self._learners.get(project)
+        if learner is None or not project.options.is_live or project.phase != Phase.LIVE:
             return None
         slots = self._store.slots(project.id)
         inputs = _HeadInputs(
-            (ranker.built_at, slots.count_claimed()), project.work_version, project.labels_seen
+            (learner.built_at, slots.count_claimed()), project.work_version, project.labels_seen
         )
         last = self._head_inputs.get(project.id)
         if inputs == last:
             return None
-        work = Work(self._store, project)
+        learner = learner.knowing(self._store.snapshot(project))
         new_labels = (
             inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
         )
-        free = plan_head(slots, ranker, work, new_labels, is_thrifty=self._pace.is_backing_off)
+        free = plan_head(slots, learner, new_labels, is_thrifty=self._pace.is_backing_off)
         if project.options.prelabel:
-            self._store.prelabels(project.id).save_guesses(ranker.prelabels(work, free))
+            self._store.prelabels(project.id).save_guesses(learner.prelabels(free))
         self._head_inputs[project.id] = inputs
-        return work
+        return learner.snapshot
 
     def _follow_answers(
-        self, project: Project, remote: payloads.Project, work: Work | None
+        self, project: Project, remote: payloads.Project, snapshot: LabelSnapshot | None
     ) -> bool:
         """Reopen, close and place answered tasks, and return whether that leaves work to do."""
         inputs = _AnswerInputs(
@@ -188,9 +190,9 @@ class Rounds:
         # Until all is read, our copy may be from before a change to the whole project.
         if is_done or project.is_loading:
             return False
-        work, slots = work or Work(self._store, project), self._store.slots(project.id)
-        has_moved = plan_answered(slots, work, serves_them_first=remote.maximum_annotations > 1)
-        has_changed = keep_overlaps(self._service, project, remote, work)
+        snapshot, slots = snapshot or self._store.snapshot(project), self._store.slots(project.id)
+        has_moved = plan_answered(slots, snapshot, serves_them_first=remote.maximum_annotations > 1)
+        has_changed = keep_overlaps(self._service, project, remote, snapshot)
         self._answer_inputs[project.id] = inputs
         return has_moved or has_changed
 
@@ -229,13 +231,18 @@ class Rounds:
         return written
 
     def _record(
-        self, project: Project, work: Work, written: Written, started_at: float, ranked_at: float
+        self,
+        project: Project,
+        snapshot: LabelSnapshot,
+        written: Written,
+        started_at: float,
+        ranked_at: float,
     ) -> None:
         self._projects.record_run(
             Run(
                 project_id=project.id,
                 started_at=started_at,
-                newest_answer=max((answer.id for answer in work.answers), default=0),
+                newest_answer=max((answer.id for answer in snapshot.answers), default=0),
                 ranked_at=ranked_at,
                 first_write_at=written.first_at,
                 writes=written.count,

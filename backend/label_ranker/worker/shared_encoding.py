@@ -1,9 +1,10 @@
 """A worker's help with encoding the projects of other workers."""
 
 import time
+from dataclasses import replace
 
-from label_ranker.features.cache import Kept, Share
-from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.features.cache import Share
+from label_ranker.ordering.learner_cache import encode_project
 from label_ranker.runtime.job_queue import worker_for
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Project
@@ -11,8 +12,8 @@ from label_ranker.worker.supply_job import slice_seconds
 
 
 class Helper:
-    def __init__(self, service: Service, features: FeatureMaker, worker: int) -> None:
-        self._service, self._features, self._worker = service, features, worker
+    def __init__(self, service: Service, worker: int) -> None:
+        self._service, self._worker = service, worker
         self._finished: dict[int, tuple[float, int]] = {}
         self._failures: dict[int, dict[bytes, str]] = {}
 
@@ -22,7 +23,7 @@ class Helper:
         for project in self._service.store.projects.all():
             is_left = project.is_encoding and not (project.pause_reason or project.removal)
             if is_left and worker_for(project.id, workers) != self._worker:
-                self._help_with(project, Share.among(workers, self._worker))
+                self._help_with(project, Share(workers.index(self._worker), len(workers)))
             else:
                 self._failures.pop(project.id, None)
 
@@ -31,10 +32,11 @@ class Helper:
         if self._finished.get(project.id) == state:
             return
         started, failures = time.monotonic(), self._failures.setdefault(project.id, {})
-        kept = Kept(store, project.id, False, slice_seconds(project), failures, share)
-        if self._features.encode_stored(project, kept).is_complete:
+        seconds = slice_seconds(project)
+        cache = replace(store.cache(project.id), seconds=seconds, failures=failures, share=share)
+        if encode_project(self._service.pipeline, store, project, cache).is_complete:
             self._finished[project.id] = state
-        if kept.added:
+        if cache.added:
             store.journal(project.id).count_job(
                 "help", time.monotonic() - started, has_failed=False
             )

@@ -1,11 +1,13 @@
 """Supply: the long job beside the rounds. Encode tasks, rank deep, and stock the reserve."""
 
 import time
+from dataclasses import replace
 
-from label_ranker.features.cache import Kept, Share
-from label_ranker.features.pipeline import FeatureMaker
-from label_ranker.learning.snapshot import Work
-from label_ranker.ordering.learner_cache import ProjectRanker, Rankers
+from label_ranker.features.cache import Share
+from label_ranker.features.likeness import same_rows_note
+from label_ranker.features.pipeline import Features
+from label_ranker.options.entry import Stale
+from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner, encode_project
 from label_ranker.ordering.publishing.randoms import Placed
 from label_ranker.ordering.publishing.readback import settle_claims
 from label_ranker.ordering.publishing.reserve import (
@@ -32,10 +34,10 @@ def slice_seconds(project: Project) -> float:
     return max(_SLICE_SECONDS, project.task_total / _TASKS_A_SECOND_OF_SLICE)
 
 
-def supply_is_due(service: Service, project: Project, ranker: ProjectRanker | None) -> bool:
+def supply_is_due(service: Service, project: Project, learner: ProjectLearner | None) -> bool:
     return (
-        ranker is None
-        or not ranker.is_current(project)
+        learner is None
+        or not learner.is_current(project)
         or project.retrain_synced > project.retrain_ranked
         or _reserve_is_low(service, project.id, service.settings.reserve)
         or service.store.slots(project.id).count_claimed() > 0
@@ -51,18 +53,10 @@ def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
     )
 
 
-def _features_note(encoding_note: str | None, ranker: ProjectRanker | None) -> str | None:
-    return " ".join(filter(None, [encoding_note, ranker.likeness_note if ranker else None])) or None
-
-
 class Supply:
-    def __init__(
-        self, service: Service, rankers: Rankers, features: FeatureMaker, worker: int
-    ) -> None:
-        self._service = service
-        self._store = service.store
-        self._rankers = rankers
-        self._features, self._worker = features, worker
+    def __init__(self, service: Service, learners: LearnerCache, worker: int) -> None:
+        self._service, self._store = service, service.store
+        self._learners, self._worker = learners, worker
         self._failures: dict[int, dict[bytes, str]] = {}
 
     def __call__(self, project_id: int) -> bool:
@@ -74,11 +68,11 @@ class Supply:
         if project is None or project.pause_reason:
             return False
         slots = self._store.slots(project_id)
-        ranker = self._rankers.get(project)
+        learner = self._learners.get(project)
         more_to_encode = False
-        if ranker is None or not ranker.is_current(project):
-            ranker, more_to_encode = self._prepare(project, ranker)
-        self._plan(project, ranker)
+        if learner is None or not learner.is_current(project):
+            learner, more_to_encode = self._prepare(project, learner)
+        self._plan(project, learner)
 
         if settle_claims(self._service.label_studio, slots, project_id):
             self._wake(project)
@@ -91,19 +85,31 @@ class Supply:
         return more_to_encode
 
     def _prepare(
-        self, project: Project, previous: ProjectRanker | None
-    ) -> tuple[ProjectRanker, bool]:
-        seconds = slice_seconds(project) if previous else _FIRST_SLICE_SECONDS
+        self, project: Project, previous: ProjectLearner | None
+    ) -> tuple[ProjectLearner, bool]:
+        # New options that bear only on the order keep the features.
+        if (same := self._learners.get(project, may_lack=Stale.ORDER)) and same.is_current(project):
+            return self._take_up(
+                project, same.features, same.likeness_note, is_complete=True
+            ), False
         if previous is None or previous.should_retry(project):
             self._failures[project.id] = {}
-        share = Share.among(self._service.shared.workers(), self._worker)
-        kept = Kept(self._store, project.id, True, seconds, self._failures[project.id], share)
-        encoded = self._features.encode_stored(project, kept)
+        workers = self._service.shared.workers()
+        cache = replace(
+            self._store.cache(project.id),
+            seconds=slice_seconds(project) if previous else _FIRST_SLICE_SECONDS,
+            failures=self._failures[project.id],
+            share=Share(workers.index(self._worker), len(workers)),
+            prunes=True,
+        )
+        encoded = encode_project(self._service.pipeline, self._store, project, cache)
         more_to_encode = not encoded.is_complete
         self._store.projects.change(
             project.id,
             tasks_encoded=len(encoded.task_ids),
-            features_note=_features_note(encoded.note, previous),
+            features_note=_features_note(
+                encoded.note, previous.likeness_note if previous else None
+            ),
             is_encoding=more_to_encode,
         )
         is_complete = encoded.is_complete and not project.is_loading
@@ -111,35 +117,48 @@ class Supply:
             # Preparing takes seconds, so while tasks pour in it waits until they have doubled.
             closed = self._store.tasks(project.id).closed_ids()
             had, has = (
-                len(set(ids) - closed) for ids in (previous.task_ids.tolist(), encoded.task_ids)
+                len(set(ids) - closed)
+                for ids in (previous.features.task_ids.tolist(), encoded.task_ids)
             )
             if has <= 2 * had:
                 return previous, more_to_encode
-        ranker = ProjectRanker(project, encoded.features(), is_complete)
-        self._store.projects.change(project.id, features_note=_features_note(encoded.note, ranker))
+        features = encoded.features()
+        likeness = encoded.why_alike() or same_rows_note(features.matrix)
+        self._store.projects.change(
+            project.id, features_note=_features_note(encoded.note, likeness)
+        )
         del encoded  # It holds every text and vector.
-        ranker.prepare()
+        return self._take_up(project, features, likeness, is_complete=is_complete), more_to_encode
+
+    def _take_up(
+        self, project: Project, features: Features, likeness: str | None, *, is_complete: bool
+    ) -> ProjectLearner:
+        """Make the learner that rounds will use."""
+        learner = ProjectLearner.of(
+            project, features, is_complete=is_complete, likeness_note=likeness
+        )
+        learner.models.prepare()
         # The first ranking compares many tasks with every label; no live round should pay for it.
-        work = Work(self._store, project)
-        ranker.best(work, _WARM_UP_PICKS, chosen=())
-        self._rankers.put(project.id, ranker)
+        informed = learner.knowing(self._store.snapshot(project))
+        informed.rank(_WARM_UP_PICKS)
+        self._learners.put(learner)
         # While tasks are being read again, what we have of them may be from another config.
         if not project.is_loading:
-            plan_unreadable(self._store.slots(project.id), ranker, work)
+            plan_unreadable(self._store.slots(project.id), informed)
         self._wake(project)
-        return ranker, more_to_encode
+        return learner
 
-    def _plan(self, project: Project, ranker: ProjectRanker) -> None:
+    def _plan(self, project: Project, learner: ProjectLearner) -> None:
         slots = self._store.slots(project.id)
-        is_current = ranker.is_current(project)
+        is_current = learner.is_current(project)
         if is_current and project.retrain_synced > project.retrain_ranked:
             now = self._store.projects.get(project.id)
-            work = Work(self._store, project)
-            self._prelabel(project, ranker, work, plan_rewrite(slots, ranker, work, now))
+            learner = learner.knowing(self._store.snapshot(project))
+            self._prelabel(project, learner, plan_rewrite(slots, learner, now))
             by_admin = now.retrain_by_admin > project.retrain_ranked
             journal = self._store.journal(project.id)
             journal.note_ranked(
-                project.retrain_synced, by_admin=by_admin, labels=len(work.answered)
+                project.retrain_synced, by_admin=by_admin, labels=len(learner.snapshot.answered)
             )
             self._store.projects.change(
                 project.id,
@@ -153,19 +172,21 @@ class Supply:
         size = reserve if is_current else min(reserve, OPENING_ROWS)
         if _reserve_is_low(self._service, project.id, size):
             before = slots.count_open()
-            work = Work(self._store, project)
-            self._prelabel(project, ranker, work, plan_refill(slots, ranker, work, size))
+            learner = learner.knowing(self._store.snapshot(project))
+            self._prelabel(project, learner, plan_refill(slots, learner, size))
             if slots.count_open() > before:
                 self._wake(project)
 
-    def _prelabel(
-        self, project: Project, ranker: ProjectRanker, work: Work, placed: Placed
-    ) -> None:
+    def _prelabel(self, project: Project, learner: ProjectLearner, placed: Placed) -> None:
         if project.options.prelabel:
-            self._store.prelabels(project.id).save_guesses(ranker.prelabels(work, placed))
+            self._store.prelabels(project.id).save_guesses(learner.prelabels(placed))
 
     def _is_still_there(self, project: Project) -> bool:
         return self._service.label_studio.project(project.id).created_at == project.created_at
 
     def _wake(self, project: Project) -> None:
         self._service.rounds.mark_due(project.id)
+
+
+def _features_note(*notes: str | None) -> str | None:
+    return " ".join(filter(None, notes)) or None

@@ -10,7 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from label_ranker.cli import main
-from label_ranker.features.texts.encoders import Encoders
+from label_ranker.features.texts import Encoders
+from label_ranker.options.table import Options
 from label_ranker.reports.advice_picture import draw_reliability
 from label_ranker.reports.advice_report import AdviceReport
 from label_ranker.reports.advice_text import advice_lines
@@ -77,7 +78,7 @@ def test_json_holds_every_figure_and_warns_of_labels_that_cannot_be_learnt():
 
 
 def test_only_the_texts_that_it_uses_get_sentence_vectors(monkeypatch):
-    encoder, _ = Encoders("unused").choose("tfidf")
+    encoder, _ = Encoders("unused").choose(Options(text_features="tfidf"))
     watched = Mock(wraps=encoder)
     monkeypatch.setattr(Encoders, "choose", lambda self, name: (watched, None))
     examples = texts(200)

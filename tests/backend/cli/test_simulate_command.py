@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from label_ranker.cli import main
-from label_ranker.features.texts.encoders import Encoders
+from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.tfidf import TfidfEncoder
 from label_ranker.reports.simulation_picture import draw_simulation
 from label_ranker.reports.simulation_report import SimulationReport

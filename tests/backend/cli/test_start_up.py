@@ -2,6 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
+
+from label_ranker.cli import main
 
 SCIENCE = {"sklearn", "pandas", "matplotlib"}
 NOT_FOR_RANKING = {
@@ -18,7 +21,7 @@ NOT_FOR_RANKING = {
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
-        ("--help", SCIENCE),
+        ("--help", SCIENCE | {"numpy", "pydantic", "rich", "sqlalchemy"}),
         ("status", SCIENCE),
         ("rank a.csv --text-features tfidf", NOT_FOR_RANKING),
         ("rank a.csv --ignore text", NOT_FOR_RANKING),
@@ -34,3 +37,10 @@ def test_a_command_loads_no_slow_library_that_it_does_not_need(tmp_path, command
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in imported
     assert not imported & unwanted
+
+
+def test_the_list_of_commands_opens_each_commands_own_help():
+    listing = " ".join(CliRunner().invoke(main, ["--help"]).output.split())
+    for name in main.list_commands(None):
+        first_sentence = main.get_command(None, name).get_short_help_str(limit=200)
+        assert f"{name} {first_sentence}" in listing

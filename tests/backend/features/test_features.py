@@ -3,9 +3,10 @@ import pytest
 
 from label_ranker.base.settings import Settings
 from label_ranker.features.tables.columns import split_columns
-from label_ranker.features.texts.encoders import Encoders
+from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.tfidf import TfidfEncoder
-from tests.support.stored import features_of, task
+from label_ranker.options.table import Options
+from tests.support.stored import encoded_of, task
 
 
 def column(*values):
@@ -69,7 +70,7 @@ def test_the_table_shows_what_a_mark_before_three_digits_means(values, beside, f
 @pytest.mark.parametrize("value", ["1,250", "1.250"])
 def test_a_number_that_reads_two_ways_is_reported(service, project, value):
     service.store.tasks(7).save([task(1, value), task(2, "980")])
-    assert repr(value) in features_of(service, project, 60).note
+    assert repr(value) in encoded_of(service, project, 60).note
 
 
 def test_numbers_in_different_units_are_not_compared():
@@ -95,8 +96,8 @@ def test_a_lone_field_is_text_however_short():
     ],
 )
 def test_alike_texts_get_alike_unit_vectors(features, texts):
-    encoder, note = Encoders(Settings().text_model).choose(features)
-    matrix = encoder.matrix(encoder.encode(texts))
+    encoder, note = Encoders(Settings().text_model).choose(Options(text_features=features))
+    matrix = encoder.fit(encoder.encode(texts))[1]
     similarity = matrix @ matrix.T
     assert note is None
     np.testing.assert_allclose(similarity.diagonal(), 1, atol=1e-2)
@@ -115,26 +116,26 @@ def encoded_texts(monkeypatch):
 def test_each_text_is_encoded_once_and_an_edit_replaces_it(service, project, encoded_texts):
     tasks = service.store.tasks(7)
     tasks.save([task(1, "red"), task(2, "blue"), task(3, "red")])
-    features_of(service, project, 60)
+    encoded_of(service, project, 60)
 
     tasks.save([task(2, "green")])
-    features = features_of(service, project, 60)
+    encoded = encoded_of(service, project, 60)
 
     assert sorted(encoded_texts) == ["blue", "green", "red"]
-    assert (features.task_ids.tolist(), features.is_complete) == ([1, 2, 3], True)
+    assert (encoded.task_ids, encoded.is_complete) == ([1, 2, 3], True)
     assert len(service.store.vectors(7, TfidfEncoder.name).digests()) == 2
 
 
 def test_with_no_time_left_part_of_the_pool_is_ready(service, project):
     service.store.tasks(7).save([task(i, f"text {i}") for i in range(1, 601)])
 
-    features = features_of(service, project, 0)
+    encoded = encoded_of(service, project, 0)
 
-    assert not features.is_complete
-    assert 0 < len(features.task_ids) == features.matrix.shape[0] < 600
-    assert features.task_ids.max() > 500, "drawn from all of the import, and not its start"
+    assert not encoded.is_complete
+    assert 0 < len(encoded.task_ids) == encoded.features().matrix.shape[0] < 600
+    assert max(encoded.task_ids) > 500, "drawn from all of the import, and not its start"
 
 
 def test_texts_with_no_words_still_give_a_row(service, project):
     service.store.tasks(7).save([task(1, "!!!"), task(2, "?!")])
-    assert features_of(service, project, 60).matrix.shape[0] == 2
+    assert encoded_of(service, project, 60).features().matrix.shape[0] == 2

@@ -11,12 +11,13 @@ from sklearn.datasets import load_sample_images
 from sklearn.neighbors import KNeighborsClassifier
 
 from label_ranker.base.settings import Settings
+from label_ranker.features.images import Encoders
 from label_ranker.features.images.decoding import decode_square
 from label_ranker.features.images.descriptor import ImageDescriptor
-from label_ranker.features.images.encoders import ImageEncoders
 from label_ranker.features.images.model import SIDE, TINY_SIDE
 from label_ranker.media.data_uris import read_data_uri
-from label_ranker.media.fetching import Unreadable
+from label_ranker.media.failures import Unreadable
+from label_ranker.options.table import Options
 from tests.support.examples import images
 
 PHOTOS = [Path(name).read_bytes() for name in load_sample_images().filenames]
@@ -40,7 +41,7 @@ def saved(image, file_format="PNG", **options):
 
 @pytest.fixture(scope="module")
 def model():
-    encoder, note = ImageEncoders(Settings.model_fields["image_model"].default).choose()
+    encoder, note = Encoders(Settings.model_fields["image_model"].default).choose(Options())
     assert note is None
     return encoder
 
@@ -107,14 +108,14 @@ def test_a_bad_file_spoils_only_itself(encoder):
 
 @pytest.mark.parametrize("files", [PHOTOS, PHOTOS[:1], [saved(Image.new("L", (1, 1)))] * 3])
 def test_rows_have_unit_length_even_in_a_pool_of_one_image(encoder, files):
-    rows = encoder.matrix(encoder.encode(files))
+    rows = encoder.fit(encoder.encode(files))[1]
     assert (len(rows), rows.dtype) == (len(files), np.float32)
     assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-5)
 
 
 def test_like_digits_are_neighbours(encoder):
     examples = images(120)
-    X = encoder.matrix(encoder.encode([read_data_uri(item, 10_000) for item in examples.items]))
+    X = encoder.fit(encoder.encode([read_data_uri(item, 10_000) for item in examples.items]))[1]
     nearest = KNeighborsClassifier(1).fit(X[:80], examples.labels[:80])
     assert nearest.score(X[80:], examples.labels[80:]) > 0.75
 
@@ -133,12 +134,12 @@ def test_only_tiny_images_are_seen_at_half_the_side(model, size, side):
 
 def test_the_model_knows_a_scene_upside_down_in_grey(model):
     changed = [saved(ImageOps.flip(Image.open(BytesIO(file)).convert("L"))) for file in PHOTOS]
-    rows = model.matrix(model.encode(PHOTOS + changed))
+    rows = model.fit(model.encode(PHOTOS + changed))[1]
     assert (rows[2:] @ rows[:2].T).argmax(axis=1).tolist() == [0, 1]
 
 
 def test_without_the_model_the_note_names_the_setting(tmp_path):
-    encoder, note = ImageEncoders(str(tmp_path)).choose()
+    encoder, note = Encoders(str(tmp_path)).choose(Options())
     assert isinstance(encoder, ImageDescriptor)
     assert "LABEL_RANKER_IMAGE_MODEL" in note
 
@@ -147,6 +148,6 @@ def test_without_the_extra_the_note_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnx", None)
     for module in ("images.model", "images.graph"):
         monkeypatch.delitem(sys.modules, f"label_ranker.features.{module}")
-    encoder, note = ImageEncoders(Settings().image_model).choose()
+    encoder, note = Encoders(Settings().image_model).choose(Options())
     assert isinstance(encoder, ImageDescriptor)
     assert "label-ranker[images]" in note

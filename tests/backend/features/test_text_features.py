@@ -8,17 +8,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import euclidean_distances
 
 from label_ranker.base.settings import Settings
-from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.features.pipeline import Pipeline
 from label_ranker.features.tables.columns import split_columns
-from label_ranker.features.texts import topics
-from label_ranker.features.texts.encoders import Encoders
+from label_ranker.features.texts import Encoders, topics
 from label_ranker.features.texts.terms import count_letter_groups, count_words, packed, unpacked
 from label_ranker.options.table import Options
 from ranked_batch import rank
 from ranked_batch.arrays import TEXT_LIKE_COLUMNS, dense
 from ranked_batch.process_settings import one_core
 from tests.support.examples import texts
-from tests.support.stored import features_of, task
+from tests.support.stored import encoded_of, task
 
 DEFAULT = Options().text_features
 REQUESTS = [
@@ -47,9 +46,9 @@ def encoders():
 
 
 def matrix_of(encoders, items, features=DEFAULT):
-    encoder, note = encoders.choose(features)
+    encoder, note = encoders.choose(Options(text_features=features))
     assert note is None
-    return encoder.matrix(encoder.encode(items))
+    return encoder.fit(encoder.encode(items))[1]
 
 
 def made_up_language(script):
@@ -82,9 +81,9 @@ def test_the_default_learns_another_language_at_least_as_well_as_tfidf(encoders,
 
 
 def test_the_topics_take_over_where_the_sentence_model_cannot_read(encoders):
-    encoder, _ = encoders.choose(DEFAULT)
-    english = encoder.matrix(encoder.encode(REQUESTS[:2]) * 600)
-    russian = encoder.matrix(encoder.encode(["Моя карта ещё не пришла", "Как сменить код"]) * 600)
+    encoder, _ = encoders.choose(Options(text_features=DEFAULT))
+    english = encoder.fit(encoder.encode(REQUESTS[:2]) * 600)[1]
+    russian = encoder.fit(encoder.encode(["Моя карта ещё не пришла", "Как сменить код"]) * 600)[1]
     shares = [np.square(matrix[:, :384]).sum(axis=1).mean() for matrix in (english, russian)]
     assert shares[0] > 0.4 > 0.2 > shares[1]
     assert english.shape[1] < russian.shape[1]
@@ -112,7 +111,7 @@ def test_near_copies_do_not_fill_the_head(encoders, labelled):
 def test_a_task_without_text_is_no_neighbour_of_those_with_one(encoders, features):
     columns = split_columns([{"text": text, "size": "1"} for text in ["", *texts(60).items]])
     text_matrix = matrix_of(encoders, columns.texts, features)
-    distances = euclidean_distances(columns.beside_text(text_matrix, slice(None)))
+    distances = euclidean_distances(columns.beside_text(text_matrix))
 
     assert not dense(text_matrix)[0].any()
     assert distances[0, 1:].min() >= np.median(distances[1:, 1:])
@@ -130,26 +129,28 @@ def test_default_features_come_back_from_the_store(service, project, encoders, m
     service.store.projects.change(7, chosen_options={})
     project = service.store.projects.get(7)
     service.store.tasks(7).save([task(n, text) for n, text in enumerate(REQUESTS, start=1)])
-    maker = FeatureMaker(service)
-    first = features_of(service, project, maker=maker).matrix
+    pipeline = Pipeline()
+    first = encoded_of(service, project, pipeline=pipeline).features().matrix
 
-    monkeypatch.setattr(type(encoders.choose(DEFAULT)[0]), "encode", None)
+    monkeypatch.setattr(type(encoders.choose(Options(text_features=DEFAULT))[0]), "encode", None)
 
-    np.testing.assert_array_equal(features_of(service, project, maker=maker).matrix, first)
+    np.testing.assert_array_equal(
+        encoded_of(service, project, pipeline=pipeline).features().matrix, first
+    )
 
 
 def test_texts_outside_the_sample_get_topics_too(monkeypatch):
     monkeypatch.setattr(topics, "_MOST_TEXTS_TO_LEARN_FROM", 40)
     monkeypatch.setattr(topics, "_TEXTS_AT_ONCE", 70)
     encoder = topics.TopicEncoder(16)
-    matrix = encoder.matrix(encoder.encode(texts(100).items * 2))
+    matrix = encoder.fit(encoder.encode(texts(100).items * 2))[1]
     np.testing.assert_allclose((matrix[:100] * matrix[100:]).sum(axis=1), 1, atol=1e-5)
 
 
 def test_without_the_model_topics_stand_in_and_still_look_like_text(tmp_path):
-    encoder, note = Encoders(str(tmp_path)).choose(DEFAULT)
+    encoder, note = Encoders(str(tmp_path)).choose(Options(text_features=DEFAULT))
     assert "could not be loaded" in note
-    assert encoder.matrix(encoder.encode(REQUESTS)).shape[1] >= TEXT_LIKE_COLUMNS
+    assert encoder.fit(encoder.encode(REQUESTS))[1].shape[1] >= TEXT_LIKE_COLUMNS
 
 
 @pytest.mark.parametrize(

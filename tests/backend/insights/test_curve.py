@@ -7,8 +7,7 @@ import pytest
 
 from label_ranker.features.pipeline import Features
 from label_ranker.insights.curve.following import Follower
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectLearner
 from tests.support.crowds import features_of
 from tests.support.stored import answer, task
 
@@ -28,10 +27,9 @@ def follow(service, project):
         tasks.save(
             [task(i, "t", answer(i, 1, "ab"[i % 2 if flips else TRUTH[i]])) for i in labelled]
         )
-        ranker = Ranker(Features(np.arange(pool), X[:pool], True), project.config, project.options)
-        follower = Follower(
-            saved, project, ranker, Work(service.store, project), set(range(0, pool, 3))
-        )
+        learner = ProjectLearner.of(project, Features(np.arange(pool), X[:pool]), is_complete=True)
+        learner = learner.knowing(service.store.snapshot(project))
+        follower = Follower(saved, project, learner, set(range(0, pool, 3)))
         while follower.is_behind:
             follower.catch_up()
         saved.update(json.loads(json.dumps(follower.saved)))

@@ -7,11 +7,10 @@ import pytest
 
 from label_ranker.insights.export.records import make_export
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.form_consensus import Verdicts
+from label_ranker.labelling.form_consensus import FormConsensus
 from label_ranker.labelling.origins import COPIES, RULINGS, VOTES, Origin, Origins
 from label_ranker.labelling.reading import oldest_first, read_task
-from label_ranker.learning.learners import Guess
-from label_ranker.learning.snapshot import Work
+from label_ranker.questions.models import Guess
 from tests.support.forms import (
     CONTROLS,
     SUBTOPICS,
@@ -35,7 +34,7 @@ def exported(history, tasks=None, guesses=None):
     """By task and question, the export's cells."""
     config, tasks = read_config(config_of(history.questions)), tasks or history.payloads()
     answers = oldest_first(read(history, tasks))
-    export = make_export(tasks, answers, config, Verdicts(answers, config), guesses or {}, {})
+    export = make_export(tasks, answers, config, FormConsensus(answers, config), guesses or {}, {})
     cells = defaultdict(dict)
     for question in config.questions:
         columns = (export.column(question, n) for n in ("label", "source", "confidence", "votes"))
@@ -82,7 +81,7 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
         stored.delete(sorted(set(stored.ids()) - set(history.tasks)))
         stored.save(read(history))
 
-    cells, work = exported(history), Work(service.store, service.store.projects.get(7))
+    cells, work = exported(history), service.store.snapshot(service.store.projects.get(7))
 
     origins = {answer.id: answer.origin for answer in work.answers}
     assert origins == {i: history.facts[i].origin for i in origins}
@@ -102,7 +101,7 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
     }
     learnt = {
         (task_id, q.name): comparable(q.name, q.exported(label))
-        for q in work.questions
+        for q in work.config.questions
         for task_id, label in work.training(q).labels.items()
     }
     assert learnt == {key: cell[0] for key, cell in by_people.items()}

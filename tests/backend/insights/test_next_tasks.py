@@ -11,7 +11,6 @@ from label_ranker.insights.next_tasks.reason_words import why_ranked
 from label_ranker.label_studio.priorities import shunned_score
 from label_ranker.label_studio.session import Session
 from label_ranker.labelling.reading import ATTACHED, ReadTask
-from label_ranker.learning.snapshot import Work
 from label_ranker.options.table import Options
 from tests.support.crowds import features_of
 from tests.support.examples import images
@@ -57,8 +56,7 @@ def test_a_rank_is_explained_by_what_holds_for_it(reason, options, words):
 
 def test_a_task_that_the_model_is_sure_of_is_not_called_unsure(service, simulated, read):
     simulated.label([*range(0, 60, 2), *range(1, 21, 2)])
-    work = Work(service.store, simulated.record)
-    guesses = simulated.ranker.guesses(work.training, range(60, 120))
+    guesses = simulated.learner.guesses(range(60, 120))
     by_confidence = sorted(guesses, key=lambda task_id: guesses[task_id]["q"].confidence)
     surest = {guesses[task_id]["q"].label: task_id for task_id in by_confidence}
     serve(service, [by_confidence[5], surest["b"], surest["a"]])

@@ -120,4 +120,4 @@ def test_an_unsupported_config_names_what_it_lacks(xml, cause):
 
 def test_a_heading_neither_hides_an_image_nor_turns_a_price_into_a_field():
     config = view('<Header value="Is $image worth $5?"/><Image name="t" value="$image"/>')
-    assert [(field.name, field.kind) for field in config.fields] == [("image", "image")]
+    assert [(field.name, field.kind.name) for field in config.fields] == [("image", "image")]

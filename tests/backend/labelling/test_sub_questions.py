@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.questions import NOT_ASKED
+from label_ranker.questions.base import NOT_ASKED
 from tests.support.results import region
 
 AB = '<Choice value="a" alias="A"/><Choice value="b"/>'

@@ -10,19 +10,16 @@ import numpy as np
 import pytest
 
 from label_ranker.base.settings import Settings
-from label_ranker.features.pipeline import FeatureMaker
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.priorities import unreadable_score
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.consensus import Agreed
+from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.reading import read_task
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
 from label_ranker.ordering.publishing.reserve import plan_unreadable
 from label_ranker.runtime.service import Service
 from tests.support.examples import images, table, texts
 from tests.support.results import region
-from tests.support.stored import features_of
+from tests.support.stored import encoded_of, learner_of
 
 NOW = "2027-01-01T00:00:00Z"
 
@@ -57,8 +54,7 @@ def filled(service, project):
 
 
 def order(service, project, count=15):
-    ranker = Ranker(features_of(service, project), project.config, project.options)
-    return ranker.best(Work(service.store, project), count, chosen=())
+    return learner_of(service, project).rank(count)
 
 
 @pytest.mark.parametrize(
@@ -155,10 +151,10 @@ def test_spans_get_a_consensus_span_by_span(service, filled):
     ] * 8
     project = filled(tags, [{"text": " Al or  Bo"}] * 10, results)
 
-    agreed = Agreed(service.store.tasks(7).answers(), project.config.questions[0])
+    agreed = QuestionConsensus(service.store.tasks(7).answers(), project.config.questions[0])
 
     assert (agreed.labels[1], agreed.labels[2]) == ([[1, 3, "PER"], [8, 10, "PER"]], [])
-    assert features_of(service, project).texts["text"][0] == " Al or  Bo"
+    assert encoded_of(service, project).features().texts["text"][0] == " Al or  Bo"
 
 
 @pytest.fixture
@@ -170,34 +166,35 @@ def files(tmp_path):
         host = f"127.0.0.1:{server.server_port}"
         variables = {"LABEL_STUDIO_URL": "http://127.0.0.1:9", "LABEL_STUDIO_API_KEY": "unused"}
         settings = Settings.from_variables(variables | {"LABEL_RANKER_MEDIA_HOSTS": host})
-        yield tmp_path, f"http://{host}", FeatureMaker(Service(settings))
+        yield tmp_path, f"http://{host}", Service(settings).pipeline
         server.shutdown()
 
 
 def test_a_text_behind_an_address_is_fetched_once_and_reads_as_one_in_the_task(
     service, filled, files
 ):
-    folder, url, maker = files
+    folder, url, pipeline = files
     items = texts(12).items
-    inline = features_of(
+    inline = encoded_of(
         service, filled('<Text name="t" value="$x"/>', [{"x": text} for text in items])
-    )
+    ).features()
     for number, text in enumerate(items):
         (folder / f"{number}.html").write_text(f"<p>{text}</p>", encoding="utf-8-sig")
     rows = [{"x": f"{url}/{number}.html"} for number in range(13)]
     project = filled('<HyperText name="t" value="$x" valueType="url"/>', rows)
 
-    first = features_of(service, project, maker=maker)
+    encoded = encoded_of(service, project, pipeline=pipeline)
+    first = encoded.features()
     (folder / "0.html").unlink()
-    again = features_of(service, project, maker=maker)
+    again = encoded_of(service, project, pipeline=pipeline).features()
 
     assert (first.matrix != inline.matrix).nnz == (again.matrix != inline.matrix).nnz == 0
-    assert (list(first.faults), first.is_complete) == ([13], True)
-    assert "task 13 ('x': " in first.note
+    assert (list(first.faults), encoded.is_complete) == ([13], True)
+    assert "task 13 ('x': " in encoded.note
 
 
 def test_a_resolver_and_a_table_read_the_files_content(service, filled, files):
-    folder, url, maker = files
+    folder, url, pipeline = files
     items = texts(12).items
     for number, text in enumerate(items):
         coded = b64encode(text.encode()).decode()
@@ -210,9 +207,11 @@ def test_a_resolver_and_a_table_read_the_files_content(service, filled, files):
     def features(tag, suffix):
         rows = [{"x": f"{url}/{number}.{suffix}"} for number in range(len(items))]
         spans = '<Labels name="q" toName="t"><Label value="PER"/></Labels>'
-        return features_of(service, filled(tag + spans, rows), maker=maker)
+        return encoded_of(service, filled(tag + spans, rows), pipeline=pipeline).features()
 
-    inline = features_of(service, filled('<Text value="$x"/>', [{"x": text} for text in items]))
+    inline = encoded_of(
+        service, filled('<Text value="$x"/>', [{"x": text} for text in items])
+    ).features()
     start = '<Header value="$x"/><Text name="t" value="$x"'
     for tag, suffix in [
         (f'{start} resolver="csv|separator=;|column=text"/>', "csv"),
@@ -239,7 +238,7 @@ def test_images_stand_beside_a_text_and_a_missing_one_is_no_fault(service, fille
     ]
     project = filled(tags, [dict(zip(("a", "b", "text"), row, strict=True)) for row in rows])
 
-    features = features_of(service, project, maker=files[2])
+    features = encoded_of(service, project, pipeline=files[2]).features()
 
     likeness = (features.matrix @ features.matrix.T).toarray()[0]
     assert features.faults == {}
@@ -287,8 +286,7 @@ def test_a_task_goes_last_while_its_vector_is_wrong_and_comes_back_after(service
         project = filled('<Audio name="t" value="$clip"/>', rows, embedding_field="v")
         slots.append([1, 2, 3])
         slots.set_homes({4: unreadable_score(4)} | homes)
-        ranker = Ranker(features_of(service, project), project.config, project.options)
-        plan_unreadable(slots, ranker, Work(service.store, project))
+        plan_unreadable(slots, learner_of(service, project))
         return {place.task_id: place.home for place in slots.leading(4)}
 
     homes = {}

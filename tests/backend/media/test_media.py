@@ -20,7 +20,8 @@ from label_ranker.base.allowed_hosts import AllowedHosts
 from label_ranker.base.settings import Settings, load_settings
 from label_ranker.errors import Problem
 from label_ranker.label_studio.session import Session, TokenRefused, Unreachable
-from label_ranker.media.fetching import Fetcher, Unreadable
+from label_ranker.media.failures import Unreadable
+from label_ranker.media.fetching import Fetcher
 
 TOKEN = "Token secret"
 

@@ -5,9 +5,10 @@ import pytest
 from label_ranker.base.settings import load_settings
 from label_ranker.errors import Problem, WrongOptions
 from label_ranker.label_studio.order_settings import OURS
+from label_ranker.options.checks import parse_options, unused_options
 from label_ranker.options.extra_params import BadExtraParams, ExtraParams, read_extra_params
-from label_ranker.options.ranking import unused_options
-from label_ranker.options.table import Options, parse_options
+from label_ranker.options.table import Options
+from label_ranker.options.values import retrain_is_due
 
 
 def at(day, hour):
@@ -28,8 +29,10 @@ def at(day, hour):
     ],
 )
 def test_when_a_deep_retrain_is_due(policy, new_labels, last, now, expected):
-    options = Options(retrain=policy)
-    assert options.retrain_is_due(new_labels=new_labels, last=last, now=now) is expected
+    assert (
+        retrain_is_due(Options(retrain=policy).retrain, new_labels=new_labels, last=last, now=now)
+        is expected
+    )
 
 
 @pytest.mark.parametrize("policy", ["every:0", "every", "daily:24:00", "daily:9", "nightly", ""])
@@ -58,7 +61,7 @@ def test_a_share_comes_back_as_it_was_meant(typed):
 
 def test_the_method_is_checked_by_the_names_that_python_takes():
     typed = {"strategy": "brinker", "alpha": "0.25", "cold_start": "random", "score": "auto"}
-    assert parse_options(typed).arguments == {
+    assert parse_options(typed).rank_arguments == {
         "strategy": "brinker",
         "alpha": 0.25,
         "cold_start": "random",
@@ -70,7 +73,7 @@ def test_the_method_is_checked_by_the_names_that_python_takes():
 @pytest.mark.parametrize(
     ("method", "unused"),
     [
-        ({"alpha": 0.3, "similarity": "manhattan", "score": "entropy"}, ["alpha", "similarity"]),
+        ({"alpha": 0.3, "similarity": "manhattan", "score": "entropy"}, ["similarity", "alpha"]),
         ({"similarity": "manhattan", "score": "information-density"}, []),
         ({"similarity": "manhattan", "cold_start": "central"}, []),
         ({"strategy": "ranked-batch", "alpha": 0.3, "similarity": "manhattan"}, []),
@@ -78,7 +81,7 @@ def test_the_method_is_checked_by_the_names_that_python_takes():
     ],
 )
 def test_an_option_that_has_no_effect_is_pointed_out(method, unused):
-    assert [note.split()[1] for note in unused_options(method)] == unused
+    assert [note.split()[1] for note in unused_options(Options(**method))] == unused
 
 
 def test_what_label_studio_keeps_for_us_reads_back():

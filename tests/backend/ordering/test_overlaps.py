@@ -2,13 +2,12 @@
 
 import pytest
 
-from label_ranker.labelling.consensus import Agreed
+from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import Origin
-from label_ranker.labelling.questions import Choices
 from label_ranker.labelling.reading import ReadTask
-from label_ranker.learning.snapshot import Work
 from label_ranker.options.voting_state import Voting
 from label_ranker.ordering.overlaps.wanted import AWAY_SECONDS, Overlaps
+from label_ranker.questions import Choices
 from label_ranker.store.tasks import Openness
 from tests.support.stored import answer
 
@@ -30,7 +29,7 @@ def changes(service, project):
         )
         state = {"own_overlaps": {}, "last_old_answer": 0, "unfinished": []} | state
         voting = Voting(votes=votes, original_maximum=1, **state)
-        work, now = Work(service.store, project), stored.openness(list(tasks))
+        work, now = service.store.snapshot(project), stored.openness(list(tasks))
         return dict(Overlaps(voting, work, now, skip_queue, most_votes, False).changes())
 
     return plan
@@ -132,4 +131,10 @@ def test_a_person_votes_once_skips_are_no_votes_and_the_truth_wins():
         *(answer(5, 4, "a", origin=Origin.GROUND_TRUTH), answer(5, 5, "b"), answer(5, 6, "b")),
         *(answer(6, 1, label)._replace(author=None) for label in "ccca"),
     ]
-    assert Agreed(answers, Choices("q")).labels == {1: "b", 2: "b", 3: "a", 5: "a", 6: "c"}
+    assert QuestionConsensus(answers, Choices("q")).labels == {
+        1: "b",
+        2: "b",
+        3: "a",
+        5: "a",
+        6: "c",
+    }

@@ -23,7 +23,7 @@ def test_a_worker_that_leaves_moves_only_its_own_projects():
 
 def test_workers_start_on_different_keys_and_each_would_do_them_all():
     keys = [bytes([number]) for number in range(90)]
-    orders = [Share.among([0, 3, 5], worker).ordered(keys) for worker in (0, 3, 5)]
+    orders = [Share(part, 3).ordered(keys) for part in range(3)]
 
     assert all(sorted(order) == keys for order in orders)
     assert sorted(key for order in orders for key in order[:30]) == keys

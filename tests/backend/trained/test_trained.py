@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -12,18 +14,16 @@ from click.testing import CliRunner
 from label_ranker.base.settings import Settings
 from label_ranker.cli import main
 from label_ranker.errors import Problem
-from label_ranker.features import pipeline as matrix
+from label_ranker.features import pipeline
 from label_ranker.features.images import model as image_model
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.reading import read_task
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.runtime.service import Service
 from label_ranker.trained import load_model
 from tests.support.examples import images, table, texts
 from tests.support.results import region
-from tests.support.stored import features_of
+from tests.support.stored import learner_of
 
 NOW = "2027-01-01T00:00:00Z"
 TEXT, TABLE = '<Text name="t" value="$text"/>', '<Table name="t" value="$row"/>'
@@ -93,8 +93,7 @@ def trained(fill, path):
 def assert_answers_as_the_project(model, tasks):
     service = Service(Settings())
     project = service.store.projects.get(7)
-    ranker = Ranker(features_of(service, project), project.config, project.options)
-    guesses = ranker.guesses(Work(service.store, project).training, range(1, len(tasks) + 1))
+    guesses = learner_of(service, project).guesses(range(1, len(tasks) + 1))
     expected = [
         {
             q.name: (q.exported(own[q.name].label), pytest.approx(own[q.name].confidence, abs=1e-5))
@@ -113,7 +112,7 @@ def test_texts_get_the_projects_answers(trained, monkeypatch, tmp_path, features
     if features == "topics":
         monkeypatch.setenv("LABEL_RANKER_TEXT_MODEL", str(tmp_path))
     # A sentence vector depends a little on its batch, and a loaded model uses none.
-    monkeypatch.setattr(matrix, "_TEXTS_AT_ONCE", 1)
+    monkeypatch.setattr(pipeline, "_TEXTS_AT_ONCE", 1)
     option = features.replace("topics", "joined")
     model = trained(TEXT + CHOICES, TEXT_TASKS, chosen(TEXTS.labels), text_features=option)
     assert_answers_as_the_project(model, TEXT_TASKS)
@@ -210,7 +209,7 @@ def test_bad_tasks_are_named_and_blank_ones_get_no_answer(trained):
     for tasks, reason in [
         ([{"v": [1, 2]}], "has 2 numbers, not 3"),
         ([{"w": [1, 2, 3]}], "with the field 'v'"),
-        (VECTOR_TASKS[0], "takes a list"),
+        (VECTOR_TASKS[0], "Give a list"),
     ]:
         with pytest.raises(Problem, match=reason):
             model.predict(tasks)
@@ -299,3 +298,19 @@ def test_a_model_of_the_first_format_reads_tasks_as_it_was_fitted_to_them(traine
     ]:
         assert saved_with(tag, 1).predict(tasks) == answers
     assert saved_with('<List name="t" value="$text"/>', 2).predict(items) == [{}] * len(items)
+
+
+def test_loading_and_using_a_model_imports_nothing_of_the_service(trained, path):
+    examples = texts(40)
+    trained(
+        '<Text name="t" value="$x"/><Choices name="q" toName="t"/>',
+        [{"x": x} for x in examples.items],
+        chosen(examples.labels),
+    )
+    program = (
+        "import sys; from label_ranker.trained import load_model; "
+        "assert load_model(sys.argv[1]).predict([{'x': 'a goal'}])[0]; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, path], text=True).split()
+    assert "sklearn" in loaded
+    assert not {"sqlalchemy", "alembic", "huey", "flask"} & set(loaded)

@@ -12,7 +12,7 @@ from label_ranker.insights.crowd import Annotator, Confusion, Crowd, DoubtfulTas
 from label_ranker.insights.findings import CurvePoint, Doubt, Findings, Learning, Reason
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import TokenRefused, Unreachable
-from label_ranker.options.table import parse_options
+from label_ranker.options.checks import parse_options
 from label_ranker.runtime.failures import failure_message
 from label_ranker.web.app import create_app
 from tests.support.headlines import Headlines

@@ -7,8 +7,9 @@ import tracemalloc
 
 import pytest
 
+from label_ranker.labelling import data_kinds
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.fields import Field, Kind
+from label_ranker.labelling.fields import Field
 from label_ranker.labelling.tags import UnsupportedConfig
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
 from label_ranker.options.table import Options
@@ -197,13 +198,13 @@ def test_repeaters_are_not_unrolled():
 
 
 def test_a_wide_table_is_cut():
-    cells = Field("x", Kind.TABLE).cells({"k" * 5_000: 1, "rows": [[1] * 3_000] * 50})
+    cells = Field("x", data_kinds.TABLE).cells({"k" * 5_000: 1, "rows": [[1] * 3_000] * 50})
     assert (len(cells), max(map(len, cells))) == (10_000, 1_000)
     assert ("x.rows.0.1999" in cells, "x.rows.0.2000" in cells) == (True, False)
 
 
 def test_html_is_cut_after_10000_tags_and_open_formatting_is_not_multiplied():
-    html = Field("x", Kind.HTML)
+    html = Field("x", data_kinds.HTML)
     assert html.cells("<div>" * 10_000 + "in<p>out") == {"x": "in"}
 
     def seconds(name):
@@ -216,7 +217,7 @@ def test_html_is_cut_after_10000_tags_and_open_formatting_is_not_multiplied():
 
 
 def test_a_huge_index_offset_or_class_does_no_harm():
-    assert Field(f"x[{'9' * 5_000}]", Kind.TEXT).look_up({"x": ["a"]}) is None
+    assert Field(f"x[{'9' * 5_000}]", data_kinds.TEXT).look_up({"x": ["a"]}) is None
     config = read_config(f'<View>{TEXT}<Labels name="q" toName="t"/></View>')
     result = [region("q", labels=["a" * MB], start=0, end=end) for end in (5, 10**30)]
     assert config.labels(result) == {"q": [[0, 5, "a" * 10_000]]}

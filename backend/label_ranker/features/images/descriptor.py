@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.images.centres import ImageCentre, fit_centre
 from label_ranker.features.images.decoding import Pixels, decode_square
 from label_ranker.media.failures import Unreadable
@@ -22,7 +22,7 @@ _CELL_OF_PIXEL = np.add.outer(
 _CHROMA = np.array([[1, 0.5], [-1, 0.5], [0, -1]], np.float32)
 
 
-class ImageDescriptor(PoolEncoder):
+class ImageDescriptor(Encoder):
     name = "colours, layout and edges"
 
     def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder, model_file
 from label_ranker.features.images.centres import ImageCentre, fit_centre
 from label_ranker.features.images.decoding import Pixels, decode_square
 from label_ranker.features.images.descriptor import describe
@@ -23,17 +22,17 @@ SIDE = 224
 TINY_SIDE = 112
 
 
-class ImageModel(PoolEncoder):
+class ImageModel(Encoder):
     """The model's vector beside the light descriptor. `model` is a hub name or a folder."""
 
     def __init__(self, model: str, sides: tuple[int, int] = (SIDE, TINY_SIDE)) -> None:
-        self.name = f"images:{model}:{sides[0]}:{sides[1]}"
-        config = json.loads(_locate(model, "config.json").read_text())
+        self.name, self.pretrained = f"images:{model}:{sides[0]}:{sides[1]}", model
+        config = json.loads(Path(model_file(model, "config.json")).read_text())
         if config.get("model_type") != "dinov2" or config.get("use_swiglu_ffn"):
             raise ValueError("it is not DINOv2 small, base or large")
         self._patch = config["patch_size"]
         self._columns = config["hidden_size"]
-        weights = load_file(_locate(model, "model.safetensors"))
+        weights = load_file(model_file(model, "model.safetensors"))
         self._sides = [side - side % self._patch for side in sides]
         self._positions = {
             side: patch_positions(weights, side // self._patch) for side in self._sides
@@ -67,7 +66,3 @@ class ImageModel(PoolEncoder):
         if isinstance(pixels, Unreadable):
             return pixels
         return self.vector(pixels).astype(np.float16).tobytes() + describe(pixels)
-
-
-def _locate(model: str, file: str) -> Path:
-    return Path(model, file) if Path(model).is_dir() else Path(hf_hub_download(model, file))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -83,13 +83,17 @@ class Columns:
                 )
         return None
 
-    def beside_text(self, text_matrix: Any, rows: list[int] | NDArray[np.intp] | slice) -> Any:
-        """One matrix for these rows, given the vectors of their texts."""
+    def of_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> "Columns":
+        """Keep only these tasks."""
+        return replace(self, table=self.table[rows], texts=[self.texts[row] for row in rows])
+
+    def beside_text(self, text_matrix: Any) -> Any:
+        """Join the table to the vectors of the tasks' texts and files, as one matrix."""
         if not self.table_fields:
             return text_matrix
         # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
         # field counts for little and a wide table for about as much as the text.
-        table = self.table[rows] / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
+        table = self.table / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
         # An empty text gets a direction of its own. At the origin it would be near every text.
         table = np.column_stack([table, squared_lengths(text_matrix) == 0])
         if sparse.issparse(text_matrix):

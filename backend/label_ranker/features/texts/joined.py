@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.texts.sentences import SentenceEncoder, Sentences
 from label_ranker.features.texts.topics import TopicEncoder, Topics, sample_to_learn_from
 from ranked_batch.arrays import blocks
@@ -42,11 +42,11 @@ class Joined:
         return np.asarray(matrix)
 
 
-class JoinedEncoder(PoolEncoder):
+class JoinedEncoder(Encoder):
     """The sentence vector counts for as much as its model can read of the pool's language."""
 
     def __init__(self, sentences: SentenceEncoder) -> None:
-        self.sentences = sentences
+        self.sentences, self.pretrained = sentences, sentences.pretrained
         self.name = f"{sentences.name}, {TopicEncoder.name}"
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, Truncation
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder, model_file
 from ranked_batch.cores import on_all_cores
 
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -31,24 +28,28 @@ class Sentences:
         return halves.reshape(len(encoded), -1).astype(np.float32)
 
 
-class SentenceEncoder(PoolEncoder):
+class SentenceEncoder(Encoder):
     """Mean-pooled, unit-length vectors. `model` is a Hugging Face name or a folder."""
 
     def __init__(self, model: str) -> None:
-        self.name = f"sentences:{model}"
-        self._tokenizer = Tokenizer.from_file(_locate(model, _TOKENIZER_FILE)).compile()
+        import onnxruntime  # Only now, as TF-IDF should start without it.
+
+        self.name, self.pretrained = f"sentences:{model}", model
+        self.tokens_in_batch = _TOKENS_IN_BATCH
+        self._tokenizer = Tokenizer.from_file(model_file(model, _TOKENIZER_FILE)).compile()
         options = onnxruntime.SessionOptions()
         # Cores that each take whole batches never wait for one another.
         options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
-            _locate(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
+            model_file(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
         self._columns = self._run(self._tokenized(["text"])).shape[1]
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
         tokens = self._tokenized(texts)
-        batches = list(_batches({row: len(tokens[row]) for row, text in enumerate(texts) if text}))
+        lengths = {row: len(tokens[row]) for row, text in enumerate(texts) if text}
+        batches = list(_batches(lengths, self.tokens_in_batch))
         results = on_all_cores(lambda rows: self._run([tokens[row] for row in rows]), batches)
         # The model's own vector for an empty text is fairly close to every other.
         vectors = np.zeros((len(texts), self._columns), np.float16)
@@ -99,15 +100,11 @@ class SentenceEncoder(PoolEncoder):
         return vectors
 
 
-def _batches(lengths: dict[int, int]) -> Iterator[list[int]]:
+def _batches(lengths: dict[int, int], tokens: int) -> Iterator[list[int]]:
     """Rows of like length, which need little padding."""
     longest_first = sorted(lengths, key=lengths.__getitem__, reverse=True)
     start = 0
     while start < len(longest_first):
-        stop = start + _TOKENS_IN_BATCH // lengths[longest_first[start]]
+        stop = start + max(tokens // lengths[longest_first[start]], 1)
         yield longest_first[start:stop]
         start = stop
-
-
-def _locate(model: str, file: str) -> str:
-    return str(Path(model, file)) if Path(model).is_dir() else hf_hub_download(model, file)

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.texts.terms import count_words, packed, unpacked
 
 _RARE_COLUMNS = 8_192
@@ -36,7 +36,7 @@ class WordWeights:
         return normalize(narrow, copy=False)
 
 
-class TfidfEncoder(PoolEncoder):
+class TfidfEncoder(Encoder):
     """A text's term counts need no vocabulary, so they can be kept; the weights need the pool."""
 
     name = "words"

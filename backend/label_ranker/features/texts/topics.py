@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from label_ranker.features.fitting import PoolEncoder
+from label_ranker.features.encoding import Encoder
 from label_ranker.features.texts.terms import count_letter_groups, count_words, packed, unpacked
 from label_ranker.features.texts.tfidf import rarities_of, weighted
 from ranked_batch.arrays import blocks, sample_rows
@@ -40,7 +40,7 @@ class Topics:
         return matrix
 
 
-class TopicEncoder(PoolEncoder):
+class TopicEncoder(Encoder):
     """Term counts are kept; their weights and the topics need the pool."""
 
     name = "words and letter groups"

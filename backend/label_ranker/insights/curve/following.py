@@ -10,11 +10,10 @@ from typing import Any
 from label_ranker.insights.curve.advice_words import advice_reason, why_few_random_tasks
 from label_ranker.insights.curve.random_sample import PoolNow, RandomSample
 from label_ranker.insights.findings import CurvePoint, Learning
-from label_ranker.labelling.consensus import Training
 from label_ranker.labelling.origins import AT_WORK
-from label_ranker.labelling.questions import Question
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectLearner
+from label_ranker.questions import Question
+from label_ranker.questions.models import Training
 from label_ranker.store.tables import Project
 from ranked_batch.progress.assessment import Assessment, assess
 from ranked_batch.progress.curve import Drift
@@ -37,16 +36,16 @@ class Follower:
         self,
         saved: dict[str, Any],
         project: Project,
-        ranker: Ranker,
-        work: Work,
+        learner: ProjectLearner,
         randoms: set[int],
         out_of_turn: Collection[int] = (),
     ) -> None:
-        self._project, self._work = project, work
-        task_ids = ranker.task_ids.tolist()
-        unlabelled = set(task_ids).difference(work.by_task, work.closed)
-        self._tasks_left = len(unlabelled) + len(ranker.faults)
-        by_people = {answer.task_id for answer in work.answers if answer.origin in AT_WORK}
+        snapshot = self._snapshot = learner.snapshot
+        self._project = project
+        task_ids = learner.features.task_ids.tolist()
+        unlabelled = set(task_ids).difference(snapshot.by_task, snapshot.closed)
+        self._tasks_left = len(unlabelled) + len(learner.features.faults)
+        by_people = {answer.task_id for answer in snapshot.answers if answer.origin in AT_WORK}
         earlier, saved = (
             saved.get("sample"),
             _in_present_format(saved, project, task_ids, unlabelled),
@@ -61,12 +60,10 @@ class Follower:
         self.has_changed = self._sample.model_dump() != earlier
 
         # From the far end, as the random share is drawn from the near one.
-        stop_set = ranker.shuffled_ids[-STOP_SET:]
+        stop_set = learner.shuffled_ids[-STOP_SET:]
         histories = {each["model"]: each for each in saved["questions"]}
         drift = self._sample.drift(pool)
-        self._questions = [
-            _Question(q, project, ranker, work, drift) for q in project.config.learnt
-        ]
+        self._questions = [_Question(q, project, learner, drift) for q in project.config.learnt]
         for question in self._questions:
             question.resume(histories.get(question.model), stop_set)
             if is_new_pool:
@@ -128,7 +125,9 @@ class Follower:
         needed = labels_to_first_estimate(question.history, order, testing, share * asked_share)
         # An optional question gets a label on only some of the tasks that people label.
         needed = math.ceil(needed * labelled_tasks / len(order)) if order else needed
-        early = {a.task_id for a in self._work.answers if a.given_at < self._project.connected_at}
+        early = {
+            a.task_id for a in self._snapshot.answers if a.given_at < self._project.connected_at
+        }
         drawn = self._randoms.union(self._sample.spent)
         why = why_few_random_tasks(
             self._sample,
@@ -145,10 +144,10 @@ class _Question:
     history: History
 
     def __init__(
-        self, asked: Question, project: Project, ranker: Ranker, work: Work, drift: Drift
+        self, asked: Question, project: Project, learner: ProjectLearner, drift: Drift
     ) -> None:
         self._drift = drift
-        self.asked, self._ranker, self._training = asked, ranker, work.training(asked)
+        self.asked, self._learner, self._training = asked, learner, learner.snapshot.training(asked)
         self.model, self._target = _model_name(asked, project), project.options.target
         self.labels = {task: json.dumps(label) for task, label in self._training.labels.items()}
         self._not_asked = json.dumps(asked.not_asked) if asked.conditions else None
@@ -196,14 +195,14 @@ class _Question:
     def _guess(self, known: Sequence[int], asked: Sequence[int]) -> dict[int, str]:
         labels, weights = self._training.labels, self._training.weights
         training = Training({task_id: labels[task_id] for task_id in known}, weights)
-        guesses = self._ranker.guesses_of(self.asked, training, asked)
+        guesses = self._learner.models.guesses(self.asked, training, asked)
         return {task_id: json.dumps(guess.label) for task_id, guess in guesses.items()}
 
 
 def _model_name(question: Question, project: Project) -> str:
     """All that a question's history depends on, beside its labels."""
     options = project.options
-    fields = tuple((field.name, field.kind.value) for field in project.config.read_fields)
+    fields = tuple((field.name, field.kind.name) for field in project.config.read_fields)
     return repr((question.name, fields, options.estimator, options.text_features))
 
 

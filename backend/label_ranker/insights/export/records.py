@@ -5,20 +5,21 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from label_ranker.base.progress import Progress
-from label_ranker.errors import NeverAModel, NoModelYet, Problem
-from label_ranker.features.cache import Kept
-from label_ranker.features.pipeline import FeatureMaker
+from label_ranker.errors import Problem
+from label_ranker.insights.export.no_model import NeverAModel, NoModelYet
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.answers import GivenAnswer, without_unasked
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.consensus import Agreed, Verdict
-from label_ranker.labelling.form_consensus import Verdicts, under_parents
+from label_ranker.labelling.consensus import QuestionConsensus, Verdict
+from label_ranker.labelling.form_consensus import FormConsensus, under_parents
 from label_ranker.labelling.origins import Origin
-from label_ranker.labelling.questions import NOT_ASKED, Label, Question, Spans
 from label_ranker.labelling.reading import ReadTask, oldest_first
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.labelling.span_words import SpanWords
-from label_ranker.learning.learner import Guesses, Ranker
+from label_ranker.learning.learner import Guesses, Learner
 from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.questions import KINDS_IN_WORDS, Label, Question
+from label_ranker.questions.base import NOT_ASKED
 from label_ranker.runtime.service import Service
 
 Record = dict[str, Any]
@@ -44,8 +45,8 @@ def export_project(
     config, project_id = reader.config, reader.remote.id
     if not config.questions:
         raise Problem(
-            "This config has no Choices, Taxonomy, Rating or text Labels question, so there is no "
-            "consensus to export. Label Studio's own Export has every annotation."
+            f"This config has no {KINDS_IN_WORDS} question, so there is no consensus to export. "
+            "Label Studio's own Export has every annotation."
         )
     if with_model and not config.learnt:
         raise NeverAModel(has_questions=True)
@@ -54,18 +55,20 @@ def export_project(
         tasks.append((task, reader.read(task)))
         progress(len(tasks), reader.remote.task_number)
     answers = oldest_first(read for _, read in tasks)
-    opinions = service.store.reviews(project_id).opinions() if reader.known else {}
-    verdicts = Verdicts(answers, config, lambda q: {"opinions": opinions.get(q.name)})
-    guesses = _guesses(service, reader, [read for _, read in tasks], verdicts) if with_model else {}
+    stored = service.store.reviews(project_id)
+    snapshot = LabelSnapshot(
+        config, answers, read_opinions=stored.opinions if reader.known else dict
+    )
+    guesses = _guesses(service, reader, [read for _, read in tasks], snapshot) if with_model else {}
     names = service.label_studio.names({answer.author for answer in answers if answer.author})
-    return make_export([task for task, _ in tasks], answers, config, verdicts, guesses, names)
+    return make_export([task for task, _ in tasks], answers, config, snapshot.form, guesses, names)
 
 
 def make_export(
     tasks: list[payloads.Task],
     answers: list[GivenAnswer],
     config: LabellingConfig,
-    verdicts: Verdicts,
+    verdicts: FormConsensus,
     guesses: Guesses,
     names: Mapping[int, str],
 ) -> Export:
@@ -94,7 +97,7 @@ def make_export(
                 chosen[question.name] = best
         return chosen
 
-    writers = [_Cells(verdicts.agreed(q), config, names) for q in config.questions]
+    writers = [_Cells(verdicts.consensus(q), config, names) for q in config.questions]
     records = []
     for task in tasks:
         chosen = whole_answer(task.id)
@@ -121,18 +124,14 @@ def _first_that_fits(
 
 
 def _guesses(
-    service: Service, reader: FreshReader, tasks: list[ReadTask], verdicts: Verdicts
+    service: Service, reader: FreshReader, tasks: list[ReadTask], snapshot: LabelSnapshot
 ) -> Guesses:
     config, options = reader.config, reader.options
-    shown = {task.id: dict(task.shown) for task in tasks if task.shown}
-    attached = {name: content for task in tasks for name, content in task.attachments.items()}
-    kept = Kept(service.store, reader.remote.id)
-    features = (
-        FeatureMaker(service)
-        .encode(config, options.text_features, shown, lambda _: attached, kept)
-        .features()
-    )
-    guesses = Ranker(features, config, options).guesses(verdicts.training, shown)
+    cache = service.store.cache(reader.remote.id)
+    features = service.pipeline.encode_read(tasks, config, options, cache).features()
+    learner = Learner.from_features(features, config, options).knowing(snapshot)
+    learner.models.may_fall_back = True
+    guesses = learner.guesses(features.task_ids.tolist())
     if not guesses:
         raise NoModelYet
     return guesses
@@ -141,7 +140,9 @@ def _guesses(
 class _Cells:
     """Writes one question's `COLUMNS`."""
 
-    def __init__(self, agreed: Agreed, config: LabellingConfig, names: Mapping[int, str]) -> None:
+    def __init__(
+        self, agreed: QuestionConsensus, config: LabellingConfig, names: Mapping[int, str]
+    ) -> None:
         self.name, self._question = agreed.question.name, agreed.question
         self._config, self._names = config, names
         self._votes: defaultdict[int, list[GivenAnswer]] = defaultdict(list)
@@ -154,15 +155,10 @@ class _Cells:
 
     def of(self, task: payloads.Task, verdict: Verdict | None) -> Record:
         question, votes = self._question, self._votes.get(task.id, [])
-        words = SpanWords(task, question, self._config) if isinstance(question, Spans) else None
+        words = SpanWords(task, question, self._config) if question.text_field else None
 
         def written(label: Label | None) -> Any:
-            if label is None:
-                return None
-            exported = question.exported(label)
-            if words is None:
-                return exported
-            return [span | {"text": words(span["start"], span["end"])} for span in exported]
+            return None if label is None else question.exported(label, words)
 
         label, confidence, source = verdict or (None, None, None)
         answers = [*votes, *filter(None, [self._certain.get(task.id)])]

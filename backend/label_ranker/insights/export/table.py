@@ -7,7 +7,6 @@ import pandas as pd
 from label_ranker.files.formulas import guarded
 from label_ranker.files.table import Table
 from label_ranker.insights.export.records import COLUMNS, Export
-from label_ranker.labelling.questions import Spans
 
 
 def as_table(export: Export, *, is_delimited: bool) -> Table:
@@ -16,7 +15,7 @@ def as_table(export: Export, *, is_delimited: bool) -> Table:
     ours: dict[str, list[Any]] = {}
     for question in export.questions:
         cells = {name: export.column(question, name) for name in COLUMNS}
-        if is_delimited and isinstance(question, Spans):
+        if is_delimited and question.text_field:
             texts = [record["data"].get(question.text_field) for record in records]
             _shift_spans(cells, texts)
         cells["answers"] = [cell or None for cell in cells["answers"]]

@@ -7,9 +7,10 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import NoSuchTask
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origin, decision_mark
-from label_ranker.labelling.questions import Label, Question, Region, Spans
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.questions import Label, Question
+from label_ranker.questions.base import Region
 from label_ranker.runtime.service import Service
 
 
@@ -70,12 +71,11 @@ def _result(
 
     A sub-question's answer needs the answers that show it, which are taken from a vote.
     """
-    texts = {}
-    if isinstance(question, Spans):
-        text = texts[question.text_field] = SpanWords(task, question, config).text
-        if text and any(end > len(text) for _, end, _ in label):
-            return None
-    own, parents = question.result(label, texts), (config.whole or config).parents(question)
+    text = SpanWords(task, question, config).text
+    if text and any(end > len(text) for _, end, _ in question.marks(label)):
+        return None
+    own = question.result(label, {question.text_field: text})
+    parents = (config.whole or config).parents(question)
     results: list[Any] = [[], *(annotation.result for annotation in reversed(task.annotations))]
     for given in results:
         labels = ((parent, parent.label(given)) for parent in parents)

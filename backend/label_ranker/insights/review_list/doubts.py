@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from label_ranker.labelling.consensus import Agreed
-from label_ranker.labelling.questions import Label
+from label_ranker.labelling.consensus import QuestionConsensus
+from label_ranker.questions import Label
 
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
@@ -24,7 +24,7 @@ class DoubtedLabel(NamedTuple):
     rival_confidence: float
 
 
-def doubted_labels(consensuses: Iterable[Agreed]) -> list[DoubtedLabel]:
+def doubted_labels(consensuses: Iterable[QuestionConsensus]) -> list[DoubtedLabel]:
     """Those of all these questions, the least sure first."""
     doubted = [
         DoubtedLabel(
@@ -43,5 +43,5 @@ def doubted_labels(consensuses: Iterable[Agreed]) -> list[DoubtedLabel]:
     return sorted(doubted, key=lambda each: (each.confidence, each.task_id))
 
 
-def _by_kind(agreed: Agreed) -> dict[Kind, list["Doubtful"]]:
+def _by_kind(agreed: QuestionConsensus) -> dict[Kind, list["Doubtful"]]:
     return {"disputed": agreed.found.disputed, "likely wrong": agreed.found.likely_wrong}

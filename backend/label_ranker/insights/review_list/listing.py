@@ -14,10 +14,10 @@ from label_ranker.labelling.answers import GivenAnswer, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.form_consensus import were_shown
 from label_ranker.labelling.origins import RULINGS, Origin
-from label_ranker.labelling.questions import Label, Question, Spans
 from label_ranker.labelling.reading import oldest_first
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.questions import Label, Question
 from label_ranker.runtime.service import Service
 
 PAGE_SIZE = 10
@@ -139,7 +139,7 @@ def _items(service: Service, project_id: int, listed: list[DoubtedLabel]) -> lis
                 confidence=each.confidence,
                 task=view,
                 choices=_choices(tasks[each.task_id], view, question, reader.config, voters),
-                classes=[] if isinstance(question, Spans) else list(question.options),
+                classes=list(question.options) if question.has_classes else [],
                 is_multiple=question.is_multiple,
             )
         )
@@ -176,19 +176,20 @@ def _choices(
     config: LabellingConfig,
     voters: list[tuple[Label, list[str]]],
 ) -> list[Choice]:
+    words = SpanWords(task, question, config, view.texts.get(question.text_field))
+
     def marked(label: Label) -> list[MarkedSpan]:
-        if not isinstance(question, Spans):
-            return []
-        words = SpanWords(task, question, config, view.texts.get(question.text_field))
         return [
             MarkedSpan(
                 before=words.text[max(0, start - _CONTEXT) : start],
                 words=words(start, end) or f"characters {start} to {end}",
                 after=words.text[end : end + _CONTEXT],
                 label=name,
-                is_disputed=any([start, end, name] not in other for other, _ in voters),
+                is_disputed=any(
+                    (start, end, name) not in question.marks(other) for other, _ in voters
+                ),
             )
-            for start, end, name in label
+            for start, end, name in question.marks(label)
         ]
 
     return [

@@ -8,7 +8,7 @@ from functools import cached_property
 from label_ranker.label_studio.payloads import SKIPS_FINISH, SKIPS_GO_TO_OTHERS
 from label_ranker.labelling.answers import GivenAnswer
 from label_ranker.labelling.origins import AT_WORK, COPIES, TRUTHS, Origin
-from label_ranker.learning.snapshot import Work
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.options.voting_state import Voting
 from label_ranker.store.tasks import Openness
 from ranked_batch import worth_another_vote
@@ -20,7 +20,7 @@ AWAY_SECONDS = 24 * 3600
 @dataclass
 class Overlaps:
     voting: Voting
-    work: Work
+    snapshot: LabelSnapshot
     now: Mapping[int, Openness]  # Of the answered tasks, and of those that are served next.
     skip_queue: str
     most_votes: int
@@ -36,7 +36,7 @@ class Overlaps:
         people = self._people(task_id)
         required = self.voting.own_overlaps.get(task_id, self.voting.maximum)
         lacking = self._lacking(task_id, required)
-        if self.voting.maximum > 1 and task_id in self.work.shunned:
+        if self.voting.maximum > 1 and task_id in self.snapshot.shunned:
             # With several votes a task, those with any annotation come first whatever their score.
             lacking = 0
         elif lacking <= 0 and self.voting.votes == "adaptive":
@@ -48,7 +48,7 @@ class Overlaps:
 
     def _lacking(self, task_id: int, required: int) -> int:
         """How many more votes a task needs to have `required`."""
-        if self._was_finished(task_id) or task_id in self.work.ruled:
+        if self._was_finished(task_id) or task_id in self.snapshot.ruled:
             return 0
         finishing = self._finishing(task_id)
         votes = [a for a in finishing if a.origin not in (*COPIES, Origin.DECISION)]
@@ -58,7 +58,7 @@ class Overlaps:
         return required - len({answer.author or -answer.id for answer in votes})
 
     def _answers(self, task_id: int) -> list[GivenAnswer]:
-        return self.work.by_task.get(task_id, [])
+        return self.snapshot.by_task.get(task_id, [])
 
     def _finishing(self, task_id: int) -> list[GivenAnswer]:
         counts_skips = self.skip_queue == SKIPS_FINISH
@@ -84,8 +84,8 @@ class Overlaps:
         answers = self._answers(task_id)
         return (
             not self._was_finished(task_id)
-            and task_id not in self.work.shunned
-            and task_id not in self.work.ruled
+            and task_id not in self.snapshot.shunned
+            and task_id not in self.snapshot.ruled
             and not any(answer.origin in TRUTHS for answer in answers)
             and len({a.author or -a.id for a in answers if a.is_by_people}) < self.most_votes
             and not self._helpers <= {answer.annotator for answer in answers}
@@ -100,9 +100,12 @@ class Overlaps:
         """The people whose vote is worth waiting for."""
         since = time.time() - AWAY_SECONDS
         present = {
-            a.author for a in self.work.answers if a.origin in AT_WORK and a.given_at > since
+            a.author for a in self.snapshot.answers if a.origin in AT_WORK and a.given_at > since
         }
-        judged = (self.work.agreed(question).found.annotators for question in self.work.questions)
+        judged = (
+            self.snapshot.consensus(question).found.annotators
+            for question in self.snapshot.config.questions
+        )
         spammers = {person for each in judged for person in each if each[person].is_spammer}
         return present - {None, *spammers}
 
@@ -110,11 +113,11 @@ class Overlaps:
     def _worth_asking(self) -> dict[int, None]:
         if self.voting.votes != "adaptive":
             return {}
-        askable = set(filter(self._may_ask, self.work.answered))
-        waiting = set(filter(self._is_waiting, self.work.by_task))
+        askable = set(filter(self._may_ask, self.snapshot.answered))
+        waiting = set(filter(self._is_waiting, self.snapshot.by_task))
         tasks: list[int] = []
-        for question in self.work.questions:
-            found = self.work.agreed(question).found
+        for question in self.snapshot.config.questions:
+            found = self.snapshot.consensus(question).found
             # The model may yet vouch for a label that it has not seen, and there is other work.
             ready = (self.has_new_tasks and found.judged_by_model) or found.labels
             tasks += worth_another_vote(

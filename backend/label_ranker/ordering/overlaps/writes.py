@@ -8,7 +8,7 @@ import time
 
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import NoSuchTask
-from label_ranker.learning.snapshot import Work
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.ordering.overlaps.wanted import Overlaps
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Project
@@ -18,7 +18,9 @@ _PREPARED = 100
 _WRITING_SECONDS = 1.0
 
 
-def keep_overlaps(service: Service, project: Project, remote: payloads.Project, work: Work) -> bool:
+def keep_overlaps(
+    service: Service, project: Project, remote: payloads.Project, snapshot: LabelSnapshot
+) -> bool:
     """Write for about a second at most, and return whether any change was due."""
     voting, tasks = project.voting, service.store.tasks(project.id)
     changes, note = [], None
@@ -32,8 +34,8 @@ def keep_overlaps(service: Service, project: Project, remote: payloads.Project, 
         leading = [place.task_id for place in service.store.slots(project.id).leading(_PREPARED)]
         overlaps = Overlaps(
             voting,
-            work,
-            now=tasks.openness([*work.by_task, *leading]),
+            snapshot,
+            now=tasks.openness([*snapshot.by_task, *leading]),
             skip_queue=remote.skip_queue,
             most_votes=project.options.most_votes,
             has_new_tasks=tasks.count_rankable() > 0,

@@ -1,20 +1,20 @@
 """Places the open tasks that no ranking holds, because someone has answered or skipped them."""
 
 from label_ranker.label_studio.priorities import reopened_score, shunned_score
-from label_ranker.learning.snapshot import Work
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.store.slots import Slots
 
 
-def plan_answered(slots: Slots, work: Work, *, serves_them_first: bool) -> bool:
+def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: bool) -> bool:
     """Those that need another vote go before the head, and those that everyone skips go last.
 
     `serves_them_first` is whether Label Studio does so by itself, whatever the scores.
     Returns whether any task moved.
     """
-    homes = {task_id: shunned_score(task_id) for task_id in work.shunned - work.closed}
+    homes = {task_id: shunned_score(task_id) for task_id in snapshot.shunned - snapshot.closed}
     if not serves_them_first:
-        started = {answer.task_id for answer in work.answers if not answer.is_skip}
-        homes = {task_id: reopened_score(task_id) for task_id in started - work.closed} | homes
+        started = {answer.task_id for answer in snapshot.answers if not answer.is_skip}
+        homes = {task_id: reopened_score(task_id) for task_id in started - snapshot.closed} | homes
     placed = {(p.task_id, p.wanted) for p in slots.of_tasks(list(homes))}
     if moving := dict(homes.items() - placed):
         slots.set_homes(moving, leave_head=True)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from label_ranker.label_studio.priorities import HEAD, assign_scores
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
 from label_ranker.ordering.publishing.randoms import Placed, mix_in_randoms
 from label_ranker.store.slots import Slots
@@ -17,7 +16,7 @@ _LOOK_AHEAD = 3
 
 
 def plan_head(
-    slots: Slots, ranker: Ranker, work: Work, new_labels: int | None, *, is_thrifty: bool
+    slots: Slots, learner: ProjectLearner, new_labels: int | None, *, is_thrifty: bool
 ) -> Placed:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
@@ -25,16 +24,16 @@ def plan_head(
     If it `is_thrifty`, held tasks are not promoted: most will be finished by the next plan.
     Returns the free ones.
     """
-    annotators = active_annotators(work.answers)
+    annotators = active_annotators(learner.snapshot.answers)
     held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
     barred = abandoned + [place.task_id for place in slots.claimed()]
     speed = max(annotators, new_labels or 1)
-    ranking = ranker.best(work, size * _LOOK_AHEAD, chosen=held, barred=barred, speed=speed)
+    ranking = learner.rank(size * _LOOK_AHEAD, chosen=held, barred=barred, speed=speed)
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
     current = {place.task_id: place.head for place in leading if place.head is not None}
-    not_free = {*held, *abandoned, *work.by_task}
+    not_free = {*held, *abandoned, *learner.snapshot.by_task}
     were_random = [
         place.task_id for place in leading if place.is_random and place.task_id in current
     ]
@@ -43,7 +42,7 @@ def plan_head(
     ranked = steady_order(ranking, present, size, renewed)
     # Only as far as people get before the next round, or each round would have to move it up.
     soon = max(renewed, annotators)
-    free = mix_in_randoms(slots, ranker, work, ranked[:soon], ahead=held, barred=barred)
+    free = mix_in_randoms(slots, learner, ranked[:soon], ahead=held, barred=barred)
     free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
     in_head = {
         place.task_id

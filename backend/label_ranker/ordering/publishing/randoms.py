@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from label_ranker.learning.learner import Ranker
-from label_ranker.learning.snapshot import Work
+from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.store.slots import Slots
 from ranked_batch.progress.random_share import with_random_share
 
@@ -13,19 +12,18 @@ _LOOK_BACK = 400
 
 def mix_in_randoms(
     slots: Slots,
-    ranker: Ranker,
-    work: Work,
+    learner: ProjectLearner,
     ranked: Sequence[int],
     *,
     ahead: Sequence[int],
     barred: Collection[int] = (),
 ) -> Placed:
     """`ahead` are the open tasks that go out first, in their order."""
-    if not ranker.random_share:
+    if not learner.random_share:
         return dict.fromkeys(ranked, False)
-    earlier = [*list(work.by_task)[-_LOOK_BACK:], *ahead][-_LOOK_BACK:]
+    earlier = [*list(learner.snapshot.by_task)[-_LOOK_BACK:], *ahead][-_LOOK_BACK:]
     is_random = {place.task_id: place.is_random for place in slots.of_tasks(earlier)}
     ours = [is_random[task_id] for task_id in earlier if task_id in is_random]
-    not_free = {*ahead, *barred, *work.closed, *work.by_task}
-    free = (task_id for task_id in ranker.shuffled_ids if task_id not in not_free)
-    return dict(with_random_share(ranked, free, ranker.random_share, earlier=ours))
+    not_free = {*ahead, *barred, *learner.snapshot.closed, *learner.snapshot.by_task}
+    free = (task_id for task_id in learner.shuffled_ids if task_id not in not_free)
+    return dict(with_random_share(ranked, free, learner.random_share, earlier=ours))

@@ -11,8 +11,7 @@ from label_ranker.label_studio.priorities import (
     reserve_score,
     unreadable_score,
 )
-from label_ranker.learning.snapshot import Work
-from label_ranker.ordering.learner_cache import ProjectRanker
+from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
 from label_ranker.ordering.publishing.randoms import Placed, mix_in_randoms
 from label_ranker.store.slots import Slots
@@ -37,50 +36,52 @@ def plan_stopgap(slots: Slots, size: int) -> None:
         slots.append(random.sample(new, min(wanted, len(new))))
 
 
-def plan_refill(slots: Slots, ranker: ProjectRanker, work: Work, size: int) -> Placed:
+def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Placed:
     """Append the best tasks that have no slot until `size` open tasks have one, and return them."""
     queued = [p.task_id for p in sorted(slots.of_open_tasks(), key=lambda place: place.wanted)]
     room = max(size - len(queued), 0)
-    mixed = mix_in_randoms(
-        slots, ranker, work, ranker.best(work, room, chosen=queued), ahead=queued
-    )
+    mixed = mix_in_randoms(slots, learner, learner.rank(room, chosen=queued), ahead=queued)
     best = dict(islice(mixed.items(), room))
     slots.append(list(best))
     slots.mark_random({task_id: True for task_id in best if best[task_id]})
-    if not ranker.is_complete:
+    if not learner.is_complete:
         return best
     # Skipped, partly voted and unreadable tasks are not ranked, but must still be served.
-    known = set(ranker.task_ids.tolist())
+    known = set(learner.features.task_ids.tolist())
     rest = slots.open_tasks_without_slot()
     readable = [task_id for task_id, is_readable in rest if is_readable and task_id in known]
     slots.append(readable[: max(size - slots.count_open(), 0)])
-    unreadable = [i for i, is_readable in rest if not is_readable or i in ranker.faults]
+    unreadable = [i for i, is_readable in rest if not is_readable or i in learner.features.faults]
     slots.set_homes(
         {i: unreadable_score(i) for i in unreadable[: max(size - slots.count_open(), 0)]}
     )
     return best
 
 
-def plan_unreadable(slots: Slots, ranker: ProjectRanker, work: Work) -> None:
+def plan_unreadable(slots: Slots, learner: ProjectLearner) -> None:
     """Send to the end the tasks whose files turn out unreadable, and bring back those that heal."""
     places = slots.of_open_tasks()
-    failed = [p.task_id for p in places if p.task_id in ranker.faults and p.wanted < UNRANKED_START]
+    failed = [
+        p.task_id
+        for p in places
+        if p.task_id in learner.features.faults and p.wanted < UNRANKED_START
+    ]
     slots.set_homes({task_id: unreadable_score(task_id) for task_id in failed}, leave_head=True)
     last = {p.task_id for p in places if p.home == unreadable_score(p.task_id)}
-    if healed := last.intersection(ranker.task_ids.tolist()):
-        others = set(ranker.task_ids.tolist()) - healed
+    if healed := last.intersection(learner.features.task_ids.tolist()):
+        others = set(learner.features.task_ids.tolist()) - healed
         queued = others.intersection(place.task_id for place in places)
-        slots.requeue(ranker.best(work, len(healed), chosen=queued, barred=others))
+        slots.requeue(learner.rank(len(healed), chosen=queued, barred=others))
 
 
-def plan_rewrite(slots: Slots, ranker: ProjectRanker, work: Work, project: Project) -> Placed:
+def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Placed:
     """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
-    held, abandoned = guess_locks(slots, active_annotators(work.answers))
+    held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.answers))
     # As many labels will follow this retrain as followed the last.
     speed = project.labels_seen - project.labels_at_retrain or None
     depth = project.options.depth
-    ranked = ranker.best(work, depth, chosen=held, barred=abandoned, speed=speed)
-    mixed = mix_in_randoms(slots, ranker, work, ranked, ahead=held, barred=abandoned)
+    ranked = learner.rank(depth, chosen=held, barred=abandoned, speed=speed)
+    mixed = mix_in_randoms(slots, learner, ranked, ahead=held, barred=abandoned)
     best = dict(islice(mixed.items(), depth))
     order = held + list(best)
     slots.abandon_reserve_writes()

@@ -8,10 +8,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from label_ranker.base.limits import checked_options
-from label_ranker.options.ranking import Method
-from label_ranker.options.table import Options
-
-_ADVANCED = (*Method.model_fields, "depth", "text_features", "most_votes")
+from label_ranker.options.table import OPTIONS, Options, help_for
 
 
 class FormField(NamedTuple):
@@ -53,9 +50,9 @@ def form_fields(
             value=typed.get(name, options.as_text(name)),
             is_edited=name in typed,
             fault=faults.get(name),
-            help=Options.help_for(name),
+            help=help_for(name),
             choices=_choices(field.annotation),
-            is_advanced=name in _ADVANCED,
+            is_advanced=OPTIONS[name].is_advanced,
         )
         for name, field in Options.model_fields.items()
     ]

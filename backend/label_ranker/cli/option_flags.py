@@ -1,0 +1,45 @@
+"""Makes command-line flags from the table of options."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Literal, get_args, get_origin
+
+import click
+
+from label_ranker.cli.common import Command
+from label_ranker.options.checks import parse_options
+from label_ranker.options.table import OPTIONS, Options, help_for
+
+
+def option_flags(names: Sequence[str]) -> Callable[[Command], Command]:
+    """Add a flag for each of these options. The command gets those given, checked, as `options`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_options(**arguments: Any) -> None:
+            given = {name: value for name in names if (value := arguments.pop(name)) is not None}
+            command(options=parse_options(given).model_dump(exclude_unset=True), **arguments)
+
+        for name in reversed(names):
+            _flag(name)(with_options)
+        return with_options
+
+    return decorate
+
+
+def _flag(name: str) -> Callable[[Command], Command]:
+    flag, kind = f"--{name.replace('_', '-')}", Options.model_fields[name].annotation
+    if kind is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", cls=_LateHelp, default=None)
+    choice = click.Choice(get_args(kind)) if get_origin(kind) is Literal else None
+    value_type = int if kind is int else choice
+    return click.option(flag, cls=_LateHelp, type=value_type, metavar=OPTIONS[name].metavar)
+
+
+class _LateHelp(click.Option):
+    """Looks its help up only when that is shown, as listing the valid names takes a second."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        default = Options.model_fields[str(self.name)].default
+        self.help = help_for(str(self.name)) + (f"  [default: {default}]" if default else "")
+        return super().get_help_record(ctx)
