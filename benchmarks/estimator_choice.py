@@ -14,7 +14,7 @@ from benchmarks.raw_sets import RawSet, read_set
 from benchmarks.savings.protocol import split
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.estimators import ESTIMATORS
-from ranked_batch.simulation.judges import estimator_judge
+from ranked_batch.simulation.judges import find_judge
 from ranked_batch.simulation.metrics import macro_f1
 
 SIZES = np.array([100, 250, 600])
@@ -41,7 +41,7 @@ def cases(folder: Path) -> Iterator[tuple[str, RawSet]]:
 def score(estimator: str, X: Matrix, truth: Rows, seed: int) -> float:
     pool, test = split(len(truth), seed)
     labelled = pool[: SIZES[-1]]
-    predictions = estimator_judge(estimator)(X[labelled], truth[labelled], X[test], SIZES, seed)
+    predictions = find_judge(estimator)(X[labelled], truth[labelled], X[test], SIZES, seed)
     return 100 * float(macro_f1(predictions, truth[test]).mean())
 
 

@@ -9,7 +9,7 @@ from benchmarks.savings.peers import PEERS, peer_order
 from benchmarks.savings.sets import SETS, kept, load
 from ranked_batch import Pool
 from ranked_batch.arrays import Floats, Matrix, Rows
-from ranked_batch.simulation.judges import estimator_judge
+from ranked_batch.simulation.judges import find_judge
 from ranked_batch.simulation.metrics import macro_f1
 from ranked_batch.simulation.replay import replay
 
@@ -43,7 +43,7 @@ def curve(run: Run) -> Floats:
 
 
 def judged(judge: Any, X: Matrix, truth: Rows, order: Rows, test: Rows, seed: int) -> Floats:
-    predictions = estimator_judge(judge)(X[order], truth[order], X[test], SIZES, seed)
+    predictions = find_judge(judge)(X[order], truth[order], X[test], SIZES, seed)
     return 100 * macro_f1(predictions, truth[test])
 
 

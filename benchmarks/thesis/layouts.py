@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.thesis.trial import AREAS, Run, Trial
-from ranked_batch.advice.factorial import LEVELS, variation_shares
+from ranked_batch.advice.impact import LEVELS, variation_shares
 from ranked_batch.arrays import Floats
 from ranked_batch.simulation.statistics import LEVEL, mean_interval, paired_test
 

@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.preprocessing import minmax_scale
 
 from ranked_batch import ESTIMATORS, SIMILARITIES, Pool
-from ranked_batch.advice.average_precision import average_precisions, signal_to_noise
-from ranked_batch.advice.calibration import hold_out
-from ranked_batch.advice.factorial import cell_options
+from ranked_batch.advice.estimator_advice import hold_out
+from ranked_batch.advice.impact import cell_options
+from ranked_batch.advice.similarity_advice import average_precisions, signal_to_noise
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.simulation.knn_judge import knn_judge
 from ranked_batch.simulation.metrics import accuracy, macro_f1

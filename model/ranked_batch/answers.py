@@ -1,7 +1,6 @@
-"""From a caller's labels to the classes that an estimator learns, and back."""
+"""Turns a caller's labels into the classes that an estimator learns, and back."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from ranked_batch.arrays import Floats, Marks, Rows
 
 @dataclass(frozen=True)
 class ToLabels:
-    """From an estimator's classes to the caller's own form."""
+    """A function that turns an estimator's classes back into the caller's own labels."""
 
     examples: Rows  # A label of each class; or with `varies`, any one label.
     varies: NDArray[np.bool_] | None = None  # The columns that are learnt, each on its own.
@@ -24,28 +23,22 @@ class ToLabels:
         return full
 
 
-class Answers(NamedTuple):
-    classes: Rows  # Numbered from 0 with no gaps; or a 0/1 matrix, with no constant column.
-    to_labels: ToLabels
+def read_answers(labels: Rows) -> tuple[Rows, ToLabels]:
+    """Turn the labels of one row or more into classes to learn, and give the way back.
 
-    @property
-    def vary(self) -> bool:
-        return bool(self.classes.any())
-
-
-def read_answers(labels: Rows) -> Answers:
-    """`labels` are those of labelled rows only, and are at least one."""
+    The classes are numbered from 0 with no gaps, or are a 0/1 matrix with no constant column.
+    """
     if labels.ndim == 1:
         seen, classes = np.unique(labels, return_inverse=True)
-        return Answers(classes, ToLabels(seen))
+        return classes, ToLabels(seen)
     varies = labels.min(axis=0) < labels.max(axis=0)
     marks = labels[:, varies]
     if marks.sum(axis=1).max() <= 1:
         # Classes that exclude each other are better learnt as such. No mark is one class more.
         numbers = marks @ np.arange(1, marks.shape[1] + 1)
         _, examples, classes = np.unique(numbers, return_index=True, return_inverse=True)
-        return Answers(classes, ToLabels(labels[examples]))
-    return Answers(marks, ToLabels(labels[:1], varies))
+        return classes, ToLabels(labels[examples])
+    return marks, ToLabels(labels[:1], varies)
 
 
 def no_and_yes(probabilities: Floats | Marks) -> Floats:

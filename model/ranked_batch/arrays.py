@@ -24,6 +24,7 @@ def is_text_like(X: Matrix) -> bool:
 
 
 def blocks(length: int, size: int) -> Iterator[slice]:
+    """Cut the places 0 to `length` - 1 into consecutive slices of `size`."""
     return (slice(start, start + size) for start in range(0, length, size))
 
 
@@ -33,10 +34,12 @@ def sample_rows(length: int, most: int, seed: int) -> Rows:
 
 
 def dense(values: Matrix) -> Floats:
+    """The values as a NumPy array, whether they were sparse or not."""
     return np.asarray(values.toarray() if sparse.issparse(values) else values)
 
 
 def stacked(top: Matrix, bottom: Matrix) -> Matrix:
+    """One matrix with the rows of `top` and then those of `bottom`."""
     return (sparse.vstack if sparse.issparse(top) else np.vstack)([top, bottom])
 
 
@@ -48,6 +51,7 @@ def row_dots(left: Matrix, right: Matrix) -> Floats:
 
 
 def squared_lengths(X: Matrix, dtype: Any = None) -> Floats:
+    """The sum of the squares in each row."""
     if sparse.issparse(X):
         return np.asarray(X.power(2, dtype).sum(axis=1))
     return np.asarray(np.einsum("ij,ij->i", X, X, dtype=dtype))
@@ -58,18 +62,16 @@ def products(left: Matrix, right: Matrix) -> Floats:
     return np.asarray(safe_sparse_dot(left, right.T, dense_output=True))
 
 
-def squared_distances(left: Matrix, right: Matrix) -> Floats:
-    """From each left row to each right row. Rounding can leave a copy's a little below zero."""
-    squares = products(left, right)
-    squares *= -2
-    squares += squared_lengths(left)[:, np.newaxis]
-    squares += squared_lengths(right)
-    return squares
-
-
 def as_shares(values: Floats) -> Floats:
-    """Each row over its sum."""
+    """Divide each row by its sum, so that it adds up to 1."""
     return np.asarray(values / values.sum(axis=1, keepdims=True))
+
+
+def row_counts(values: Rows, width: int, weights: NDArray[Any] | None = None) -> Floats:
+    """How often each number below `width` stands in each row, or the sum of its weights there."""
+    cells = values + width * np.arange(len(values))[:, np.newaxis]
+    flat = None if weights is None else weights.ravel()
+    return np.bincount(cells.ravel(), flat, len(values) * width).reshape(-1, width).astype(float)
 
 
 def smallest(values: Floats, count: int) -> Rows:
@@ -79,7 +81,7 @@ def smallest(values: Floats, count: int) -> Rows:
 
 
 def union(length: int, *places: Rows) -> Rows:
-    """Those of 0 to `length` - 1 that any list holds. Far quicker than `np.union1d`."""
+    """The sorted places below `length` that any of the lists holds. Far quicker than `union1d`."""
     is_listed = np.zeros(length, bool)
     for some in places:
         is_listed[some] = True

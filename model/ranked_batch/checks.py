@@ -12,13 +12,14 @@ from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 
 UNLABELLED = -1
 LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float32.
-LEAST_WEIGHT = 1e-6  # So that no class weighs nothing.
+LEAST_WEIGHT = 1e-6  # So that no class weighs nothing. Any tiny number would do.
 LARGEST_SEED = 2**32 - 1  # scikit-learn takes no more.
 
 Entry = TypeVar("Entry")
 
 
 def look_up(what: str, name: object, table: Mapping[str, Entry], otherwise: str = "") -> Entry:
+    """The table's entry for a name, or a ValueError that lists the names and `otherwise`."""
     if not isinstance(name, str) or name not in table:
         choices = ", ".join(map(repr, table)) + (otherwise and f", or {otherwise}")
         raise ValueError(f"unknown {what} {name!r}; choose one of {choices}")
@@ -26,34 +27,35 @@ def look_up(what: str, name: object, table: Mapping[str, Entry], otherwise: str 
 
 
 def is_share(value: Any) -> bool:
+    """Whether the value is a number from 0 to 1."""
     return isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) <= 1
 
 
 def check_speed(speed: Any) -> float:
+    """Require a number above 0."""
     if isinstance(speed, bool) or not isinstance(speed, Real) or not float(speed) > 0:
         raise ValueError(f"speed must be a number above 0; got {speed!r}")
     return float(speed)
 
 
-def check_count(name: str, value: Any) -> int:
+def check_count(name: str, value: Any, least: int = 0) -> int:
+    """Require a whole number of `least` or more."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
         raise ValueError(f"{name} must be a whole number, 0 or more; got {value!r}")
-    return int(value)
-
-
-def check_at_least(name: str, value: Any, least: int) -> int:
-    if check_count(name, value) < least:
+    if int(value) < least:
         raise ValueError(f"{name} must be {least} or more; got {value}")
     return int(value)
 
 
 def check_seed(seed: Any) -> int:
+    """Require a whole number that scikit-learn takes as a seed."""
     if check_count("seed", seed) > LARGEST_SEED:
         raise ValueError(f"seed must be from 0 to {LARGEST_SEED}; got {seed}")
     return int(seed)
 
 
 def check_features(X: Matrix) -> Matrix:
+    """Require finite numbers in rows and columns, and return them as a float array or CSR array."""
     X = X if sparse.issparse(X) else _numbers("X", X)
     if X.ndim != 2 or (X.shape[0] and not X.shape[1]):
         raise ValueError(f"X must be 2-D with at least one column; got shape {X.shape}")
@@ -79,6 +81,7 @@ def check_features(X: Matrix) -> Matrix:
 
 
 def check_labels(y: ArrayLike, length: int) -> Rows:
+    """Require a class number for each row, or -1 where it has no label."""
     labels = _one_per_row("y", y, length)
     valid = _is_whole(labels) & (labels >= UNLABELLED)
     _require("y", labels, valid, f"class numbers from 0, or {UNLABELLED} where unlabelled")
@@ -86,7 +89,7 @@ def check_labels(y: ArrayLike, length: int) -> Rows:
 
 
 def check_answers(y: ArrayLike, length: int) -> Rows:
-    """Class numbers, or a multi-label matrix."""
+    """Require a class number for each row, or a multi-label matrix."""
     marks = _numbers("y", y)
     if marks.ndim < 2:
         return check_labels(marks, length)
@@ -101,12 +104,12 @@ def check_answers(y: ArrayLike, length: int) -> Rows:
 
 
 def has_label(labels: Rows) -> NDArray[np.bool_]:
-    """For each row of checked class numbers, or of a checked matrix."""
+    """Whether each row is labelled, given checked class numbers or a checked matrix."""
     return np.asarray((labels if labels.ndim == 1 else labels[:, 0]) != UNLABELLED)
 
 
 def check_uncertainty(uncertainty: ArrayLike | UncertaintyOf, length: int) -> UncertaintyOf:
-    """A function's scores can only be checked as it gives them."""
+    """Turn scores, or a function that gives them, into a function whose scores are checked."""
     if not callable(uncertainty):
         return check_shares("uncertainty", uncertainty, length).take
 
@@ -126,13 +129,15 @@ def check_uncertainty(uncertainty: ArrayLike | UncertaintyOf, length: int) -> Un
 
 
 def check_shares(name: str, values: ArrayLike, length: int) -> Floats:
+    """Require a number from 0 to 1 for each row."""
     scores = _one_per_row(name, values, length)
     _require(name, scores, (scores >= 0) & (scores <= 1), "scores in [0, 1]")
     return scores.astype(np.float64)
 
 
 def check_weights(weights: ArrayLike, labels: Rows) -> Floats:
-    """With the most trusted label at 1, as is any label that a score tries out."""
+    """Require a weight from 0 to 1 for each label, and scale them so that the greatest is 1."""
+    # Unlabelled rows get 1 too, for the scores that try out a label on them.
     is_labelled = has_label(labels)
     weights = np.where(is_labelled, _one_per_row("weights", weights, len(labels)), 1)
     weights = check_shares("weights", weights, len(labels)).clip(min=LEAST_WEIGHT)
@@ -140,6 +145,7 @@ def check_weights(weights: ArrayLike, labels: Rows) -> Floats:
 
 
 def check_rows(name: str, rows: ArrayLike, length: int) -> Rows:
+    """Require a flat list of row numbers below `length`."""
     numbers = _numbers(name, rows)
     if numbers.ndim != 1 or numbers.dtype == bool:
         raise ValueError(

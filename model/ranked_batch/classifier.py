@@ -20,7 +20,7 @@ from ranked_batch.spaces.centred import Centred
 
 @dataclass(frozen=True)
 class Classifier:
-    """`model` was fitted to these `columns` of the features, less their `offsets`."""
+    """A fitted `model` that takes these `columns` of the features, less their `offsets`."""
 
     columns: Rows
     offsets: Floats
@@ -28,7 +28,7 @@ class Classifier:
     to_labels: ToLabels
 
     def predict(self, X: Matrix) -> tuple[Rows, Floats]:
-        """Labels and confidences as from `ranked_batch.predict`. The rows are made dense."""
+        """Label each row and give a confidence, like `ranked_batch.predict`. X is made dense."""
         probabilities = self.model.probabilities(dense(X[:, self.columns]) - self.offsets)
         by_choice = probabilities.max(axis=-1).reshape(len(probabilities), -1)
         confidences = by_choice.prod(axis=1, dtype=np.float64)
@@ -36,7 +36,7 @@ class Classifier:
 
 
 def fit_classifier(pool: Pool, y: ArrayLike, weights: ArrayLike | None = None) -> Classifier | None:
-    """The model that `ranked_batch.predict` fits by default. None until two answers differ."""
+    """Fit the model that `ranked_batch.predict` uses by default. None until two answers differ."""
     labels = checks.check_answers(y, len(pool))
     trust = None if weights is None else checks.check_weights(weights, labels)
     training = training_from(pool.memory, labels, trust, seed=0)
@@ -47,4 +47,4 @@ def fit_classifier(pool: Pool, y: ArrayLike, weights: ArrayLike | None = None) -
         model = fit_linear(training) if is_text_like(X) else as_arrays(grow_forest(training))
     columns = training.sparse_columns if sparse.issparse(X) else np.arange(X.shape[1])
     offsets = dense(Centred(X).offsets)[0, columns]
-    return Classifier(columns, offsets, model, read_answers(labels[training.rows]).to_labels)
+    return Classifier(columns, offsets, model, read_answers(labels[training.rows])[1])

@@ -11,9 +11,10 @@ from joblib import cpu_count
 
 from ranked_batch.arrays import Floats, Rows, blocks
 
+# These are set by judgement.
 MOST_THREADS = 8  # More would mostly wait for memory and for the interpreter's lock.
-ROW_BLOCK = 2048
-PAIRS_WORTH_A_THREAD = 400_000
+ROW_BLOCK = 2048  # The most rows in one thread's piece of work, which bounds its memory.
+PAIRS_WORTH_A_THREAD = 400_000  # Fewer distances than this are not worth handing over.
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,7 +23,7 @@ _own = threading.local()
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """The blocks are the same on any number of cores, and so is every rounding."""
+    """Run `work` on each item in threads, and return the same results on any number of cores."""
     items = list(items)
     if len(items) < 2 or getattr(_own, "is_worker", False):
         return [work(item) for item in items]
@@ -35,13 +36,13 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
 
 
 def row_blocks(length: int, pairs_per_row: int = 0) -> Iterator[slice]:
-    """Blocks to share out, smaller if few rows are each compared with many."""
+    """Cut rows into blocks to share out, smaller ones if few rows are each compared with many."""
     worth_a_thread = PAIRS_WORTH_A_THREAD // max(pairs_per_row, 1)
     return blocks(length, min(ROW_BLOCK, max(worth_a_thread, -(-length // 4), 1)))
 
 
 def by_blocks(work: Callable[[Rows], Floats], rows: Rows, pairs_per_row: int = 0) -> Floats:
-    """`work(rows)`, for a function that treats each row alone."""
+    """Compute `work(rows)` block by block on all cores. It must treat each row alone."""
     parts = on_all_cores(lambda block: work(rows[block]), row_blocks(len(rows), pairs_per_row))
     return np.concatenate(parts) if parts else np.empty(0)
 

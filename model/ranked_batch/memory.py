@@ -30,6 +30,7 @@ class Memory:
         return int(self.X.shape[0])
 
     def once(self, key: object, compute: Callable[[], Result]) -> Result:
+        """Compute a result the first time that its key is asked for, and keep it."""
         # A lock for each key: a thread waits only for a result that it needs itself.
         with self._locks.setdefault(key, Lock()):
             if key not in self._results:
@@ -37,11 +38,12 @@ class Memory:
             return cast(Result, self._results[key])
 
     def shuffled(self, seed: int) -> Rows:
-        return self.once(
-            ("shuffled", seed), lambda: np.random.default_rng(seed).permutation(len(self))
-        )
+        """All row numbers, in the random order that the seed gives."""
+        random = np.random.default_rng(seed)
+        return self.once(("shuffled", seed), lambda: random.permutation(len(self)))
 
     def space(self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
+        """The distances of this type between the rows."""
         return self.once(space_type, lambda: space_type(self.X))
 
     def damped_space(self) -> SquaredEuclidean:

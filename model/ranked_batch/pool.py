@@ -24,10 +24,13 @@ class Pool:
         """Do now the heavy work that the first `rank` with these options would do."""
         method = find_method(strategy=strategy, similarity=similarity)
         seed = check_seed(seed)
-        if len(self):
-            with one_core():
-                method.strategy.prepare(self.memory, method.similarity, seed)
+        with one_core():
+            if len(self) and "similarity" in method.strategy.uses:
+                self.memory.space(method.similarity)
+            if len(self) and method.strategy.prepare:
+                method.strategy.prepare(self.memory, seed)
 
 
 def as_pool(X: Pool | Matrix) -> Pool:
+    """The pool itself, or a new one for a matrix."""
     return X if isinstance(X, Pool) else Pool(X)

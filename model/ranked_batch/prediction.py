@@ -1,4 +1,4 @@
-"""What the model that a ranking uses makes of each row."""
+"""The model of a ranking on its own: its labels for rows, and its uncertainty about them."""
 
 from typing import Any, NamedTuple
 
@@ -7,12 +7,15 @@ from numpy.typing import ArrayLike
 
 from ranked_batch import checks
 from ranked_batch.answers import read_answers
-from ranked_batch.arrays import Floats, Matrix, Rows
+from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 from ranked_batch.cores import on_all_cores, row_blocks
-from ranked_batch.estimators import find_estimator, suited_to_features
+from ranked_batch.estimators import find_estimator
 from ranked_batch.estimators.base import fit_estimator, training_from
+from ranked_batch.method import find_method
 from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
+from ranked_batch.spaces import SpaceType
+from ranked_batch.uncertainties.base import Evidence
 
 
 class Prediction(NamedTuple):
@@ -51,17 +54,16 @@ def predict(
     if not len(wanted):
         return Prediction(labels[:0], np.empty(0), labels[:0], np.empty(0))
     with one_core():
-        fitted = fit_estimator(find_estimator(estimator, automatic=suited_to_features), training)
-        parts = on_all_cores(
-            lambda block: _two_best(fitted(wanted[block])), row_blocks(len(wanted))
-        )
+        fitted = fit_estimator(find_estimator(estimator), training)
+        groups = (wanted[block] for block in row_blocks(len(wanted)))
+        parts = on_all_cores(lambda group: _two_best(fitted(group)), groups)
     classes, confidences, rivals, rival_confidences = map(np.concatenate, zip(*parts, strict=True))
-    to_labels = read_answers(labels[training.rows]).to_labels
+    _, to_labels = read_answers(labels[training.rows])
     return Prediction(to_labels(classes), confidences, to_labels(rivals), rival_confidences)
 
 
 def _two_best(probabilities: Floats) -> Prediction:
-    """A multi-label answer's rival differs from it in the one class that is least sure."""
+    """The two likeliest answers. Multi-label ones differ in the one class that is least sure."""
     by_choice = probabilities.reshape(len(probabilities), -1, probabilities.shape[-1])
     order = np.argsort(-by_choice, axis=-1, kind="stable")[..., :2]
     first, second = np.moveaxis(np.take_along_axis(by_choice, order, axis=-1), -1, 0)
@@ -71,3 +73,35 @@ def _two_best(probabilities: Floats) -> Prediction:
     confidences, shape = first.prod(axis=1, dtype=np.float64), probabilities.shape[:-1]
     rival_confidences = confidences * (second / first)[weakest]
     return Prediction(best.reshape(shape), confidences, rivals.reshape(shape), rival_confidences)
+
+
+def fit_uncertainty(
+    X: Pool | Matrix,
+    y: ArrayLike,
+    *,
+    estimator: Any = "auto",
+    score: str = "auto",
+    similarity: str | SpaceType = "cosine",
+    weights: ArrayLike | None = None,
+    seed: int = 0,
+) -> UncertaintyOf | None:
+    """Fit a model, and return its uncertainty as a function of row numbers, for `rank` to take.
+
+    None until two different answers have been seen. Arguments are as for `rank` with strategy
+    "auto". Threads may share the function.
+    """
+    method = find_method(estimator=estimator, score=score, similarity=similarity)
+    pool = as_pool(X)
+    labels = checks.check_answers(y, len(pool))
+    trust = None if weights is None else checks.check_weights(weights, labels)
+    training = training_from(pool.memory, labels, trust, checks.check_seed(seed))
+    if training is None:
+        return None
+    with one_core():
+        fitted = Evidence(training, method.estimator, method.similarity).uncertainty(method.score)
+
+    def uncertainty_of(rows: Rows) -> Floats:
+        with one_core():
+            return fitted(checks.check_rows("rows", rows, len(pool)))
+
+    return uncertainty_of

@@ -14,13 +14,15 @@ from ranked_batch.spans.tokens import hashed_features, tokenise
 
 @dataclass(frozen=True)
 class SpanWeights:
+    """The coefficients of a span model, which are all that it needs to mark a text."""
+
     labels: list[str]
     seen: Rows  # The examples' hashed features, in order.
     coefficients: Floats  # A row for each of them.
     intercepts: Floats
 
     def predict(self, text: str) -> tuple[list[Span], float]:
-        """As `SpanModel.predict` does for a row."""
+        """Find a text's spans and one confidence for them all, like `SpanModel.predict`."""
         tokens = tokenise(text)
         features = hashed_features([tokens])
         rows = self.seen.searchsorted(features).clip(max=len(self.seen) - 1)
@@ -30,8 +32,8 @@ class SpanWeights:
 
 
 def weights_of(model: SpanModel) -> SpanWeights:
+    """Take the plain arrays out of a fitted span model."""
     tagger = model.tagger
     # The tagger's last column stands for all features that it has not seen.
-    coefficients = tagger.coefficients[:-1]
-    seen = np.flatnonzero(tagger.columns < len(coefficients))
-    return SpanWeights(model.labels, seen, coefficients, tagger.intercepts)
+    # The tagger's last column stands for all features that it has not seen.
+    return SpanWeights(model.labels, tagger.seen, tagger.coefficients[:-1], tagger.intercepts)

@@ -9,7 +9,7 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 from ranked_batch import ESTIMATORS, fit_uncertainty, predict, rank, simulate
 from ranked_batch.answers import no_and_yes
 from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
-from ranked_batch.simulation import multi_label_metrics
+from ranked_batch.simulation import metrics
 from ranked_batch.uncertainties.confidence import small_margin
 from ranked_batch.uncertainties.open_choice import open_choice
 
@@ -119,12 +119,10 @@ def test_the_metrics_are_scikit_learns():
     truth = TRUTH[:, 1:]
     found = truth ^ (np.random.default_rng(2).random(truth.shape) < 0.2)
     points = found[np.newaxis]
-    recalls = multi_label_metrics.balanced_recall(points, truth)[0]
+    recalls = metrics.balanced_recall(points, truth)[0]
 
-    assert multi_label_metrics.micro_f1(points, truth) == pytest.approx(
-        f1_score(truth, found, average="micro")
-    )
-    assert multi_label_metrics.macro_f1(points, truth) == pytest.approx(
+    assert metrics.micro_f1(points, truth) == pytest.approx(f1_score(truth, found, average="micro"))
+    assert metrics.multi_label_macro_f1(points, truth) == pytest.approx(
         f1_score(truth, found, average="macro", labels=[0, 1, 2])
     )
     assert recalls[0] == pytest.approx(balanced_accuracy_score(truth[:, 0], found[:, 0]))

@@ -1,48 +1,34 @@
 """Tells a real lead from one that another sample of rows could reverse."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows
+from ranked_batch.arrays import Rows
 from ranked_batch.simulation.statistics import LEVEL
 
-RESAMPLES = 200
-WEAKNESS = 0.05  # Of the best quality.
+RESAMPLES = 200  # The bootstrap samples behind an interval. Set by judgement, as is the next.
+WEAKNESS = 0.05  # An entrant is ruled out if it clearly lacks this share of the best quality.
 
 Entry = TypeVar("Entry")
+Scoring = Callable[[Entry, Rows], float]  # An entrant's score on some of the rows.
 
 
-@dataclass(frozen=True)
 class Contest:
     """Each entrant's score, higher being better, on all rows and on resamples of them."""
 
-    scores: dict[str, float]
-    resampled: dict[str, Floats]
-
-    @classmethod
-    def hold(
-        cls,
-        entrants: Mapping[str, Entry],
-        score: Callable[[Entry, Rows], float],
-        rows: Rows,
-        seed: int,
-    ) -> "Contest":
+    def __init__(
+        self, entrants: Mapping[str, Entry], score: Scoring[Entry], rows: Rows, seed: int
+    ) -> None:
         # Rows are resampled, not splits: more splits of the same few rows add no evidence.
         resamples = np.random.default_rng(seed).choice(rows, (RESAMPLES, len(rows)))
-        return cls(
-            {name: score(entry, rows) for name, entry in entrants.items()},
-            {
-                name: np.array([score(entry, resample) for resample in resamples])
-                for name, entry in entrants.items()
-            },
-        )
-
-    @property
-    def order(self) -> list[str]:
-        return sorted(self.scores, key=self.scores.__getitem__, reverse=True)
+        self.scores = {name: score(entry, rows) for name, entry in entrants.items()}
+        self.resampled = {
+            name: np.array([score(entry, resample) for resample in resamples])
+            for name, entry in entrants.items()
+        }
+        self.order = sorted(self.scores, key=self.scores.__getitem__, reverse=True)  # Best first.
 
     def beats(self, first: str, second: str, by: float = 0) -> bool:
         """Whether the lead is over `by`, and its 95% bootstrap interval is above zero."""
@@ -52,6 +38,8 @@ class Contest:
 
 
 class Recommendation(NamedTuple):
+    """The entrant to use, and how the others stand against it."""
+
     name: str
     tied: list[str]  # Not clearly behind it.
     weak: list[str]  # Ruled out, as clearly worse than the best in quality.

@@ -1,32 +1,33 @@
 """The entry point: tries every estimator and similarity on the labelled rows."""
 
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
-from ranked_batch.advice.average_precision import average_precisions
-from ranked_batch.advice.calibration import REPEATS, hold_out
-from ranked_batch.advice.estimator_advice import EstimatorAdvice, advise_estimator
+from ranked_batch.advice.estimator_advice import EstimatorAdvice, advise_estimator, hold_out_each
 from ranked_batch.advice.impact import Impact, measure_impact
-from ranked_batch.advice.similarity_advice import SimilarityAdvice, advise_similarity
+from ranked_batch.advice.similarity_advice import (
+    SimilarityAdvice,
+    advise_similarity,
+    average_precisions,
+)
 from ranked_batch.arrays import Matrix, Rows
-from ranked_batch.estimators import ESTIMATORS
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import one_core
 from ranked_batch.simulation.parallel import ProgressCallback
 from ranked_batch.simulation.plan import make_plan
 from ranked_batch.spaces import SIMILARITIES
 
-MOST_ROWS = 1_000
-ENOUGH_PREDICTIONS = 2_000  # For each estimator.
+MOST_ROWS = 1_000  # The rows that advice rests on. Like the next, set by judgement for speed.
 MOST_CLASSES = 100  # In a sample, where more would leave each too few rows to learn from.
 
 
 @dataclass(frozen=True)
 class Advice:
+    """The estimator and the similarity that suit some labelled rows, with the evidence."""
+
     rows: Rows  # The labelled rows that it rests on.
     estimators: EstimatorAdvice
     similarities: SimilarityAdvice
@@ -34,10 +35,12 @@ class Advice:
 
     @property
     def estimator(self) -> str:
+        """The name of the recommended estimator."""
         return self.estimators.choice.name
 
     @property
     def similarity(self) -> str:
+        """The name of the recommended similarity."""
         return self.similarities.choice.name
 
 
@@ -47,7 +50,7 @@ def advise(
     *,
     seed: int = 0,
     workers: int | None = None,
-    progress: ProgressCallback | None = None,
+    progress: ProgressCallback = None,
 ) -> Advice:
     """Recommend an estimator and a similarity for `rank`, and measure how much each matters.
 
@@ -73,26 +76,15 @@ def advise(
     rows = rows_to_use(labels, seed)
     X, truth = X[rows], np.unique(labels[rows], return_inverse=True)[1]
     memory = Memory(X)
-    repeats = min(REPEATS, ceil(ENOUGH_PREDICTIONS / len(rows)))
     with one_core():
-        held = {
-            name: hold_out(memory, truth, each, seed, repeats) for name, each in ESTIMATORS.items()
-        }
         precisions = {
             name: average_precisions(memory.space(each), truth)
             for name, each in SIMILARITIES.items()
         }
-        estimators = advise_estimator(held, truth, seed)
+        estimators = advise_estimator(hold_out_each(memory, truth, seed), truth, seed)
         similarities = advise_similarity(precisions, seed)
-    impact = measure_impact(
-        X,
-        truth,
-        estimator=estimators.choice.name,
-        similarity=similarities.choice.name,
-        seed=seed,
-        workers=workers,
-        progress=progress,
-    )
+    parts = {"estimator": estimators.choice.name, "similarity": similarities.choice.name}
+    impact = measure_impact(X, truth, parts, seed, workers, progress)
     return Advice(rows, estimators, similarities, impact)
 
 

@@ -17,11 +17,11 @@ from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 # Against a correction, two acceptances weigh as much as one usual vote.
 ACCEPTANCE_ODDS = (USUAL_SKILL / (1 - USUAL_SKILL)) ** 0.5
-MOST_ODDS = 1e6
+MOST_ODDS = 1e6  # Keeps the odds of a certain label finite.
 
 
 class ConsensusWithAccepted(Consensus):
-    """`own` is the consensus of the other votes, and alone describes the workers."""
+    """A consensus in which accepted labels count, but only the `own` votes describe workers."""
 
     def __init__(self, votes: Votes, is_accepted: Any, own: Consensus) -> None:
         accepted: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -31,15 +31,15 @@ class ConsensusWithAccepted(Consensus):
         for task, answers in accepted.items():
             name, (answer, times) = votes.task_names[task], answers.most_common(1)[0]
             verdicts[name] = _weighed(verdicts.get(name), votes.answer_names[answer], times)
-        labels, confidences, rivals, *chances = zip(
-            *map(verdicts.get, votes.task_names), strict=True
-        )
+        in_order = map(verdicts.get, votes.task_names)
+        labels, confidences, rivals, *chances = zip(*in_order, strict=True)
         arrays = map(np.array, chances)
         super().__init__(votes, Verdicts(labels, np.array(confidences), rivals, *arrays))
         self._own = own
 
     @cached_property
     def annotators(self) -> dict[Any, Annotator]:
+        """Each worker's record from their own votes, with a count of all their votes."""
         unknown, own = Annotator(0, 0, None, None, False, []), self._own.annotators
         counts = np.bincount(self.votes.workers).tolist()
         return {
@@ -49,15 +49,18 @@ class ConsensusWithAccepted(Consensus):
 
     @cached_property
     def agreement(self) -> float | None:
+        """Krippendorff's alpha, without the votes that only accept."""
         return self._own.agreement
 
     @cached_property
     def likely_wrong(self) -> list[Doubtful]:
+        """The tasks that the own votes make suspect, unless an accepted label disputes them."""
         disputed = {each.task for each in self.disputed}
         return [each for each in self._own.likely_wrong if each.task not in disputed]
 
     @cached_property
     def opinions(self) -> dict[Any, dict[Any, float]]:
+        """The probabilities of the model that was learnt from the own votes."""
         return self._own.opinions
 
 

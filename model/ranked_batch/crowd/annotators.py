@@ -1,11 +1,11 @@
-"""How good each worker is, and how sure we can be of that."""
+"""How good each worker is, how sure we can be of that, and how far the workers agree."""
 
 from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, as_shares, row_dots
+from ranked_batch.arrays import Floats, as_shares, row_dots, squared_lengths
 from ranked_batch.crowd.counting import blend, tally
 from ranked_batch.crowd.question import SKILL_PRIOR, Grades, VotedQuestion
 from ranked_batch.crowd.votes import Votes
@@ -14,21 +14,24 @@ from ranked_batch.crowd.votes import Votes
 SKILLS = np.append(np.linspace(-0.99, -0.01, 15), np.linspace(0, 0.999, 60))
 INTERVAL = (0.025, 0.975)
 # A spammer has, with this certainty, less than this part of a good worker's skill.
+# These are set by judgement; tests on simulated crowds check that only guessers are flagged.
 SPAM_CERTAINTY = 0.95
 SPAM_SKILL = 0.5
 GOOD_WORKER = 0.75  # A quantile, so that it holds up when most workers guess.
 LEAST_GOOD = 0.2  # If nobody has more skill than this, the question is at fault.
-CONFUSIONS_KEPT = 3
+CONFUSIONS_KEPT = 3  # The commonest mistakes that are reported for a worker.
 
 
 class Confusion(NamedTuple):
+    """A mistake that a worker repeats: the task's label, what they gave instead, and how often."""
+
     label: Any
     given: Any
     times: int
 
 
 class Annotator(NamedTuple):
-    """`accuracy` and its 95% `interval` are None until another vote or the truth checks a vote."""
+    """One worker's record. It has no accuracy until another vote or the truth checks a vote."""
 
     votes: int
     checked: int
@@ -41,6 +44,7 @@ class Annotator(NamedTuple):
 def describe_annotators(
     votes: Votes, question: VotedQuestion, labels: list[Any]
 ) -> dict[Any, Annotator]:
+    """Estimate each worker's accuracy with a 95% interval, and find spammers and confusions."""
     counts = np.bincount(votes.workers)
     checked = np.bincount(votes.workers, votes.is_checked).astype(int)
     grades = question.grades()
@@ -96,15 +100,25 @@ def _likelihoods(votes: Votes, grades: Grades, luck: Floats) -> Floats:
 
 def _confusions(votes: Votes, labels: list[Any]) -> list[list[Confusion]]:
     given = map(votes.answer_names.__getitem__, votes.answers.tolist())
+    cast = zip(votes.workers.tolist(), votes.tasks.tolist(), given, strict=True)
     mistakes = Counter(
-        (worker, labels[task], answer)
-        for worker, task, answer in zip(
-            votes.workers.tolist(), votes.tasks.tolist(), given, strict=True
-        )
-        if labels[task] != answer
+        (worker, labels[task], answer) for worker, task, answer in cast if labels[task] != answer
     )
     confusions: list[list[Confusion]] = [[] for _ in votes.worker_names]
     for (worker, label, answer), times in mistakes.most_common():
         if times > 1 and len(confusions[worker]) < CONFUSIONS_KEPT:
             confusions[worker].append(Confusion(label, answer, times))
     return confusions
+
+
+def krippendorff_alpha(votes: Votes) -> float | None:
+    """How far votes agree beyond chance. Two answers differ by the classes that only one holds.
+
+    It is None unless some task has two votes, and some two of those votes differ.
+    """
+    paired = np.flatnonzero(votes.by_task > 1)
+    counts, tallies = votes.by_task[paired], votes.tallies[paired].astype(np.float64)
+    within = (counts * tallies.sum(axis=1) - squared_lengths(tallies)) / (counts - 1)
+    totals, total = tallies.sum(axis=0), counts.sum()
+    between = totals @ (total - totals) / (total - 1)
+    return float(1 - within.sum() / between) if between > 0 else None

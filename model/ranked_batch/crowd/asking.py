@@ -8,7 +8,10 @@ import numpy as np
 from ranked_batch.crowd.result import Consensus
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
-UNSURE = 0.11
+UNSURE = (
+    0.11  # The doubt from which a label is unsure. benchmarks/crowd.py compares it with others.
+)
+# The rest is set by judgement.
 # Each vote leaves fewer that could overturn the label, so the doubt must be this much greater.
 DOUBT_BY_VOTE = 1.2
 # Unlike a missing label, a wrong one is exported as right and teaches the model wrongly.
@@ -16,7 +19,7 @@ WRONG_LABEL_COST = 3
 # Every worker has at least this many votes checked, and this share of their votes.
 FEWEST_CHECKED = 6
 CHECKED_SHARE = 0.05
-FEWEST_ASKED = 25
+FEWEST_ASKED = 25  # This many unsure tasks may always wait for a vote at once.
 
 
 def worth_another_vote(

@@ -15,5 +15,5 @@ def tally(rows: Rows, columns: Rows, shape: tuple[int, int], weights: Any = 1) -
 
 
 def blend(count: Floats, total: Floats, prior: Floats | float, weight: float) -> Floats:
-    """count / total, after `weight` more trials at the prior's rate."""
+    """The rate count / total, drawn towards a prior rate that weighs as much as `weight` trials."""
     return np.asarray((count + weight * prior) / (total + weight))

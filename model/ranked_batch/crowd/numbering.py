@@ -12,15 +12,20 @@ from ranked_batch.arrays import Rows
 
 Column: TypeAlias = list[Any] | NDArray[np.integer[Any]]
 
-MOST_TABLE_PER_VALUE = 8
+MOST_TABLE_PER_VALUE = (
+    8  # Ids up to this times their count index a table; by judgement, for memory.
+)
 
 
-def numbered(column: Column, more: Collection[Any] = ()) -> tuple[Rows, list[Any]]:
+def numbered(name: str, column: Column, more: Collection[Any] = ()) -> tuple[Rows, list[Any]]:
     """A number for each value of the column and then of `more`, and the distinct values."""
-    numbers, names = _by_hash(column) if isinstance(column, list) else _by_table(column)
-    if not more:
-        return numbers, names
-    later, all_names = _by_hash([*names, *more])
+    try:
+        numbers, names = _by_hash(column) if isinstance(column, list) else _by_table(column)
+        if not more:
+            return numbers, names
+        later, all_names = _by_hash([*names, *more])
+    except TypeError as error:
+        raise ValueError(f"{name} must hold names or numbers; got an {error}") from None
     return np.append(numbers, later[len(names) :]), all_names
 
 

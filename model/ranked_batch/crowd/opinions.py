@@ -15,15 +15,16 @@ from ranked_batch.memory import Memory
 
 Opinions = Mapping[Any, Mapping[Any, float]]
 
-SHARPNESS = 0.7
-FEWEST_TASKS = 20
-GREATEST_SCALE = 40
-CALIBRATION_SAMPLE = 3_000
-CLASSES_KEPT = 5
+# These belong to the one setting that was chosen on the crowds of benchmarks/crowd.py.
+SHARPNESS = 0.7  # How fast the kernel falls with distance.
+FEWEST_TASKS = 20  # With fewer tasks that have features, no model is learnt.
+GREATEST_SCALE = 40  # The most that the model's scores are multiplied by.
+CALIBRATION_SAMPLE = 3_000  # The tasks on which that scale is fitted.
+CLASSES_KEPT = 5  # The likeliest classes that a kept opinion lists.
 
 
 def learnt_scores(memory: Memory, rows: Rows, table: Floats) -> Floats:
-    """From the labels of the other tasks. `rows` has each task's row of features, or -1."""
+    """Score each task's classes from the other tasks' labels. `rows` has its feature row, or -1."""
     scores = np.zeros(table.shape, np.float32)
     tasks = np.flatnonzero(rows >= 0)
     if len(tasks) >= FEWEST_TASKS:
@@ -34,7 +35,7 @@ def learnt_scores(memory: Memory, rows: Rows, table: Floats) -> Floats:
 
 
 def given_table(votes: Votes, opinions: Opinions) -> Floats:
-    """Tasks by classes, NaN where no probability is given."""
+    """Check a caller's opinions, and lay them out as tasks by classes, NaN where none is given."""
     table = np.full((len(votes.task_names), len(votes.class_names)), np.nan, np.float32)
     columns = {name: column for column, name in enumerate(votes.class_names)}
     for row, task in enumerate(votes.task_names):
@@ -61,9 +62,8 @@ def as_mapping(votes: Votes, table: Floats, tasks: Rows) -> dict[Any, dict[Any, 
     places, columns = is_kept.nonzero()
     opinions: dict[Any, dict[Any, float]] = {votes.task_names[task]: {} for task in tasks}
     rows = tasks[places]
-    for row, column, value in zip(
-        rows.tolist(), columns.tolist(), table[rows, columns].tolist(), strict=True
-    ):
+    values = table[rows, columns].tolist()
+    for row, column, value in zip(rows.tolist(), columns.tolist(), values, strict=True):
         opinions[votes.task_names[row]][votes.class_names[column]] = value
     return opinions
 
@@ -83,3 +83,8 @@ def best_scale(question: VotedQuestion, scores: Floats, care: float = 0) -> tupl
         options={"xatol": 0.015},
     )
     return float(np.expm1(best.x)), -float(best.fun)
+
+
+def most_against(examples: Floats) -> Floats:
+    """The log odds by which a model may rule out a class of which it has seen so many examples."""
+    return np.asarray(2 * np.log(examples.clip(min=1)))

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
 from ranked_batch.arrays import Floats, Rows
 
-USUAL_SKILL = 0.9  # What is assumed of a worker until their votes are checked.
-SKILL_PRIOR = 4  # How many votes that assumption weighs.
+USUAL_SKILL = 0.9  # What is assumed of a worker until their votes are checked,
+SKILL_PRIOR = 4  # and how many votes that weighs. Chosen on the crowds of benchmarks/crowd.py.
 LEAST_PROBABILITY = 1e-4  # No opinion is surer than this.
 
 
@@ -41,13 +39,13 @@ class VotedQuestion(Protocol):
     """
 
     def table(self) -> Floats:
-        """Each class's chance."""
+        """Each class's chance on each task."""
 
     def as_scores(self, table: Floats, shares: Floats) -> Floats:
-        """From a table of probabilities, NaN where not given, and each class's share of tasks."""
+        """Turn a model's probabilities (NaN if not given) into scores, given the class shares."""
 
     def as_probabilities(self, scores: Floats, shares: Floats) -> Floats:
-        """The inverse of `as_scores`."""
+        """Turn scores back into probabilities."""
 
     def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
         """The log likelihood of these tasks' votes, as a function of the scores' scale."""
@@ -56,7 +54,7 @@ class VotedQuestion(Protocol):
         """The same question, inferred again with the model's scores as further evidence."""
 
     def verdicts(self) -> Verdicts:
-        """Labels hold nothing that no voter gave, and all that every voter gave."""
+        """Each task's label, which holds nothing that no voter gave, and all that each gave."""
 
     def doubts(self, scores: Floats, care: float) -> Floats:
         """For each task whose votes agree, the chance that they are wrong."""
@@ -69,8 +67,4 @@ class VotedQuestion(Protocol):
 
         None if a vote has no parts to be judged by.
         """
-
-
-def most_against(examples: Floats) -> Floats:
-    """The log odds by which a model may rule out a class of which it has seen so many examples."""
-    return np.asarray(2 * np.log(examples.clip(min=1)))
+        return None

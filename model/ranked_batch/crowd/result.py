@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
-from ranked_batch.crowd.agreement import krippendorff_alpha
-from ranked_batch.crowd.annotators import Annotator, describe_annotators
+from ranked_batch.crowd.annotators import Annotator, describe_annotators, krippendorff_alpha
 from ranked_batch.crowd.opinions import as_mapping
 from ranked_batch.crowd.question import Verdicts, VotedQuestion
 from ranked_batch.crowd.suspects import find_suspects
@@ -16,7 +15,7 @@ from ranked_batch.process_settings import one_core
 
 # A label is listed as likely wrong only if there is another to suggest, with this chance at least.
 # Otherwise every task with many spans would be, as some span or other is usually amiss.
-LEAST_RIVAL_CHANCE = 0.25
+LEAST_RIVAL_CHANCE = 0.25  # Set by judgement.
 
 
 class Doubtful(NamedTuple):
@@ -38,7 +37,7 @@ class ModelView(NamedTuple):
 
 
 class Consensus:
-    """`labels` and `confidences` have an entry for each task. The rest is worked out when asked."""
+    """One label for each task, and what else the votes show, which is worked out when asked."""
 
     def __init__(
         self,
@@ -61,6 +60,7 @@ class Consensus:
 
     @cached_property
     def annotators(self) -> dict[Any, Annotator]:
+        """Each worker's record, by name."""
         if self._question and len(self.votes.tasks):
             return describe_annotators(self.votes, self._question, self.verdicts.labels)
         workers = self.votes.workers

@@ -18,7 +18,7 @@ from ranked_batch.crowd.votes import UNKNOWN, Votes, read_votes
 from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 
-MOST_VOTES_BY_CLASSES = 100_000_000
+MOST_VOTES_BY_CLASSES = 100_000_000  # More are refused, to bound the memory. Set by judgement.
 
 
 def consensus(

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betainc, betaln
 
 # In a fair sample, workers' accuracies spread as Beta(3, 1): most are good, and a few are not.
-USUAL_ACCURACY = (3, 1)
+USUAL_ACCURACY = (3, 1)  # Set by judgement.
 # Where someone went looking for mistakes, every worker seems right on the same share of tasks,
 # and that is at most this. It is above the half that `likely_wrong` aims at, to leave a margin.
 MOST_RIGHT_IF_PICKED = 0.65

@@ -1,6 +1,6 @@
 """Checks the votes that a caller passes, and numbers their tasks, workers and classes."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -15,7 +15,7 @@ from ranked_batch.crowd.numbering import Column, numbered
 from ranked_batch.crowd.sampling import looks_picked
 
 UNKNOWN = -1
-MOST_PICKED = 0.5  # Truth for more of the votes than this is no small, picked list.
+MOST_PICKED = 0.5  # Truth for a greater share of the votes is no picked list. Set by judgement.
 _SEVERAL = (set, frozenset, list, tuple, np.ndarray)
 
 
@@ -35,21 +35,17 @@ class Votes:
     is_multi_label: bool
 
     def only(self, is_kept: Any) -> "Votes":
-        """Some of the votes, with all the truth."""
-        columns = [
-            [names[number] for number in numbers[is_kept].tolist()]
-            for numbers, names in [
-                (self.tasks, self.task_names),
-                (self.workers, self.worker_names),
-                (self.answers, self.answer_names),
-            ]
-        ]
+        """Keep some of the votes, and all the truth."""
+        tasks = [self.task_names[number] for number in self.tasks[is_kept].tolist()]
+        workers = [self.worker_names[number] for number in self.workers[is_kept].tolist()]
+        labels = [self.answer_names[number] for number in self.answers[is_kept].tolist()]
         known = np.flatnonzero(self.truth != UNKNOWN)
         truth = {self.task_names[task]: self.answer_names[self.truth[task]] for task in known}
-        return read_votes(columns[0], columns[1], columns[2], truth)
+        return read_votes(tasks, workers, labels, truth)
 
     @cached_property
     def class_names(self) -> list[Any]:
+        """The classes that some answer holds."""
         if not self.is_multi_label:
             return self.answer_names
         # Sorted, as the order of a set of strings differs from one run to the next.
@@ -57,7 +53,7 @@ class Votes:
 
     @cached_property
     def ticks(self) -> Matrix:
-        """Answers by classes: 1 where the answer holds the class."""
+        """A matrix of answers by classes, with 1 where the answer holds the class."""
         answers = self.answer_names if self.is_multi_label else [[n] for n in self.answer_names]
         numbers = {name: number for number, name in enumerate(self.class_names)}
         rows = np.repeat(np.arange(len(answers)), [len(answer) for answer in answers])
@@ -66,6 +62,7 @@ class Votes:
 
     @cached_property
     def by_task(self) -> Rows:
+        """How many votes each task has."""
         return np.bincount(self.tasks, minlength=len(self.task_names))
 
     @cached_property
@@ -113,7 +110,7 @@ class Votes:
 
     @cached_property
     def tallies(self) -> Matrix:
-        """Tasks by classes: how many votes hold the class."""
+        """A matrix of tasks by classes: how many of the task's votes hold the class."""
         shape = (len(self.task_names), len(self.answer_names))
         return tally(self.tasks, self.answers, shape) @ self.ticks
 
@@ -121,24 +118,24 @@ class Votes:
 def read_votes(
     tasks: Iterable[Any], workers: Iterable[Any], labels: Iterable[Any], truth: Mapping[Any, Any]
 ) -> Votes:
+    """Check and number a caller's votes. Blanks go, and a worker's last vote on a task counts."""
     columns = [_as_column("tasks", tasks), _as_column("workers", workers), _as_labels(labels)]
     if len({len(column) for column in columns}) > 1:
         lengths = ", ".join(str(len(column)) for column in columns)
         raise ValueError(f"tasks, workers and labels must be equally long; got {lengths}")
-    known = {
-        task: label
-        for task, label in zip(truth.keys(), _as_labels([v for _, v in truth.items()]), strict=True)
-        if not _is_missing(label)
-    }
-    answers, answer_names = _numbered("labels", columns[2], known.values())
+    given = zip(truth.keys(), _as_labels([label for _, label in truth.items()]), strict=True)
+    known = {task: label for task, label in given if not _is_missing(label)}
+    answers, answer_names = numbered("labels", columns[2], known.values())
     is_blank = np.array([_is_missing(name) for name in answer_names], bool)
     if is_blank.any():
         is_vote = (~is_blank[answers]).tolist()
-        tasks, workers, labels = (_kept(column, is_vote) for column in columns)
-        votes = read_votes(tasks, workers, labels, known)
-        return replace(
-            votes, origins=np.flatnonzero(is_vote)[votes.origins], passed=len(columns[0])
+        tasks, workers, labels = (
+            list(compress(each, is_vote)) if isinstance(each, list) else each[is_vote[: len(each)]]
+            for each in columns
         )
+        votes = read_votes(tasks, workers, labels, known)
+        origins = np.flatnonzero(is_vote)[votes.origins]
+        return replace(votes, origins=origins, passed=len(columns[0]))
     are_sets = {isinstance(name, frozenset) for name in answer_names}
     if len(are_sets) > 1:
         single = next(name for name in answer_names if not isinstance(name, frozenset))
@@ -149,8 +146,8 @@ def read_votes(
         order = sorted(range(len(answer_names)), key=lambda number: repr(answer_names[number]))
         answers, answer_names = np.argsort(order)[answers], [answer_names[n] for n in order]
 
-    task_numbers, task_names = _numbered("tasks", columns[0], known)
-    worker_numbers, worker_names = _numbered("workers", columns[1])
+    task_numbers, task_names = numbered("tasks", columns[0], known)
+    worker_numbers, worker_names = numbered("workers", columns[1])
     _check_named("tasks", task_names)
     _check_named("workers", worker_names)
 
@@ -198,19 +195,6 @@ def _as_labels(labels: Any) -> Column:
     if not any(issubclass(kind, _SEVERAL) for kind in kinds):
         return values
     return [frozenset(value) if isinstance(value, _SEVERAL) else value for value in values]
-
-
-def _kept(column: Column, is_kept: list[bool]) -> Column:
-    if isinstance(column, list):
-        return list(compress(column, is_kept))
-    return column[is_kept[: len(column)]]
-
-
-def _numbered(name: str, column: Column, more: Collection[Any] = ()) -> tuple[Rows, list[Any]]:
-    try:
-        return numbered(column, more)
-    except TypeError as error:
-        raise ValueError(f"{name} must hold names or numbers; got an {error}") from None
 
 
 def _check_named(what: str, names: list[Any]) -> None:

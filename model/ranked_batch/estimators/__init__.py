@@ -1,12 +1,13 @@
 """Sources of class probabilities. A new estimator is one file and one entry here."""
 
+from functools import partial
 from typing import Any
 
 from sklearn.base import BaseEstimator, is_classifier
 
 from ranked_batch.arrays import is_text_like
 from ranked_batch.checks import look_up
-from ranked_batch.estimators.base import Estimator, Predict, TrainingSet
+from ranked_batch.estimators.base import Estimator, Predict, TrainingSet, class_by_class
 from ranked_batch.estimators.gaussian_nb import gaussian_nb
 from ranked_batch.estimators.knn import knn
 from ranked_batch.estimators.logistic import logistic
@@ -17,20 +18,21 @@ from ranked_batch.estimators.trees import trees
 
 ESTIMATORS: dict[str, Estimator] = {
     "knn": knn,
-    "gaussian-nb": gaussian_nb,
-    "rocchio": rocchio,
-    "multinomial-nb": multinomial_nb,
+    "gaussian-nb": partial(class_by_class, gaussian_nb),
+    "rocchio": partial(class_by_class, rocchio),
+    "multinomial-nb": partial(class_by_class, multinomial_nb),
     "logistic": logistic,
     "trees": trees,
 }
 
 
 def suited_to_features(training: TrainingSet) -> Predict:
-    """Logistic regression for what looks like text, trees for what looks like a table."""
+    """Fit logistic regression to what looks like text, and trees to what looks like a table."""
     return logistic(training) if is_text_like(training.memory.X) else trees(training)
 
 
-def find_estimator(estimator: Any, *, automatic: Estimator) -> Estimator:
+def find_estimator(estimator: Any, *, automatic: Estimator = suited_to_features) -> Estimator:
+    """The estimator for one of our names, or for a scikit-learn classifier or its name."""
     named = {"auto": automatic, **ESTIMATORS}
     if isinstance(estimator, str) and estimator not in named:
         found = classifier_named(estimator)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,23 +24,22 @@ Predict = Callable[[Rows], Floats]
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """The labelled rows and their classes, which are numbered from 0 and are at least two.
-
-    Multi-label `classes` are a 0/1 matrix.
-    """
+    """The labelled rows that an estimator learns from, and their classes."""
 
     memory: Memory
     rows: Rows
-    classes: Rows
+    classes: Rows  # Numbered from 0, and at least two; or for multi-label answers, a 0/1 matrix.
     seed: int
     pool_weights: Floats | None = None  # How far each row's label is trusted, if not all alike.
 
     @property
     def is_multi_label(self) -> bool:
+        """Whether a row can have several classes."""
         return self.classes.ndim == 2
 
     @property
     def weights(self) -> Floats | None:
+        """How far each labelled row is trusted; None if all alike."""
         return None if self.pool_weights is None else self.pool_weights[self.rows]
 
     def points(self, rows: Rows) -> Matrix:
@@ -53,20 +52,24 @@ class TrainingSet:
 
     @cached_property
     def sparse_columns(self) -> Rows:
+        """The columns of a sparse matrix that some labelled row fills."""
         return filled_columns(self.memory.space(SquaredEuclidean).points(self.rows))
 
     def class_means(self, values: Matrix) -> Matrix:
-        """A row for each class, from a row for each labelled row."""
+        """The weighted mean of `values` in each class. They have a row for each labelled row."""
         weights = 1 if self.weights is None else self.weights
         shares = weights / np.bincount(self.classes, self.weights)[self.classes]
         return sparse.csc_array((shares, self.classes, np.arange(len(shares) + 1))) @ values
 
     def fit(self, classifier: Any, features_of: Callable[[Rows], Matrix]) -> Predict:
+        """Fit a scikit-learn classifier to the labelled rows, with weights if it takes them."""
         is_weighted = self.weights is not None and has_fit_parameter(classifier, "sample_weight")
         weights = {"sample_weight": self.weights} if is_weighted else {}
         with QUIET_FIT:
             classifier.fit(features_of(self.rows), self.classes, **weights)
-        return lambda rows: _probabilities(classifier, features_of(rows))
+        if hasattr(classifier, "predict_proba"):
+            return lambda rows: np.asarray(classifier.predict_proba(features_of(rows)))
+        return lambda rows: softmax_of(classifier.decision_function(features_of(rows)))
 
 
 Estimator = Callable[[TrainingSet], Predict]
@@ -75,32 +78,29 @@ Estimator = Callable[[TrainingSet], Predict]
 def training_from(
     memory: Memory, labels: Rows, weights: Floats | None, seed: int
 ) -> TrainingSet | None:
-    """None until two different answers have been seen."""
+    """Gather a pool's labelled rows. None until two different answers have been seen."""
     rows = np.flatnonzero(has_label(labels))
-    if not len(rows) or not (answers := read_answers(labels[rows])).vary:
+    if not len(rows) or not (classes := read_answers(labels[rows])[0]).any():
         return None
-    return TrainingSet(memory, rows, answers.classes, seed, weights)
+    return TrainingSet(memory, rows, classes, seed, weights)
 
 
-def class_by_class(estimator: Estimator) -> Estimator:
-    """Lets a single-label estimator take multi-label answers, by one fit for each class."""
+def class_by_class(estimator: Estimator, training: TrainingSet) -> Predict:
+    """Fit a single-label estimator: once, or to multi-label answers once for each class."""
+    if not training.is_multi_label:
+        return estimator(training)
 
-    def fit_one(training: TrainingSet, marks: Rows) -> Predict:
+    def fit_one(marks: Rows) -> Predict:
         if marks.min() == marks.max():  # A committee's sample can miss a class.
             return lambda rows: no_and_yes(np.full(len(rows), float(marks[0])))
         return fit_estimator(estimator, replace(training, classes=marks.astype(np.intp)))
 
-    @wraps(estimator)
-    def fit(training: TrainingSet) -> Predict:
-        if not training.is_multi_label:
-            return estimator(training)
-        fitted = [fit_one(training, marks) for marks in training.classes.T]
-        return lambda rows: np.stack([predict(rows) for predict in fitted], axis=1)
-
-    return fit
+    fitted = [fit_one(marks) for marks in training.classes.T]
+    return lambda rows: np.stack([predict(rows) for predict in fitted], axis=1)
 
 
 def fit_estimator(estimator: Estimator, training: TrainingSet) -> Predict:
+    """Fit an estimator. Where it gives no probabilities, all classes count as equally likely."""
     fitted = estimator(training)
 
     def predict(rows: Rows) -> Floats:
@@ -113,12 +113,6 @@ def fit_estimator(estimator: Estimator, training: TrainingSet) -> Predict:
         return np.where(is_known, probabilities, 1 / probabilities.shape[-1])
 
     return predict
-
-
-def _probabilities(classifier: Any, X: Matrix) -> Floats:
-    if hasattr(classifier, "predict_proba"):
-        return np.asarray(classifier.predict_proba(X))
-    return softmax_of(classifier.decision_function(X))
 
 
 def softmax_of(decisions: Floats) -> Floats:

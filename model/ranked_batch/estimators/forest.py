@@ -14,7 +14,7 @@ LEAF = -1
 
 @dataclass(frozen=True)
 class Forest:
-    """The nodes of all trees, one tree after another."""
+    """A fitted forest as arrays of nodes, one tree after another."""
 
     roots: Rows
     children: Rows  # For a value up to the threshold, and for one above it.
@@ -29,6 +29,7 @@ class Forest:
             raise ValueError("a node's children must follow it, or a walk would never end")
 
     def probabilities(self, points: Floats) -> Floats:
+        """Walk each point down every tree, and average the class shares of the leaves reached."""
         values, trees = points.astype(np.float32), len(self.roots)
         nodes = np.tile(self.roots, len(values))
         walking = np.arange(len(nodes))
@@ -43,7 +44,7 @@ class Forest:
 
 
 def as_arrays(grown: Any) -> Forest:
-    """From a fitted forest of scikit-learn's."""
+    """Copy a fitted scikit-learn forest into plain arrays."""
     trees = [each.tree_ for each in grown.estimators_]
     sizes = [tree.node_count for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])

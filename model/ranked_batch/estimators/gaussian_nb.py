@@ -4,13 +4,13 @@ import numpy as np
 from scipy.special import softmax
 
 from ranked_batch.arrays import Floats, Rows, dense
-from ranked_batch.estimators.base import Predict, TrainingSet, class_by_class
+from ranked_batch.estimators.base import Predict, TrainingSet
 
 SMOOTHING = 1e-9  # Of the widest column's variance, as in scikit-learn.
 
 
-@class_by_class
 def gaussian_nb(training: TrainingSet) -> Predict:
+    """Fit a normal distribution to each column in each class, and predict by Bayes's rule."""
     labelled = training.points(training.rows).astype(np.float64)
     shares = np.bincount(training.classes, training.weights)
     shares = shares / shares.sum()

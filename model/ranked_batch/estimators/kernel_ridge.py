@@ -6,9 +6,9 @@ from scipy.linalg import cholesky, solve_triangular
 from ranked_batch.arrays import Floats, Rows, blocks, row_dots, sample_rows
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-RIDGE = 0.3
-MOST_LANDMARKS = 1_000
-BLOCK = 4_000
+RIDGE = 0.3  # The penalty on the weights. Part of the setting measured in benchmarks/crowd.py.
+MOST_LANDMARKS = 1_000  # Rows that the kernel is measured to. Set by judgement, to bound the time.
+BLOCK = 4_000  # The rows that are handled at once. Set by judgement, to bound the memory.
 JITTER = 1e-4  # Copies would make the landmarks' kernel singular.
 
 

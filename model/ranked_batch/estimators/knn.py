@@ -3,12 +3,13 @@
 import numpy as np
 
 from ranked_batch.answers import no_and_yes
-from ranked_batch.arrays import Floats, Rows, as_shares
+from ranked_batch.arrays import Floats, Rows, as_shares, row_counts
 from ranked_batch.estimators.base import Predict, TrainingSet
 from ranked_batch.estimators.voters import recall_voters
 
 
 def knn(training: TrainingSet) -> Predict:
+    """Predict by the weighted votes of each row's nearest labelled rows."""
     voters = recall_voters(training)
     place_of = np.zeros(len(training.memory), np.intp)
     place_of[training.rows] = np.arange(len(training.rows))
@@ -17,18 +18,9 @@ def knn(training: TrainingSet) -> Predict:
 
     def predict(rows: Rows) -> Floats:
         nearest = place_of[voters.of(rows)]
+        votes, trust = training.classes[nearest], weights[nearest]
         if training.is_multi_label:
-            return _shares_of_marks(training.classes[nearest], weights[nearest])
-        return _shares_of_classes(training.classes[nearest], weights[nearest], class_count)
+            return no_and_yes(np.einsum("rv,rvc->rc", as_shares(trust), votes).clip(max=1))
+        return as_shares(row_counts(votes, class_count, trust))
 
     return predict
-
-
-def _shares_of_classes(votes: Rows, weights: Floats, class_count: int) -> Floats:
-    cells = votes + class_count * np.arange(len(votes))[:, np.newaxis]
-    counts = np.bincount(cells.ravel(), weights.ravel(), minlength=len(votes) * class_count)
-    return as_shares(counts.reshape(len(votes), class_count).astype(float))
-
-
-def _shares_of_marks(votes: Rows, weights: Floats) -> Floats:
-    return no_and_yes(np.einsum("rv,rvc->rc", as_shares(weights), votes).clip(max=1))

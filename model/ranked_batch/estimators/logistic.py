@@ -12,7 +12,8 @@ from ranked_batch.estimators.base import Predict, TrainingSet, softmax_of
 from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.process_settings import QUIET_FIT
 
-C = 20
+C = 20  # The inverse of the penalty on the weights, the same as in the savings benchmark's judge.
+# Few rows of very many columns are quicker to fit in their span. The limits are set by judgement.
 MOST_ROWS_FOR_SPAN = 2_500
 COLUMNS_PER_ROW_FOR_SPAN = 8
 JITTER = 1e-7  # Of the longest row's square. Copies would make the rows' products singular.
@@ -20,21 +21,26 @@ JITTER = 1e-7  # Of the longest row's square. Copies would make the rows' produc
 
 @dataclass(frozen=True)
 class Linear:
+    """A fitted logistic regression as plain arrays."""
+
     weights: Floats
     intercepts: Floats
     is_multi_label: bool
 
     def probabilities(self, points: Matrix) -> Floats:
+        """Each class's probability for each point."""
         logits = points @ self.weights + self.intercepts
         return no_and_yes(sigmoid(logits)) if self.is_multi_label else softmax_of(logits)
 
 
 def logistic(training: TrainingSet) -> Predict:
+    """Fit a logistic regression, and predict with it for rows of the pool."""
     linear = fit_linear(training)
     return lambda rows: linear.probabilities(training.points(rows))
 
 
 def fit_linear(training: TrainingSet) -> Linear:
+    """Fit a logistic regression to the labelled rows, in the quicker of two equivalent ways."""
     labelled = training.points(training.rows)
     rows, columns = labelled.shape
     is_wide = rows <= MOST_ROWS_FOR_SPAN and columns >= max(1_000, COLUMNS_PER_ROW_FOR_SPAN * rows)

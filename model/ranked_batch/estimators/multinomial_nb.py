@@ -5,11 +5,11 @@ from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
 from ranked_batch.arrays import Matrix
-from ranked_batch.estimators.base import Predict, TrainingSet, class_by_class
+from ranked_batch.estimators.base import Predict, TrainingSet
 
 
-@class_by_class
 def multinomial_nb(training: TrainingSet) -> Predict:
+    """Fit naive Bayes with the features read as counts."""
     memory = training.memory
     counts = memory.once(_as_counts, lambda: _as_counts(memory.X))
     return training.fit(MultinomialNB(), counts.__getitem__)

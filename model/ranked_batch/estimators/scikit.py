@@ -16,17 +16,18 @@ class EstimatorError(ValueError):
 
 
 def adapt(classifier: BaseEstimator) -> Estimator:
+    """Make an estimator of a scikit-learn classifier, which must give some confidence."""
     if not (hasattr(classifier, "predict_proba") or hasattr(classifier, "decision_function")):
         raise ValueError(
             f"estimator {classifier!r} gives no confidence; "
             "choose a classifier with predict_proba or decision_function"
         )
-    return partial(_fit, classifier)
+    return partial(class_by_class, partial(_fit_clone, classifier))
 
 
 @cache
 def classifier_named(name: str) -> BaseEstimator | None:
-    """Only scikit-learn's own: names come from a form in Label Studio, and must import nothing."""
+    """A new scikit-learn classifier of this name, or None. A form's input must import nothing."""
     found = dict(all_estimators("classifier")).get(name)
     try:
         return found and found()
@@ -35,11 +36,6 @@ def classifier_named(name: str) -> BaseEstimator | None:
             f"estimator {name!r} wraps another classifier, so a name is not enough; "
             "choose one that works with its default arguments"
         ) from None
-
-
-def _fit(classifier: BaseEstimator, training: TrainingSet) -> Predict:
-    # Wrapped this late because a simulation pickles its estimators.
-    return class_by_class(partial(_fit_clone, classifier))(training)
 
 
 def _fit_clone(classifier: BaseEstimator, training: TrainingSet) -> Predict:

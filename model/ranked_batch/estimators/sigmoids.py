@@ -8,21 +8,22 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Marks, Matrix
 
-TOLERANCE = 1e-2  # Of the first gradient's length.
+# These are set by judgement; a test holds the fit to scikit-learn's.
+TOLERANCE = 1e-2  # The fit ends when the gradient has shrunk to this share of the first.
 LONGEST_STEP = 4  # In logits. Newton's step is far too long where a sigmoid is flat.
 LARGEST_LOGIT = 60  # So that float32 neither overflows nor slows down on denormal numbers.
 TINY = np.float32(1e-30)
 
 
 def sigmoid(logits: Floats) -> Floats:
-    """Several times quicker than SciPy's `expit`."""
+    """Turn log odds into probabilities, several times quicker than SciPy's `expit`."""
     return np.asarray(1 / (1 + np.exp(-logits.clip(-LARGEST_LOGIT, LARGEST_LOGIT))))
 
 
 def fit_sigmoids(
     X: Matrix, marks: Marks, weights: Floats | None, *, C: float, most_steps: int = 100
 ) -> tuple[Floats, Floats]:
-    """Coefficients of shape (X's columns, classes), and an intercept for each class."""
+    """Fit each column of `marks`. Returns coefficients (X's columns by classes) and intercepts."""
     X, targets = X.astype(np.float32, copy=False), marks.astype(np.float32)
     trust = (np.ones(len(targets)) if weights is None else weights).astype(np.float32)
     total, trust_by_row = trust.sum(), trust[:, np.newaxis]

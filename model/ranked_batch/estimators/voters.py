@@ -12,9 +12,9 @@ from ranked_batch.arrays import Rows, blocks
 from ranked_batch.estimators.base import TrainingSet
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-VOTERS = 10
-STRETCH = 512
-ROW_BITS = 32
+VOTERS = 10  # The neighbours that vote, as in the thesis.
+STRETCH = 512  # The labelled rows that are measured at once. Set by judgement, to bound memory.
+ROW_BITS = 32  # A key holds a distance in its high bits, and a row number in these.
 NOBODY = np.iinfo(np.int64).max
 
 
@@ -29,12 +29,14 @@ class Voters:
         self._keys = np.full((len(space), VOTERS), NOBODY)
 
     def with_more(self, labelled: Rows) -> "Voters":
+        """A copy that also knows these labelled rows, and keeps what was measured."""
         result = Voters(self._space, np.concatenate([self.labelled, labelled]))
         with self._lock:
             result._seen, result._keys = self._seen.copy(), self._keys.copy()
         return result
 
     def of(self, rows: Rows) -> Rows:
+        """For each of these rows, its nearest labelled rows, the nearest first."""
         with self._lock:
             seen, keys = self._seen[rows], self._keys[rows]
         for start in np.unique(seen):
@@ -58,7 +60,7 @@ class Voters:
 
 
 def recall_voters(training: TrainingSet) -> Voters:
-    """Goes on from the last fit to this pool, if labels were only added since."""
+    """The voters of a training set, built on the last fit's if labels were only added since."""
     memory, rows = training.memory, training.rows
     last: list[Voters] = memory.once(Voters, list)
     earlier = last[0] if last else None

@@ -9,18 +9,19 @@ from ranked_batch.progress.curve import Drift, Estimate, estimate_accuracy
 from ranked_batch.progress.history import History, Stability
 from ranked_batch.progress.skill import Skill, judge_skill
 
-# Accuracy cannot have risen by more than the share of answers that changed. Kappa keeps a rare
-# class from hiding in that share.
-MOST_CHANGED = 0.015
-LEAST_KAPPA = 0.9
-STABLE_CHECKS = 3
-CURVE_POINTS = 30
+# When predictions count as settled; set by judgement, and measured in benchmarks/stopping.py.
+MOST_CHANGED = 0.015  # Accuracy cannot have risen by more than the share of answers that changed.
+LEAST_KAPPA = 0.9  # Keeps a rare class from hiding in that share.
+STABLE_CHECKS = 3  # The checks in a row that must pass both.
+CURVE_POINTS = 30  # The most points of the learning curve; enough for a chart.
 _NO_DRIFT = Drift()
 
 StoppingAdvice = Literal["keep going", "gains are small", "target met"]
 
 
 class Assessment(NamedTuple):
+    """How good a model is, and whether to go on labelling."""
+
     verdict: StoppingAdvice
     curve: list[Estimate]  # Each point rests on what was known then. The last is the present.
     skill: Skill
@@ -28,6 +29,7 @@ class Assessment(NamedTuple):
 
     @property
     def has_learnt(self) -> bool:
+        """Whether the model has shown that it beats guessing."""
         return self.skill.level == "learnt"
 
 
@@ -38,7 +40,7 @@ def assess(
     not_asked: Hashable = None,
     drift: Drift = _NO_DRIFT,
 ) -> Assessment:
-    """`labels` has every labelled task's label as it now stands.
+    """Draw the learning curve and advise whether to stop, given each task's present label.
 
     Tasks with the label `not_asked` test nothing: they did not show this sub-question.
     """

@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike
 from scipy.special import log_expit, logit
 from scipy.stats import norm
 
-FEWEST_TRIALS = 5
-STRETCH = 6  # It reaches back to a sixth of the labels.
+FEWEST_TRIALS = 5  # The random tasks that an estimate needs. Set by judgement, as is the next.
+STRETCH = 6  # An estimate uses the guesses since the model had a sixth of its labels.
 ACCURACIES = np.sin(np.linspace(0, np.pi / 2, 202)[1:-1]) ** 2  # Jeffreys's prior is even on these.
-SLOPES = np.linspace(-0.5, 3, 15)
-SLOPE_PRIOR = norm.pdf(SLOPES, 0.7, 0.8)
+SLOPES = np.linspace(-0.5, 3, 15)  # The rates of learning that are considered.
+SLOPE_PRIOR = norm.pdf(SLOPES, 0.7, 0.8)  # Chosen on the sets of benchmarks/stopping.py.
 QUANTILES = (0.5, 0.025, 0.975)
 
 
 class Estimate(NamedTuple):
-    """With its 95% interval, and the number of random tasks that it rests on."""
+    """An accuracy after so many `labels`, its 95% interval, and the random `tasks` behind it."""
 
     labels: int
     accuracy: float
@@ -39,7 +39,7 @@ class Drift(NamedTuple):
     removed: float = 0.0
 
     def widened(self, estimate: Estimate) -> Estimate:
-        """The interval whatever the model would say of those rows, as nothing has tested it."""
+        """Widen an interval to hold whatever the model would say of the rows that came or went."""
         kept = 1 - min(self.added, 1)
         low = kept * max(estimate.low - (1 - estimate.low) * self.removed, 0)
         high = estimate.high + kept * min(estimate.high * self.removed, 1 - estimate.high)
@@ -47,7 +47,7 @@ class Drift(NamedTuple):
 
 
 def estimate_accuracy(trained_on: ArrayLike, is_right: ArrayLike, labels: int) -> Estimate | None:
-    """That of a model with `labels` labels, from trials by those with no more than that."""
+    """Estimate the accuracy after `labels` labels from the trials until then; None if too few."""
     sizes, right = np.asarray(trained_on), np.asarray(is_right, bool)
     is_used = (sizes * STRETCH >= labels) & (sizes <= labels)
     if is_used.sum() < FEWEST_TRIALS:
@@ -57,9 +57,8 @@ def estimate_accuracy(trained_on: ArrayLike, is_right: ArrayLike, labels: int) -
     log_odds = logit(ACCURACIES)[:, None, None] + SLOPES[:, None] * np.log(sizes / labels)
     fit = log_expit(log_odds) @ hits + log_expit(-log_odds) @ misses
     below = (np.exp(fit - fit.max()) @ SLOPE_PRIOR).cumsum()
-    accuracy, low, high = ACCURACIES[
-        np.searchsorted(below, np.multiply(QUANTILES, below[-1]))
-    ].tolist()
+    places = np.searchsorted(below, np.multiply(QUANTILES, below[-1]))
+    accuracy, low, high = ACCURACIES[places].tolist()
     # A run without a miss, or without a hit, cannot rule out the very end of the scale.
     low, high = (low if hits.any() else 0.0), (high if misses.any() else 1.0)
     return Estimate(labels, accuracy, low, high, int(is_used.sum()))

@@ -5,16 +5,17 @@ from collections.abc import Callable, Collection, Container, Hashable, Mapping, 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-SMALLEST_STEP = 10
-LONGEST_WAIT = 30
-STEP = 0.05
+# These are set by judgement, to keep a replay cheap; benchmarks/stopping.py measures the result.
+SMALLEST_STEP = 10  # The fewest new labels between two fits,
+LONGEST_WAIT = 30  # the most that a fit waits for,
+STEP = 0.05  # and between those, their share of the labels so far.
 # A model's predictions are compared with those of one that had this share of its labels.
 EARLIER = 2 / 3
-MOST_RANKED_TRIALS = 1_000
-STOP_SET = 1_000
-FEWEST_COMPARED = 50
-FOLDS = 3
-MOST_CROSSED = 3_000
+MOST_RANKED_TRIALS = 1_000  # The latest guesses at ranked tasks that are kept.
+STOP_SET = 1_000  # The tasks on which two models' predictions are compared,
+FEWEST_COMPARED = 50  # and the fewest of them that make a comparison.
+FOLDS = 3  # Of a cross-validation,
+MOST_CROSSED = 3_000  # which takes this many of the latest labels.
 
 # From the tasks to learn from and those to guess, to the guesses that can be made.
 Guess = Callable[[Sequence[Any], Sequence[Any]], Mapping[Any, Hashable]]
@@ -30,25 +31,30 @@ class Trial(NamedTuple):
 
 
 class Snapshot(NamedTuple):
+    """What a model with so many `labels` predicted."""
+
     labels: int
     guesses: list[Hashable]  # For the stop set.
 
 
 class Stability(NamedTuple):
+    """How far a model with so many `labels` agrees with an earlier one."""
+
     labels: int
     kappa: float
     changed: float  # The share of the stop set whose guess differs.
 
 
 def labels_between_fits(labels: int) -> int:
+    """How many new labels the next fit waits for."""
     return min(max(int(STEP * labels), SMALLEST_STEP), LONGEST_WAIT)
 
 
 @dataclass
 class History:
-    """`stop_set` is a random sample of the pool. Models are compared on its unlabelled part."""
+    """What the models of a project have guessed so far, as its labels came in."""
 
-    stop_set: list[Any]
+    stop_set: list[Any]  # A random sample of the pool. Models are compared on its unlabelled part.
     learnt: list[Any] = field(default_factory=list)  # The tasks whose labels were replayed.
     trials: list[Trial] = field(default_factory=list)
     snapshots: list[Snapshot] = field(default_factory=list)
@@ -56,6 +62,7 @@ class History:
     crossed: list[Trial] = field(default_factory=list)  # From the last cross-validation.
 
     def is_behind(self, labelled: Collection[Any]) -> bool:
+        """Whether enough labels have not been replayed yet for another fit."""
         step = labels_between_fits(len(self.learnt))
         return len(set(labelled).difference(self.learnt)) >= step
 
@@ -82,17 +89,12 @@ class History:
         self.learnt += coming
         if not guesses:
             return
-        self.trials += [
-            Trial(t, len(known), t in randoms, guesses[t]) for t in coming if t in guesses
-        ]
-        ranked = [trial for trial in self.trials if not trial.is_random]
-        self.trials = [trial for trial in self.trials if trial.is_random] + ranked[
-            -MOST_RANKED_TRIALS:
-        ]
+        new = [Trial(t, len(known), t in randoms, guesses[t]) for t in coming if t in guesses]
+        ranked = [trial for trial in self.trials + new if not trial.is_random][-MOST_RANKED_TRIALS:]
+        self.trials = [trial for trial in self.trials + new if trial.is_random] + ranked
         if not self.snapshots or len(known) >= int((1 + STEP) * self.snapshots[-1].labels):
-            self._compare(
-                Snapshot(len(known), [guesses.get(task) for task in self.stop_set]), not_asked
-            )
+            now = Snapshot(len(known), [guesses.get(task) for task in self.stop_set])
+            self._compare(now, not_asked)
 
     def cross_validate(self, order: Sequence[Any], guess: Guess) -> None:
         """Guess each of the latest labelled tasks from the others, a fold at a time."""
@@ -103,7 +105,7 @@ class History:
             self.crossed += [Trial(task, len(known), False, guesses[task]) for task in guesses]
 
     def renew(self, stop_set: list[Any]) -> None:
-        """For a pool that is no longer the one that was sampled."""
+        """Take a new stop set and trust no earlier random task, as the pool has changed."""
         self.stop_set, self.snapshots, self.stability = stop_set, [], []
         self.trials = [trial._replace(is_random=False) for trial in self.trials]
 

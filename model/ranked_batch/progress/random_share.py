@@ -7,13 +7,13 @@ from math import ceil
 from typing import TypeVar
 
 Task = TypeVar("Task")
-SHORTEST_STRETCH = 20
+SHORTEST_STRETCH = 20  # The fewest recent tasks over which the share is kept. Set by judgement.
 
 
 def with_random_share(
     ranked: Iterable[Task], shuffled: Iterable[Task], share: float, *, earlier: Iterable[bool] = ()
 ) -> Iterator[tuple[Task, bool]]:
-    """Each task of `ranked`, and whether it is one of the random ones in between.
+    """Yield the ranked tasks with random ones in between, and with each whether it is random.
 
     A random one is the first of `shuffled` that has no earlier place, even if it was ranked for a
     later one. So it is a fair draw from the tasks that are still unlabelled when its turn comes.

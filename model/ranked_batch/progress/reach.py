@@ -6,11 +6,11 @@ from ranked_batch.arrays import Floats, Rows
 from ranked_batch.pool import Pool
 from ranked_batch.process_settings import one_core
 
-SAMPLE = 4_000
+SAMPLE = 4_000  # The unlabelled rows that stand for the pool. Set by judgement, for speed.
 
 
 def reach(pool: Pool, labelled: Rows, rows: Rows) -> Floats:
-    """The share of the unlabelled rows that is nearer to each than to the others or any label."""
+    """For each of `rows`, the share of the unlabelled pool to which no label or other is nearer."""
     memory, space = pool.memory, pool.memory.damped_space()
     shuffled = memory.shuffled(seed=0)
     sample = shuffled[~np.isin(shuffled, labelled)][:SAMPLE]

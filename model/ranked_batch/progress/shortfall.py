@@ -10,7 +10,7 @@ from ranked_batch.progress.history import History, labels_between_fits
 def labels_to_first_estimate(
     history: History, order: Sequence[Any], randoms: Container[Any], rate: float
 ) -> int:
-    """Count forward from the labelled tasks in `order`, a fit at a time.
+    """How many labels after those in `order` it takes to get an estimate, counted fit by fit.
 
     `randoms` are those of them that test the model, and `rate`, above 0, is the share of the
     coming labels that will.

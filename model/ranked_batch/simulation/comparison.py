@@ -1,6 +1,6 @@
 """Compares methods' curves over the whole run and phase by phase (Cardellino et al., table 1)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -46,7 +46,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Part:
-    """A stretch of the run. `differences` holds every pair of methods, both ways round."""
+    """The methods' results over one stretch of the run, with every pair compared both ways."""
 
     first_size: int
     last_size: int
@@ -70,15 +70,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`parts` holds all the PARTS, and `savings` every method but the baseline."""
+    """The results in each of the `PARTS`, and the labels that each method saves."""
 
     parts: dict[str, Part]
     savings: dict[str, Saving]
 
-    def against_baseline(self, method: str, part: str = WHOLE) -> Difference:
-        return self.parts[part].differences[method, BASELINE]
+    def against_baseline(self, method: str) -> Difference:
+        """How far a method is ahead of random order over the whole run."""
+        return self.parts[WHOLE].differences[method, BASELINE]
 
     def verdict(self, method: str) -> Verdict:
+        """Whether a method is clearly better or worse than random order over the whole run."""
         return self.against_baseline(method).verdict
 
 
@@ -102,18 +104,15 @@ def compare(
             family = main if part == WHOLE and BASELINE in (first, second) else others
             family[part, first, second] = areas[first] - areas[second]
     for family in (main, others):
-        for part, pair, difference in _test_together(family, overlap, learnt):
-            parts[part].differences[pair] = difference
+        _add_differences(parts, family, overlap, learnt)
     means = {name: scores.mean(axis=0) for name, scores in curves.items()}
     baseline = means.pop(BASELINE)
-    return Comparison(
-        parts, {name: labels_saved(sizes, mean, baseline) for name, mean in means.items()}
-    )
+    savings = {name: labels_saved(sizes, mean, baseline) for name, mean in means.items()}
+    return Comparison(parts, savings)
 
 
-def _test_together(
-    gains: Gains, overlap: float, learnt: bool
-) -> Iterator[tuple[str, tuple[str, str], Difference]]:
+def _add_differences(parts: dict[str, Part], gains: Gains, overlap: float, learnt: bool) -> None:
+    """Test these gains as one family, and enter each in its part, both ways round."""
     p_values = [paired_test(gain, 0, overlap=overlap) for gain in gains.values()]
     for key, p, adjusted in zip(gains, p_values, holm(p_values).tolist(), strict=True):
         part, first, second = key
@@ -121,4 +120,4 @@ def _test_together(
             gain = mean_interval(sign * gains[key], overlap=overlap)
             direction: Verdict = "better" if gain.mean > 0 else "worse"
             verdict = direction if learnt and adjusted < LEVEL else "unclear"
-            yield part, pair, Difference(gain, p, adjusted, verdict)
+            parts[part].differences[pair] = Difference(gain, p, adjusted, verdict)

@@ -9,9 +9,9 @@ from sklearn.metrics.pairwise import euclidean_distances
 
 from ranked_batch.arrays import Floats, Matrix, Rows, blocks, stacked
 
-LARGEST_K = 10
-FOLDS = 10
-ARRIVALS = 256  # Rows whose distances are computed at once.
+LARGEST_K = 10  # The most neighbours that may vote. The thesis leaves it and the folds open.
+FOLDS = 10  # Of the cross-validation that chooses k. Both are set by judgement.
+ARRIVALS = 256  # The rows whose distances are held at once. Set by judgement, to bound memory.
 
 # For each k, a vote for the k nearest rows. Each carries a bonus greater than all later ones
 # together, and all make less than one vote. So of classes that tie, the nearest wins.

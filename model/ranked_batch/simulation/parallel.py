@@ -9,7 +9,7 @@ from ranked_batch.process_settings import one_core
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-ProgressCallback = Callable[[int, int], object]  # Called with the jobs done and the jobs in all.
+ProgressCallback = Callable[[int, int], object] | None  # Told the jobs done and the jobs in all.
 
 
 def parallel_map(
@@ -17,9 +17,9 @@ def parallel_map(
     jobs: Sequence[Job],
     *,
     workers: int | None = None,
-    progress: ProgressCallback | None = None,
+    progress: ProgressCallback = None,
 ) -> list[Result]:
-    """`work(job)` for each job, in order. `workers` counts processes; None is all cores."""
+    """Run `work` on each job in `workers` processes (None: all cores), and keep the order."""
     report = progress or (lambda done, total: None)
     results: list[Result] = []
     report(0, len(jobs))

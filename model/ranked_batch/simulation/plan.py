@@ -6,22 +6,23 @@ from math import ceil
 import numpy as np
 
 from ranked_batch.arrays import Rows
-from ranked_batch.checks import check_at_least, check_count, check_seed, has_label
+from ranked_batch.checks import check_count, check_seed, has_label
 
-FEWEST_ROWS = 30
+# The budget, splits, test rows and rounds are those of benchmarks/savings; the rest is judgement.
+FEWEST_ROWS = 30  # Fewer labelled rows are refused.
 SMALLEST_BUDGET = 8  # Two points for each quarter of the run.
-TEST_SHARE = 1 / 3
-MOST_TEST_ROWS = 2_000
-MOST_POOL_ROWS = 5_000
-BUDGET = 600
-SPLITS = 10
-MOST_ROUNDS = 24
+TEST_SHARE = 1 / 3  # The share of the rows that is held out to test on,
+MOST_TEST_ROWS = 2_000  # up to this many.
+MOST_POOL_ROWS = 5_000  # The rows to choose from.
+BUDGET = 600  # The labels in a run.
+SPLITS = 10  # The runs of each method.
+MOST_ROUNDS = 24  # The rankings in a run.
 LABELS_PER_ROUND = 8  # A fit to few rows costs nearly as much as one to many, so make fewer.
 
 
 @dataclass(frozen=True)
 class Split:
-    """Row numbers in random order, and the seed for everything done with them."""
+    """One draw of a pool and test rows, in random order, and the seed for all done with them."""
 
     pool: Rows
     test: Rows
@@ -30,15 +31,15 @@ class Split:
 
 @dataclass(frozen=True)
 class Plan:
-    """`rows` are the labelled rows; `sizes` are the label counts at which the judge is trained."""
+    """The sizes of a simulation, as `simulate` explains them."""
 
-    rows: Rows
+    rows: Rows  # The labelled rows.
     pool_rows: int
     test_rows: int
     budget: int
     batch: int
     start: int
-    sizes: Rows
+    sizes: Rows  # The label counts at which the judge is trained.
     splits: int
     seed: int
 
@@ -48,6 +49,7 @@ class Plan:
         return self.test_rows / (len(self.rows) - self.test_rows)
 
     def split(self, number: int) -> Split:
+        """Draw the pool and the test rows of the split with this number."""
         random = np.random.default_rng([self.seed, number])
         test, rest = np.split(random.permutation(self.rows), [self.test_rows])
         return Split(rest[: self.pool_rows], test, int(random.integers(2**31)))
@@ -91,13 +93,13 @@ def make_plan(
         batch=min(_given("batch", batch, ceil(budget / rounds)), budget),
         start=start,
         sizes=np.arange(1, points + 1) * budget // points,
-        splits=check_at_least("splits", splits, 1),
+        splits=check_count("splits", splits, 1),
         seed=check_seed(seed),
     )
 
 
 def _given(name: str, value: int | None, default: int, least: int = 1) -> int:
-    return default if value is None else check_at_least(name, value, least)
+    return default if value is None else check_count(name, value, least)
 
 
 def _check_classes(labels: Rows) -> None:

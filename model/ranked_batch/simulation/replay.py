@@ -37,7 +37,7 @@ def replay(
     if len(np.unique(order)) < len(order):
         raise ValueError(f"known must list each row once; got {order.tolist()}")
     stop = len(pool) if budget is None else min(len(pool), checks.check_count("budget", budget))
-    step = stop if batch is None else checks.check_at_least("batch", batch, 1)
+    step = stop if batch is None else checks.check_count("batch", batch, 1)
     y = np.full_like(answers, checks.UNLABELLED)
     while len(order) < stop:
         y[order] = answers[order]

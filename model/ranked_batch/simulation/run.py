@@ -1,6 +1,6 @@
 """The entry point: replays every method on every split, and has a judge draw the curves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ranked_batch import checks
 from ranked_batch.arrays import Floats, Matrix, Rows
 from ranked_batch.pool import Pool
-from ranked_batch.simulation import metrics, multi_label_metrics
+from ranked_batch.simulation import metrics
 from ranked_batch.simulation.comparison import BASELINE, Comparison, compare
 from ranked_batch.simulation.judges import Judge, find_judge
 from ranked_batch.simulation.parallel import ProgressCallback, parallel_map
@@ -37,15 +37,15 @@ class Curves(NamedTuple):
 
 @dataclass(frozen=True)
 class Simulation:
-    """`classes` holds the class number for each place on the last axis of `recall`."""
+    """The result of `simulate`: each method's learning curves, and the plan that they follow."""
 
     plan: Plan
-    classes: Rows
+    classes: Rows  # The class number for each place on the last axis of `recall`.
     curves: dict[str, Curves]
     is_multi_label: bool = False
 
     def compare(self, metric: str = "macro_f1") -> Comparison:
-        """Areas, tests and labels saved, by "macro_f1" or "accuracy"."""
+        """Compare the methods' areas and the labels that they save, by "macro_f1" or "accuracy"."""
         checks.look_up("metric", metric, dict.fromkeys(METRICS))
         scores = {name: getattr(curves, metric) for name, curves in self.curves.items()}
         return compare(self.plan.sizes, scores, overlap=self.plan.overlap, learnt=self.learnt)
@@ -80,7 +80,7 @@ def simulate(
     points: int | None = None,
     seed: int = 0,
     workers: int | None = None,
-    progress: ProgressCallback | None = None,
+    progress: ProgressCallback = None,
 ) -> Simulation:
     """Label X again in each method's order and in a random one, and see how fast a model learns.
 
@@ -158,14 +158,8 @@ def _run(
     )
     order, truth = split.pool[places], y[split.test]
     predictions = judge(X[order], y[order], X[split.test], plan.sizes, split.seed)
-    if y.ndim == 2:
-        return Curves(
-            multi_label_metrics.micro_f1(predictions, truth)[np.newaxis],
-            multi_label_metrics.macro_f1(predictions, truth)[np.newaxis],
-            multi_label_metrics.balanced_recall(predictions, truth)[np.newaxis],
-        )
-    return Curves(
-        metrics.accuracy(predictions, truth)[np.newaxis],
-        metrics.macro_f1(predictions, truth)[np.newaxis],
-        metrics.class_recall(predictions, truth, classes)[np.newaxis],
-    )
+    recall = partial(metrics.class_recall, classes=classes)
+    for_classes = metrics.accuracy, metrics.macro_f1, recall
+    for_marks = metrics.micro_f1, metrics.multi_label_macro_f1, metrics.balanced_recall
+    measures: tuple[Callable[..., Floats], ...] = for_marks if y.ndim == 2 else for_classes
+    return Curves(*(measure(predictions, truth)[np.newaxis] for measure in measures))

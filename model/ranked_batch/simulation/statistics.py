@@ -8,18 +8,21 @@ from scipy import stats
 
 from ranked_batch.arrays import Floats
 
-CONFIDENCE = 0.95
+CONFIDENCE = 0.95  # Of every interval, by convention.
 LEVEL = 1 - CONFIDENCE  # A p-value below this is significant.
 ROUNDING = 1e-12  # A mean difference this small is left over from arithmetic.
 
 
 class Interval(NamedTuple):
+    """A mean, and its 95% confidence interval."""
+
     mean: float
     low: float
     high: float
 
     @property
     def half_width(self) -> float:
+        """How far the interval reaches to either side of the mean."""
         return (self.high - self.low) / 2
 
 
@@ -33,6 +36,7 @@ class Saving(NamedTuple):
 
     @property
     def factor(self) -> float:
+        """How many times more labels the baseline needs than the method."""
         return self.baseline_labels / self.labels
 
 

@@ -7,13 +7,13 @@ from ranked_batch.cores import by_blocks
 
 
 class Space(Protocol):
-    """Float32 distances between rows of one matrix. For a similarity they are one minus it."""
+    """A measure of distance between the rows of one matrix, in float32: one minus a similarity."""
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
-        """From each of `rows` to each of `others`, as a new matrix."""
+        """The distance from each of `rows` to each of `others`, as a new matrix."""
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
-        """From each of `rows` to the one of `others` in the same place.
+        """The distance from each of `rows` to the one of `others` in the same place.
 
         Unlike a matrix product, this rounds a pair the same whatever it is computed with.
         """

@@ -5,8 +5,8 @@ from scipy import sparse
 
 from ranked_batch.arrays import Matrix, Rows, dense, sample_rows
 
-OFFSET_SAMPLE = 500
-LARGE_OFFSET = 8  # In median absolute deviations of the column.
+OFFSET_SAMPLE = 500  # The rows that offsets are estimated from. Set by judgement, as is the next.
+LARGE_OFFSET = 8  # A column is centred if its median is this many median deviations from zero.
 
 
 class Centred:
@@ -26,7 +26,7 @@ class Centred:
         self.offsets = sparse.csr_array(offsets) if sparse.issparse(X) else offsets
 
     def take(self, rows: Rows, dtype: type) -> Matrix:
-        """A copy of these rows."""
+        """A copy of these rows, less the offsets."""
         points = self._X[rows]
         if self.has_offsets:
             is_sparse = sparse.issparse(points)

@@ -5,11 +5,11 @@ import numpy as np
 from ranked_batch.arrays import Floats, Matrix, Rows, products, row_dots, squared_lengths
 
 # A table's rows can be so nearly parallel that float32 would decide their order.
-PRECISE_UP_TO_COLUMNS = 128
+PRECISE_UP_TO_COLUMNS = 128  # Up to here float64 is used. Set by judgement, below text's width.
 
 
 class AbsoluteCosine:
-    """Zero rows, such as empty texts, are copies of each other and unlike every other row."""
+    """One minus the absolute cosine. Zero rows are copies of each other, and unlike all others."""
 
     def __init__(self, X: Matrix) -> None:
         self._X = X
@@ -19,6 +19,7 @@ class AbsoluteCosine:
         self._scales: Floats = (1 / np.where(self._is_zero, np.inf, lengths)).astype(self._dtype)
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
+        """The distance from each of `rows` to each of `others`."""
         cosines = products(self._points(rows), self._points(others))
         cosines *= self._scales[rows, np.newaxis]
         cosines *= self._scales[others]
@@ -26,6 +27,7 @@ class AbsoluteCosine:
         return _to_distance(cosines)
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
+        """The distance from each of `rows` to the one of `others` in the same place."""
         cosines = row_dots(self._points(rows), self._points(others))
         cosines *= self._scales[rows]
         cosines *= self._scales[others]

@@ -6,7 +6,7 @@ from ranked_batch.arrays import TEXT_LIKE_COLUMNS, dense, sample_rows
 from ranked_batch.cores import by_blocks
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-COVARIANCE_SAMPLE = 5_000
+COVARIANCE_SAMPLE = 5_000  # The rows that the directions are found from. Set by judgement.
 
 
 def damped_if_table(space: SquaredEuclidean, columns: int) -> SquaredEuclidean:
@@ -24,8 +24,6 @@ def damped_if_table(space: SquaredEuclidean, columns: int) -> SquaredEuclidean:
         return space
     typical = variances @ variances / variances.sum()
     damping = directions / np.sqrt(1 + variances / typical)
-    return SquaredEuclidean(
-        by_blocks(
-            lambda rows: (space.points(rows) @ damping).astype(sample.dtype), np.arange(len(space))
-        )
-    )
+    every = np.arange(len(space))
+    points = by_blocks(lambda rows: (space.points(rows) @ damping).astype(sample.dtype), every)
+    return SquaredEuclidean(points)

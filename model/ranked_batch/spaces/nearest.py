@@ -6,13 +6,14 @@ from ranked_batch.arrays import Floats, Rows
 from ranked_batch.cores import on_all_cores, row_blocks
 from ranked_batch.spaces.base import Space
 
-# A row that something is close to mostly shows it early, so the first stretches are short.
+# How many others a row is compared with before it may drop out. A row that something is close to
+# mostly shows it early, so the first stretches are short. Both are set by judgement.
 SHORTEST_STRETCH = 64
 LONGEST_STRETCH = 512
 
 
 class Nearest:
-    """`distances` holds upper bounds; `catch_up` makes them exact for the rows that matter now."""
+    """Upper bounds on each row's distance to the nearest of `others`, made exact on demand."""
 
     def __init__(self, space: Space, distances: Floats) -> None:
         self.distances = distances
@@ -24,15 +25,18 @@ class Nearest:
 
     @property
     def others(self) -> Rows:
+        """The rows that distances are measured to, in the order that they were added."""
         return self._others[: self._count]
 
     def copy(self) -> "Nearest":
+        """A copy that can be extended without changing this one."""
         result = Nearest(self._space, self.distances.copy())
         result._seen, result._closest = self._seen.copy(), self._closest.copy()
         result.extend(self.others)
         return result
 
     def extend(self, rows: Rows | list[int]) -> None:
+        """Add rows to `others`, without measuring anything yet."""
         self._others[self._count : self._count + len(rows)] = rows
         self._count += len(rows)
 
@@ -41,7 +45,7 @@ class Nearest:
         self.distances[rows] = np.minimum(self.distances[rows], distances)
 
     def catch_up(self, rows: Rows, least: Floats | float = -np.inf) -> None:
-        """A row is left with a bound as soon as its distance is known to be below its `least`."""
+        """Make these rows' distances exact, but stop for a row once it is below its `least`."""
         is_behind = self._seen[rows] < self._count
         rows, least = rows[is_behind], np.broadcast_to(least, len(is_behind))[is_behind]
         tiles = row_blocks(len(rows), self._count - self._seen[rows].min(initial=self._count))

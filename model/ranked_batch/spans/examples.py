@@ -11,12 +11,15 @@ from ranked_batch.spans.tokens import Tokens, hashed_features
 
 Span = tuple[int, int, str]  # Start, end (exclusive) and label. Offsets count code points.
 
-INSIDE, CONTINUES, FIRST_LABEL = range(3)  # The targets' columns.
+INSIDE, CONTINUES, FIRST_LABEL = range(3)  # The targets' columns: in a span, not its start, labels.
+# These bound the time of a fit, and are set by judgement.
 MOST_TARGETS = 240_000  # Tokens times columns, which is what a fit's time follows.
-FEWEST_TOKENS, MOST_TOKENS = 3_000, 30_000
+FEWEST_TOKENS, MOST_TOKENS = 3_000, 30_000  # The limits of the sample of tokens.
 
 
 class TokenExamples(NamedTuple):
+    """The tokens that a tagger learns from: a row of features, targets and a weight for each."""
+
     features: NDArray[np.uint32]
     targets: Marks
     weights: Floats
@@ -26,7 +29,7 @@ class TokenExamples(NamedTuple):
 def make_examples(
     texts: list[Tokens], answers: Sequence[Sequence[Span]], weights: Floats
 ) -> TokenExamples | None:
-    """None if no span touches a token. A token that a span only cuts through counts as inside."""
+    """Sample the tokens to learn from; None if no span touches one. A cut token is inside."""
     lengths = [len(text.starts) for text in texts]
     runs = [
         (offset + first, offset + stop, label)

@@ -7,6 +7,7 @@ from ranked_batch.spans.examples import CONTINUES, FIRST_LABEL, INSIDE, Span
 from ranked_batch.spans.tokens import Tokens
 from ranked_batch.uncertainties.confidence import small_margin
 
+# A token is inside a span from this probability. It was chosen with the method, on wnut17.
 THRESHOLD = 0.2  # Below a half, as a model with few labels misses far more than it invents.
 
 
@@ -25,7 +26,7 @@ def text_uncertainties(probabilities: Floats, lengths: Rows) -> Floats:
 
 
 def read_spans(text: Tokens, probabilities: Floats, labels: list[str]) -> tuple[list[Span], float]:
-    """Spans that do not overlap, and the probability of the least sure token's answer."""
+    """Join tokens into spans that do not overlap, with the least sure token's probability."""
     inside = probabilities[:, INSIDE]
     is_inside = inside > THRESHOLD
     joins = is_inside & (probabilities[:, CONTINUES] > THRESHOLD * inside)

@@ -16,7 +16,7 @@ from ranked_batch.spans.reading import read_spans, text_uncertainties
 from ranked_batch.spans.tagger import Tagger
 from ranked_batch.spans.tokens import Tokens, tokenise
 
-EXCERPT_CHARACTERS, EXCERPT_TOKENS = 600, 128
+EXCERPT_CHARACTERS, EXCERPT_TOKENS = 600, 128  # The most that uncertainty reads; by judgement.
 EXCERPTS_AT_ONCE, TEXTS_AT_ONCE = 512, 16  # These bound the memory for probabilities.
 
 
@@ -64,7 +64,7 @@ class Texts:
 
 
 class SpanModel:
-    """What `Texts.fit` learnt. Threads may share it."""
+    """A model of spans that `Texts.fit` has learnt, for those texts. Threads may share it."""
 
     def __init__(self, texts: Texts, examples: TokenExamples) -> None:
         self._texts, self.labels = texts, examples.labels

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-HASH_BITS = 20
+HASH_BITS = 20  # A million features, so that few collide. Saved models depend on it.
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han put no spaces between words.
 _UNSPACED = (
@@ -35,12 +35,15 @@ _MIXER = np.uint32(2_654_435_761)  # Knuth's multiplicative hash.
 
 
 class Tokens(NamedTuple):
+    """The tokens of one text: where each starts and ends, and the hashes of its parts."""
+
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     parts: NDArray[np.uint32]  # A row of hashes for each token, and a blank one at the end.
 
 
 def tokenise(text: str, most: int | None = None) -> Tokens:
+    """Cut a text into tokens, and keep the first `most` of them."""
     matches = list(_TOKEN.finditer(text))[:most]
     starts, ends = np.array([match.span() for match in matches], np.int32).reshape(-1, 2).T
     hashes = b"".join([*(_hash_parts(match[0]) for match in matches), bytes(4 * len(PARTS))])
@@ -50,7 +53,7 @@ def tokenise(text: str, most: int | None = None) -> Tokens:
 def hashed_features(
     texts: list[Tokens], places: NDArray[np.intp] | None = None
 ) -> NDArray[np.uint32]:
-    """A row of numbers below 2 ** HASH_BITS for each of the tokens, or for those at `places`."""
+    """Describe each token, or those at `places`, by a row of numbers below 2 ** HASH_BITS."""
     parts = np.concatenate([text.parts for text in texts])
     # The blank rows keep one text's tokens from being the neighbours of another's.
     blanks = np.cumsum([len(text.parts) for text in texts]) - 1
@@ -76,7 +79,7 @@ def _hash_parts(token: str) -> bytes:
 
 
 def _shape(token: str) -> str:
-    """Such as XxXx0 for McCoy2. A letter without case gives the initial of its script."""
+    """A token's shape, such as XxXx0 for McCoy2. A caseless letter gives its script's initial."""
     if not token[0].isalnum():
         return token[0]
     kinds = (

@@ -1,9 +1,6 @@
 """Alpha: the weight of diversity against uncertainty, fixed for one whole ranking."""
 
 from collections.abc import Callable
-from typing import Any
-
-from ranked_batch.checks import is_share, look_up
 
 # From the rows that are labelled, that are not, and that get labelled before the next ranking.
 Alpha = Callable[[int, int, float], float]
@@ -30,10 +27,3 @@ def fixed(value: float) -> Alpha:
 
 
 ALPHAS: dict[str, Alpha] = {"pool": unlabelled_share, "speed": by_speed}
-
-
-def find_alpha(alpha: Any, *, automatic: Alpha) -> Alpha:
-    """The alpha that a name or a number stands for. "auto" gives `automatic`."""
-    if is_share(alpha):
-        return fixed(float(alpha))
-    return look_up("alpha", alpha, {"auto": automatic, **ALPHAS}, otherwise="a number from 0 to 1")

@@ -6,26 +6,21 @@ from dataclasses import dataclass
 from ranked_batch.estimators import suited_to_features
 from ranked_batch.estimators.base import Estimator
 from ranked_batch.memory import Memory
-from ranked_batch.spaces import SpaceType
 from ranked_batch.strategies.alpha import Alpha, unlabelled_share
 from ranked_batch.strategies.cold_start import ColdStart, no_opening
 from ranked_batch.strategies.greedy import Picks
 from ranked_batch.strategies.request import Request
 
 
-def prepare_nothing(memory: Memory, similarity: SpaceType, seed: int) -> None:
-    pass
-
-
-def prepare_similarity(memory: Memory, similarity: SpaceType, seed: int) -> None:
-    memory.space(similarity)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Strategy:
+    """A way to order a pool, with the options that it reads and its own defaults for them."""
+
     picks: Callable[[Request], Picks]  # A generator of every candidate and its score, best first.
     uses: tuple[str, ...]  # Which of estimator, score, similarity and alpha it reads.
-    prepare: Callable[[Memory, SpaceType, int], object] = prepare_nothing  # Needs no labels.
+    prepare: Callable[[Memory, int], object] | None = (
+        None  # With a seed: work that needs no labels.
+    )
     # What "auto" means for each option:
     estimator: Estimator = suited_to_features
     score: str = "least-confident"

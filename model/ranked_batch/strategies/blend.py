@@ -8,7 +8,7 @@ from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.spaces.nearest import Nearest
 from ranked_batch.strategies.request import Request
 
-ROUNDING = 1e-6
+ROUNDING = 1e-6  # A margin for float32's error, so that no row that could lead is dropped.
 
 
 class DistanceAndUncertainty:
@@ -32,12 +32,14 @@ class DistanceAndUncertainty:
         self._is_predicted = np.zeros(length, bool)
 
     def bounds(self, rows: Rows) -> Floats:
+        """Upper bounds on the rows' scores, from what has been measured so far."""
         distances = self._to_ranked.distances[rows]
         if self._to_labelled:
             np.minimum(distances, self._to_labelled.distances[rows], out=distances)
         return self._score(rows, distances)
 
     def scores(self, rows: Rows, floor: float) -> Floats:
+        """The rows' scores, measured only as far as they could still reach `floor`."""
         # Each step is taken only for the rows that the steps before it leave in the running.
         running = rows
         for nearest in filter(None, [self._to_labelled, self._to_ranked]):
@@ -50,9 +52,11 @@ class DistanceAndUncertainty:
         return self.bounds(rows)
 
     def take(self, row: int) -> None:
+        """Count a row as ranked, so that rows like it score less."""
         self._to_ranked.extend([row])
 
     def follow(self, leaders: Rows) -> Callable[[int], Floats]:
+        """A function from a pick's place among the leaders to their scores against it alone."""
         return self._score(leaders, self._space.distances(leaders, leaders)).__getitem__
 
     def _score(self, rows: Rows, distances: Floats) -> Floats:

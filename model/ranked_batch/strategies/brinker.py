@@ -13,13 +13,14 @@ from ranked_batch.arrays import Floats, Rows, UncertaintyOf
 from ranked_batch.cores import by_blocks
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.strategies.alpha import fixed
-from ranked_batch.strategies.base import Strategy, prepare_similarity
+from ranked_batch.strategies.base import Strategy
 from ranked_batch.strategies.blend import DistanceAndUncertainty
 from ranked_batch.strategies.greedy import TIE, Picks, greedy_picks
 from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request) -> Picks:
+    """Yield rows by their closeness to the boundary and their distance from earlier picks."""
     objective = DistanceAndUncertainty(request, _closeness(request))
     return greedy_picks(objective, request.shuffled_candidates, TIE)
 
@@ -27,7 +28,7 @@ def picks(request: Request) -> Picks:
 def _closeness(request: Request) -> UncertaintyOf:
     """One minus the distance to the nearest class's hyperplane, in margins."""
     training = request.training()
-    if training is None or request.uncertainty is not None:
+    if training is None:
         return request.fit_uncertainty(without_model=1)
     points = training.points(training.rows)
     questions = list(training.classes.T) if training.is_multi_label else [training.classes]
@@ -44,6 +45,4 @@ def _closeness(request: Request) -> UncertaintyOf:
     return partial(by_blocks, closeness_of)
 
 
-STRATEGY = Strategy(
-    picks=picks, uses=("similarity", "alpha"), prepare=prepare_similarity, alpha=fixed(0.5)
-)
+STRATEGY = Strategy(picks=picks, uses=("similarity", "alpha"), alpha=fixed(0.5))

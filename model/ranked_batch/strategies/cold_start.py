@@ -1,28 +1,26 @@
 """The rows that open a ranking while little or nothing is labelled (Cardoso 2012, 3.5 and 4.5)."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from ranked_batch.arrays import Rows, sample_rows
-from ranked_batch.checks import is_share, look_up
 from ranked_batch.spaces.base import total_distances
 from ranked_batch.strategies.greedy import TIE, first_best
 from ranked_batch.strategies.request import Request
 
-EXACT_UP_TO = 5_000
+EXACT_UP_TO = 5_000  # Rows; of more, a sample is compared. Set by judgement, to bound the time.
 
 ColdStart = Callable[[Request], Rows]
 
 
 def no_opening(request: Request) -> Rows:
+    """Open with no rows, so that the strategy makes every pick."""
     return request.candidates[:0]
 
 
 def most_central(request: Request) -> Rows:
-    """Algorithm 7: the row with the highest mean similarity to the others."""
+    """Open with the row that is most similar to the others (algorithm 7), if none is taken yet."""
     if len(request.labelled) or len(request.chosen):
         return no_opening(request)
     rows = request.candidates[sample_rows(len(request.candidates), EXACT_UP_TO, request.seed)]
@@ -33,18 +31,15 @@ def most_central(request: Request) -> Rows:
     return rows[[first_best(-remoteness, TIE)]]
 
 
-def random_share(share: float, request: Request) -> Rows:
-    """Random rows, until one row and this share of all rows are labelled or ranked."""
-    wanted = max(1, round(share * len(request.memory)))
-    missing = wanted - len(request.labelled) - len(request.chosen)
-    return request.shuffled_candidates[: max(missing, 0)]
+def at_random(share: float) -> ColdStart:
+    """Open with random rows, until one row and this share of all rows are labelled or ranked."""
+
+    def opening(request: Request) -> Rows:
+        wanted = max(1, round(share * len(request.memory)))
+        missing = wanted - len(request.labelled) - len(request.chosen)
+        return request.shuffled_candidates[: max(missing, 0)]
+
+    return opening
 
 
-COLD_STARTS: dict[str, ColdStart] = {"central": most_central, "random": partial(random_share, 0)}
-
-
-def find_cold_start(cold_start: Any, *, automatic: ColdStart) -> ColdStart:
-    if is_share(cold_start):
-        return partial(random_share, float(cold_start))
-    named = {"auto": automatic, **COLD_STARTS}
-    return look_up("cold start", cold_start, named, otherwise="a random share from 0 to 1")
+COLD_STARTS: dict[str, ColdStart] = {"central": most_central, "random": at_random(0)}

@@ -11,13 +11,15 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, smallest, union
 
-LEADERS = 96
-TIE = 1e-5  # Scores on a scale of 0 to 1 that are this close count as tied.
+LEADERS = 96  # The rows that are scored again at once. It affects only speed; set by judgement.
+TIE = 1e-5  # Scores from 0 to 1 that are this close are tied: well above float32's rounding.
 
 Picks = Iterator[tuple[int, float]]
 
 
 class Objective(Protocol):
+    """The scores that greedy selection maximises. No pick may raise any of them."""
+
     leaders_growth: int  # How many times `LEADERS` it can follow cheaply, in a long ranking.
 
     def bounds(self, rows: Rows) -> Floats:

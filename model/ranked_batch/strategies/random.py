@@ -6,6 +6,7 @@ from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request) -> Picks:
+    """Yield the candidates in the seed's order, all with the score 0."""
     return ((row, 0.0) for row in request.shuffled_candidates)
 
 

@@ -10,18 +10,18 @@ from ranked_batch.checks import has_label
 from ranked_batch.estimators.base import Estimator, TrainingSet, training_from
 from ranked_batch.memory import Memory
 from ranked_batch.spaces import SpaceType
-from ranked_batch.uncertainties.base import Evidence, Score, gather_evidence
+from ranked_batch.uncertainties.base import Evidence, Score
 
 
 @dataclass(frozen=True)
 class Request:
-    """`candidates` is sorted, and never empty when a strategy or a cold start sees it."""
+    """Everything that a strategy or a cold start is given for one ranking."""
 
     memory: Memory
     labels: Rows
     weights: Floats | None
     chosen: Rows
-    candidates: Rows
+    candidates: Rows  # The rows to put in order. They are sorted, and never empty.
     estimator: Estimator
     score: Score
     similarity: SpaceType
@@ -31,26 +31,23 @@ class Request:
 
     @cached_property
     def labelled(self) -> Rows:
+        """The rows that have a label."""
         return np.flatnonzero(has_label(self.labels))
 
     @property
     def shuffled_candidates(self) -> Rows:
-        """In the seed's order for this pool, so that true ties do not follow import order."""
+        """The candidates in the seed's order, so that true ties do not follow import order."""
         shuffled = self.memory.shuffled(self.seed)
         return shuffled[np.isin(shuffled, self.candidates, kind="table")]
 
     def training(self) -> TrainingSet | None:
-        """What there is to learn from, once two different answers have been seen."""
+        """What to fit a model to. None if the uncertainty is given, or no two answers differ."""
+        if self.uncertainty is not None:
+            return None
         return training_from(self.memory, self.labels, self.weights, self.seed)
 
     def fit_uncertainty(self, without_model: float) -> UncertaintyOf:
-        """The caller's own uncertainty, or the estimator's score."""
-        if self.uncertainty is not None:
-            return self.uncertainty
-        training = self.training()
-        if training is None:
-            return lambda rows: np.full(len(rows), without_model, np.float64)
-        return self.evidence(training).uncertainty(self.score)
-
-    def evidence(self, training: TrainingSet) -> Evidence:
-        return gather_evidence(training, self.estimator, self.similarity)
+        """The estimator's score; else the caller's own uncertainty; else `without_model`."""
+        if training := self.training():
+            return Evidence(training, self.estimator, self.similarity).uncertainty(self.score)
+        return self.uncertainty or (lambda rows: np.full(len(rows), without_model, np.float64))

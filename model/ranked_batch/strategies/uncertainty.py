@@ -10,6 +10,7 @@ from ranked_batch.strategies.request import Request
 
 
 def picks(request: Request, *, is_reversed: bool) -> Picks:
+    """Yield the rows by their uncertainty alone: the highest first, or the lowest if reversed."""
     rows = request.shuffled_candidates
     uncertainty = request.fit_uncertainty(without_model=1)(rows)
     # Not sorted by the score, in which the surest rows can all round to 1.

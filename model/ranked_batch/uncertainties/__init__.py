@@ -1,4 +1,4 @@
-"""How much a row's label would teach. A new score is one file and one entry here."""
+"""Measures of uncertainty, the option `score`. A new one is one file and one entry here."""
 
 from ranked_batch.uncertainties import committee, confidence, density, expected_error, variance
 from ranked_batch.uncertainties.base import Score, from_probabilities

@@ -1,18 +1,17 @@
 """What a score is given, and what it provides."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows, UncertaintyOf, sample_rows
 from ranked_batch.cores import by_blocks
-from ranked_batch.estimators.base import Estimator, Predict, TrainingSet, fit_estimator
+from ranked_batch.estimators.base import Estimator, TrainingSet, fit_estimator
 from ranked_batch.spaces import SpaceType
 from ranked_batch.uncertainties.open_choice import open_choice
 
-POOL_SAMPLE = 1_000
+POOL_SAMPLE = 1_000  # The unlabelled rows that stand for the pool. Set by judgement, for speed.
 
 # From row numbers and their probabilities to scores in [0, 1], higher if more useful. Multi-label
 # rows may get one for each class, of which the greatest counts.
@@ -20,12 +19,12 @@ Scorer = Callable[[Rows, Floats], Floats]
 Measure = Callable[[Floats], Floats]  # The same from the probabilities alone.
 
 
-@dataclass(frozen=True)
 class Evidence:
-    training: TrainingSet
-    estimator: Estimator
-    predict: Predict  # The estimator, fitted to the training rows.
-    similarity: SpaceType
+    """What a score may look at: the labelled rows, the estimator and its fit, and a similarity."""
+
+    def __init__(self, training: TrainingSet, estimator: Estimator, similarity: SpaceType) -> None:
+        self.training, self.estimator, self.similarity = training, estimator, similarity
+        self.predict = fit_estimator(estimator, training)
 
     def pool_sample(self) -> Rows:
         """Unlabelled rows that stand for all, where the whole pool would cost too much."""
@@ -36,15 +35,12 @@ class Evidence:
 
     def choice(self, probabilities: Floats) -> Floats:
         """Probabilities that add up to 1 in each row, as a `Measure` needs them."""
-        training = self.training
-        return (
-            open_choice(probabilities, training.classes)
-            if training.is_multi_label
-            else probabilities
-        )
+        if not self.training.is_multi_label:
+            return probabilities
+        return open_choice(probabilities, self.training.classes)
 
     def scorer(self, score: "Score") -> Scorer:
-        """The score's own, but sure to give one number in [0, 1] for each row."""
+        """Prepare a score, so that it gives exactly one number in [0, 1] for each row."""
         scorer = score(self)
 
         def scores(rows: Rows, probabilities: Floats) -> Floats:
@@ -54,6 +50,7 @@ class Evidence:
         return scores
 
     def uncertainty(self, score: "Score") -> UncertaintyOf:
+        """A function from row numbers to this score, which works on all cores."""
         scorer, labelled = self.scorer(score), len(self.training.rows)
         return partial(
             by_blocks, lambda rows: scorer(rows, self.predict(rows)), pairs_per_row=labelled
@@ -63,9 +60,6 @@ class Evidence:
 Score = Callable[[Evidence], Scorer]
 
 
-def gather_evidence(training: TrainingSet, estimator: Estimator, similarity: SpaceType) -> Evidence:
-    return Evidence(training, estimator, fit_estimator(estimator, training), similarity)
-
-
 def from_probabilities(measure: Measure) -> Score:
+    """Make a score of a measure that needs nothing but a row's probabilities."""
     return lambda evidence: lambda rows, probabilities: measure(evidence.choice(probabilities))

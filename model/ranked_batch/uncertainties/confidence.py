@@ -21,7 +21,7 @@ def small_margin(probabilities: Floats) -> Floats:
 
 
 def entropy(probabilities: Floats) -> Floats:
-    """Equation 2.5, over its greatest value for this many classes."""
+    """The entropy (equation 2.5), over its greatest value for this many classes."""
     return np.asarray(entr(probabilities).sum(axis=-1) / np.log(probabilities.shape[-1]))
 
 

@@ -6,6 +6,7 @@ from ranked_batch.uncertainties.confidence import entropy
 
 
 def information_density(evidence: Evidence) -> Scorer:
+    """Score a row by its entropy times its mean similarity to a sample of the pool."""
     sample = evidence.pool_sample()
     space = evidence.training.memory.space(evidence.similarity)
     return lambda rows, probabilities: (

@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.arrays import Floats, smallest
 from ranked_batch.uncertainties.base import Evidence, Measure, Scorer
 from ranked_batch.uncertainties.confidence import entropy, least_confident
 
-SHORTLIST = 30
-LIKELY_CLASSES = 3
+SHORTLIST = 30  # The rows that are tried. Set by judgement with the next, for 90 refits at most.
+LIKELY_CLASSES = 3  # The labels that are tried for each.
 
 
 def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
@@ -31,9 +31,7 @@ def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
         return float(loss(refitted(sample)).mean())
 
     def risk(row: int, probabilities: Floats) -> float:
-        likely = [
-            label for label in smallest(-probabilities, LIKELY_CLASSES) if probabilities[label]
-        ]
+        likely = [each for each in smallest(-probabilities, LIKELY_CLASSES) if probabilities[each]]
         losses = [loss_with(row, label) for label in likely]
         return float(np.average(losses, weights=probabilities[likely]))
 
@@ -42,11 +40,7 @@ def _reduction(loss: Measure, evidence: Evidence) -> Scorer:
     risks = np.array([risk(sample[place], in_sample[place]) for place in places])
     tried = np.zeros(len(training.memory))
     tried[sample[places]] = 1 - (risks - risks.min()) / (2 * np.ptp(risks) or 1)
-
-    def scores(rows: Rows, probabilities: Floats) -> Floats:
-        return np.maximum(tried[rows], least_confident(probabilities) / 2)
-
-    return scores
+    return lambda rows, probabilities: np.maximum(tried[rows], least_confident(probabilities) / 2)
 
 
 expected_error = partial(_reduction, least_confident)  # Equation 2.9.

@@ -12,7 +12,7 @@ LEAST_PROBABILITY = 1e-9  # So that a row never has nothing to choose from.
 
 
 def open_choice(probabilities: Floats, marks: Marks) -> Floats:
-    """From no and yes for each class to shares of the row's last mark, with "none" at the end.
+    """Turn each class's no and yes into the chances of the row's last mark, with "none" last.
 
     Of the classes that the model would mark, all but the least likely count as settled. `marks`
     are the answers so far: an empty answer is only as likely as they show it to be.

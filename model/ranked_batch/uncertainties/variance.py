@@ -16,11 +16,12 @@ from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.process_settings import QUIET_FIT
 from ranked_batch.uncertainties.base import Evidence, Scorer
 
-DIRECTIONS = 32
-PRIOR_VARIANCE = 20
+DIRECTIONS = 32  # The main directions that are kept. Set by judgement: the cost is their square.
+PRIOR_VARIANCE = 20  # Of the weights: the same penalty as in the estimator `logistic`.
 
 
 def variance_reduction(evidence: Evidence) -> Scorer:
+    """Score a row by how much its label would lower the variance of the pool's predictions."""
     training, sample = evidence.training, evidence.pool_sample()
     project = _projection(training, np.union1d(sample, training.rows))
     labelled, pool = project(training.rows), project(sample)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, smallest
+from ranked_batch.arrays import Floats, smallest
 from ranked_batch.crowd.sets.inference import SetInference
 from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.votes import Votes
@@ -18,13 +18,15 @@ class ChosenSets(NamedTuple):
     chances: Floats
 
     def differs(self, other: "ChosenSets") -> Any:
+        """For each task, whether the other's set is a different one."""
         return (self.ticks != other.ticks).any(axis=1)
 
     def beats(self, other: "ChosenSets") -> Any:
+        """For each task, whether this set is different from the other's and likelier."""
         return (self.chances > other.chances) & self.differs(other)
 
     def replaced(self, tasks: Any, other: "ChosenSets") -> "ChosenSets":
-        """With the other's sets on the tasks that are marked."""
+        """A copy that has the other's sets on the tasks that are marked."""
         return ChosenSets(
             np.where(tasks[:, np.newaxis], other.ticks, self.ticks),
             np.where(tasks, other.chances, self.chances),
@@ -32,7 +34,7 @@ class ChosenSets(NamedTuple):
 
 
 class Chooser:
-    """Leaves the truth aside."""
+    """Chooses each task's label and rival from the votes alone, leaving the truth aside."""
 
     def __init__(self, votes: Votes, layout: VoteLayout, inference: SetInference) -> None:
         self._votes, self._layout, self._posterior = votes, layout, inference.posterior
@@ -44,7 +46,7 @@ class Chooser:
         self._log_odds[layout.cell_tasks, layout.cell_classes] = self._posterior.cell_log_odds
 
     def label_and_rival(self) -> tuple[ChosenSets, ChosenSets]:
-        """The label is the likeliest set that a voter gave, or a likelier merger of the votes."""
+        """Choose the likeliest set that a voter gave or that merges the votes, and the next."""
         first, second = self._likeliest_given()
         merger = self._merger()
         is_better = self._are_mergers(merger.ticks, merger.beats(first))
@@ -54,7 +56,7 @@ class Chooser:
         return label, rival
 
     def _likeliest_given(self) -> tuple[ChosenSets, ChosenSets]:
-        """The first and the second. A task with one candidate has it again, with no chance."""
+        """The two likeliest sets that voters gave. A lone one comes again, with no chance."""
         layout, chances = self._layout, self._posterior.candidates
         # Ties go by the classes' numbers, so that they do not depend on the order of the votes.
         tie_breaks = self._answers @ np.sqrt(np.arange(layout.class_count) + 2)
@@ -64,9 +66,10 @@ class Chooser:
         counts = np.bincount(layout.candidate_tasks)
         firsts = counts.cumsum() - counts
         best, next_best = order[firsts], order[firsts + (counts > 1)]
+        first, second = (self._answers[layout.candidate_answers[c]] for c in (best, next_best))
         return (
-            ChosenSets(self._ticks_of(best), chances[best]),
-            ChosenSets(self._ticks_of(next_best), chances[next_best] * (counts > 1)),
+            ChosenSets(first.toarray(), chances[best]),
+            ChosenSets(second.toarray(), chances[next_best] * (counts > 1)),
         )
 
     def _merger(self) -> ChosenSets:
@@ -113,9 +116,6 @@ class Chooser:
         log_odds = np.einsum("ij,ij->i", self._log_odds, ticks)
         is_allowed = (self._sizes.min() <= sizes) & (sizes <= self._sizes.max())
         return ChosenSets(ticks, self._posterior.chances_unvoted(log_odds, sizes == 0) * is_allowed)
-
-    def _ticks_of(self, candidates: Rows) -> Any:
-        return self._answers[self._layout.candidate_answers[candidates]].toarray()
 
     def _classes_of(self, candidate: int) -> set[int]:
         answer, starts = self._layout.candidate_answers[candidate], self._answers.indptr

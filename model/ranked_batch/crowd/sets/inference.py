@@ -12,27 +12,29 @@ from ranked_batch.crowd.sets.posterior import People, Posterior
 from ranked_batch.crowd.sets.prior import Prior
 
 # Until checks show otherwise, a slip loses half of the true classes and adds as many.
-USUAL_MISS = 0.5
+USUAL_MISS = 0.5  # Set by judgement.
 # The weights of priors, chosen on simulated crowds of 3 to 100 workers.
 SLIP_PRIOR = 4  # In slips, or in true classes for the misses.
 HABIT_PRIOR = 10  # In stray ticks.
-MOST_STEPS = 30
+MOST_STEPS = 30  # Of EM. It and the tolerance are set by judgement, to bound the time.
 TOLERANCE = 1e-3  # The mean change in a task's chances at which EM stops.
 
 
 class SetInference(NamedTuple):
+    """What EM has learnt from votes on sets: how workers vote, and the chance of each set."""
+
     people: People
     prior: Prior
     posterior: Posterior
     is_counted: Any  # For each vote, whether its worker is judged by it.
 
     def chances_right(self, layout: VoteLayout) -> Floats:
-        """For each vote."""
+        """For each vote, the chance that its whole set is right."""
         return self.posterior.with_truth()[0][layout.vote_candidates]
 
 
 def infer(layout: VoteLayout, prior: Prior, is_counted: Any) -> SetInference:
-    """Workers are judged by the counted votes."""
+    """Learn the workers' rates and the sets' chances in turn. Only counted votes judge a worker."""
     everyone, rates = np.ones(layout.worker_count), -np.log1p(-prior.usual.shares)
     usual = People(
         skills=USUAL_SKILL * everyone,
@@ -43,22 +45,16 @@ def infer(layout: VoteLayout, prior: Prior, is_counted: Any) -> SetInference:
     )
     people, posterior = usual, Posterior(layout, usual, prior)
     for _ in range(MOST_STEPS):
-        people = _learnt(layout, people, posterior, prior, usual, is_counted)
+        people = _learnt(layout, SetInference(people, prior, posterior, is_counted), usual)
         before, posterior = posterior, Posterior(layout, people, prior)
         if np.abs(posterior.candidates - before.candidates).sum() < TOLERANCE * layout.task_count:
             break
     return SetInference(people, prior, posterior, is_counted)
 
 
-def _learnt(
-    layout: VoteLayout,
-    people: People,
-    posterior: Posterior,
-    prior: Prior,
-    usual: People,
-    is_counted: Any,
-) -> People:
+def _learnt(layout: VoteLayout, last: SetInference, usual: People) -> People:
     """One step: the rates that fit the slips, misses and stray ticks that `posterior` expects."""
+    people, prior, posterior, is_counted = last
     candidates, cells, unticked = posterior.with_truth()
     knew = candidates[layout.vote_candidates] * posterior.known_if_right
     # For each tick, the chance that it is part of a slip, and its class true or false.

@@ -1,5 +1,7 @@
 """Sets of ticks as flat arrays, so that the work follows the ticks and not the classes."""
 
+from functools import partial
+
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
@@ -7,7 +9,7 @@ from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 
 class VoteLayout:
-    """A "cell" is a task and a class that some vote on it, or its truth, holds.
+    """The votes as flat arrays. A "cell" is a task and a class that its votes or truth hold.
 
     A "candidate" is a task and a whole set that some vote on it, or its truth, is. A "tick" is a
     vote and one of its cells, and a "member" is a candidate and one of its cells. Each array is
@@ -45,34 +47,26 @@ class VoteLayout:
             codes, self.vote_tasks[self.tick_votes] * self.class_count + self.tick_classes
         )
 
-    def sum_votes_by_task(self, values: Floats) -> Floats:
-        return _sums(self.vote_tasks, values, self.task_count)
-
-    def sum_votes_by_worker(self, values: Floats) -> Floats:
-        return _sums(self.vote_workers, values, self.worker_count)
-
-    def sum_votes_by_candidate(self, values: Floats) -> Floats:
-        return _sums(self.vote_candidates, values, len(self.candidate_tasks))
-
-    def sum_ticks_by_vote(self, values: Floats) -> Floats:
-        return _sums(self.tick_votes, values, len(self.vote_tasks))
-
-    def sum_ticks_by_cell(self, values: Floats) -> Floats:
-        return _sums(self.tick_cells, values, len(self.cell_tasks))
-
-    def sum_cells_by_task(self, values: Floats) -> Floats:
-        return _sums(self.cell_tasks, values, self.task_count)
+        # Each of these adds up one value for each vote, tick, cell or candidate, by its group.
+        self.sum_votes_by_task = partial(_sums, self.vote_tasks, self.task_count)
+        self.sum_votes_by_worker = partial(_sums, self.vote_workers, self.worker_count)
+        self.sum_votes_by_candidate = partial(
+            _sums, self.vote_candidates, len(self.candidate_tasks)
+        )
+        self.sum_ticks_by_vote = partial(_sums, self.tick_votes, len(self.vote_tasks))
+        self.sum_ticks_by_cell = partial(_sums, self.tick_cells, len(self.cell_tasks))
+        self.sum_cells_by_task = partial(_sums, self.cell_tasks, self.task_count)
+        self.sum_candidates_by_task = partial(_sums, self.candidate_tasks, self.task_count)
 
     def sum_cells_by_candidate(self, values: Floats) -> Floats:
-        return _sums(self.member_candidates, values[self.member_cells], len(self.candidate_tasks))
-
-    def sum_candidates_by_task(self, values: Floats) -> Floats:
-        return _sums(self.candidate_tasks, values, self.task_count)
+        """For each candidate, the sum of its cells' values."""
+        return _sums(self.member_candidates, len(self.candidate_tasks), values[self.member_cells])
 
     def sum_candidates_by_cell(self, values: Floats) -> Floats:
-        return _sums(self.member_cells, values[self.member_candidates], len(self.cell_tasks))
+        """For each cell, the sum of the values of the candidates that hold it."""
+        return _sums(self.member_cells, len(self.cell_tasks), values[self.member_candidates])
 
 
-def _sums(groups: Rows, values: Floats, count: int) -> Floats:
+def _sums(groups: Rows, count: int, values: Floats) -> Floats:
     # With nothing to sum, `bincount` gives integers.
     return np.bincount(groups, values, count).astype(float, copy=False)

@@ -29,12 +29,12 @@ class People(NamedTuple):
     keeps_empty: float
 
     def with_care(self, care: float) -> "People":
-        """See `VotedQuestion`."""
+        """The same workers if they were more careful, or less, as `VotedQuestion` explains."""
         return self._replace(skills=(1 - abs(care)) * self.skills + max(care, 0))
 
 
 class Posterior:
-    """What the votes say, leaving the truth aside."""
+    """The chance of each set and each class given the votes, leaving the truth aside."""
 
     def __init__(self, layout: VoteLayout, people: People, prior: Prior) -> None:
         self._layout, self._prior = layout, prior
@@ -91,7 +91,7 @@ class Posterior:
         self._log_slip_blank = np.log1p(-skills) + log_slip
 
     def log_likelihood(self) -> float:
-        """Of all the votes."""
+        """The log of the chance that the workers would give all these votes."""
         if_empty = self._log_slip_blank.sum() + (np.log(self.if_false) + self.stray_rates).sum()
         return float(if_empty + (self._prior.log_unit - self._log_empty + self._log_totals).sum())
 

@@ -17,7 +17,7 @@ from ranked_batch.crowd.votes import Votes
 
 CENTRING_STEPS = 3  # Enough to bring a class's mean chance close to its share.
 # The bounds of the factor on the classes' shares. At the lower, 1 set in 40 has a second class.
-FACTORS = (0.05, 20)
+FACTORS = (0.05, 20)  # Both constants are set by judgement.
 
 
 class Frequencies:
@@ -84,7 +84,7 @@ class Unticked:
         self._count = total / self._odds
 
     def log_none(self, overlooked: Floats) -> Floats:
-        """That none of them is true, given the chance that a true one is `overlooked`."""
+        """The log chance that none is true, given the chance that a true one is `overlooked`."""
         return np.asarray(-self._count * np.log1p(self._odds * overlooked))
 
     def true_count(self, overlooked: Floats) -> Floats:

@@ -10,12 +10,8 @@ from scipy.special import betainc, expit, logit
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.annotators import SPAM_CERTAINTY, spam_line
 from ranked_batch.crowd.correlation import vote_discounts
-from ranked_batch.crowd.question import (
-    LEAST_PROBABILITY,
-    Grades,
-    Verdicts,
-    most_against,
-)
+from ranked_batch.crowd.opinions import most_against
+from ranked_batch.crowd.question import LEAST_PROBABILITY, Grades, Verdicts, VotedQuestion
 from ranked_batch.crowd.sets.choosing import Chooser, as_sets
 from ranked_batch.crowd.sets.inference import SetInference, infer
 from ranked_batch.crowd.sets.layout import VoteLayout
@@ -29,8 +25,8 @@ DISSENT_TRUST = 0.75
 NEARLY_SURE = 1 - 1e-9  # Keeps odds finite.
 
 
-class MultipleChoice:
-    """See `VotedQuestion` for what each method gives."""
+class MultipleChoice(VotedQuestion):
+    """A `VotedQuestion` on which each vote ticks any number of classes."""
 
     def __init__(
         self, votes: Votes, inferred: tuple[VoteLayout, SetInference] | None = None
@@ -44,19 +40,23 @@ class MultipleChoice:
         self._layout, self._found = inferred
 
     def table(self) -> Floats:
+        """Each class's chance of being in each task's set."""
         layout = self._layout
         table = np.zeros((layout.task_count, layout.class_count), np.float32)
         table[layout.cell_tasks, layout.cell_classes] = self._found.posterior.with_truth()[1]
         return table
 
     def as_scores(self, table: Floats, shares: Floats) -> Floats:
+        """Turn probabilities into each class's log odds, less those of its share."""
         table = table.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
         return np.asarray(np.nan_to_num(logit(table) - logit(shares)))
 
     def as_probabilities(self, scores: Floats, shares: Floats) -> Floats:
+        """Turn scores back into each class's own probability."""
         return np.asarray(expit(scores + logit(shares)))
 
     def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
+        """The log likelihood of these tasks' votes, as a function of the scores' scale."""
         layout, people = VoteLayout(self._votes, tasks), self._found.people.with_care(care)
         some = scores[tasks]
         return lambda scale: Posterior(
@@ -64,6 +64,7 @@ class MultipleChoice:
         ).log_likelihood()
 
     def with_model(self, scores: Floats) -> "MultipleChoice":
+        """Infer again, with the model's scores in the prior of each class."""
         votes, layout = self._votes, self._layout
         prior = self._prior(layout, scores)
         if votes.is_partly_checked:
@@ -73,6 +74,7 @@ class MultipleChoice:
         return MultipleChoice(votes, (layout, infer(layout, prior, votes.is_checked)))
 
     def verdicts(self) -> Verdicts:
+        """Each task's likeliest set and its rival, with their chances."""
         votes, layout = self._votes, self._layout
         label, rival = Chooser(votes, layout, self._found).label_and_rival()
         labels, rivals = (as_sets(each.ticks, votes.class_names) for each in (label, rival))
@@ -93,12 +95,13 @@ class MultipleChoice:
         return Verdicts(labels, confidences, rivals, rivals_part * (1 - confidences), doubts)
 
     def doubts(self, scores: Floats, care: float) -> Floats:
+        """For each task, the chance that no voter gave its true set."""
         layout, people = self._layout, self._found.people.with_care(care)
         posterior = Posterior(layout, people, self._prior(layout, DISSENT_TRUST * scores))
         return 1 - layout.sum_candidates_by_task(posterior.candidates)
 
     def grades(self) -> Grades:
-        """A vote is right only if its whole set is."""
+        """The chance that each vote is right, which it is only if its whole set is."""
         votes, layout, is_counted = self._votes, self._layout, self._found.is_counted
         right = self._found.chances_right(layout)
         as_truth = np.bincount(layout.candidate_answers, self._found.posterior.with_truth()[0])
@@ -107,7 +110,7 @@ class MultipleChoice:
         return Grades(is_counted, right, elsewhere.clip(min=LEAST_PROBABILITY))
 
     def guessers(self) -> Any:
-        """By Cohen's kappa between a worker's ticks and the true classes.
+        """Find the spammers, by Cohen's kappa between a worker's ticks and the true classes.
 
         Whole sets would not do: with ten spans a task, even a careful worker seldom has them all.
         """

@@ -5,8 +5,7 @@ own (as in Hovy et al.'s MACE). That is the prior of their confusion matrix, whi
 as far as their votes bear it out. Skills and habits in turn start from the crowd's.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,44 +17,37 @@ from ranked_batch.crowd.votes import UNKNOWN, Votes
 # These were chosen on the music and dog crowds, and on simulated ones with one-sided workers and
 # with rare classes. First the weights of priors, in votes.
 HABIT_PRIOR = 2  # Light, as many workers lean to one class from their first votes.
-CROWD_HABIT_PRIOR = 30
-CONFUSION_PRIORS = (1, 3, 9, 27, 81)
+CROWD_HABIT_PRIOR = 30  # Draws the crowd's guesses towards the classes' shares of all votes.
+CONFUSION_PRIORS = (1, 3, 9, 27, 81)  # The weights to choose from, for a worker's confusions.
 # The classes' shares start from those of the votes, with the weight of so many tasks. Few votes a
 # task hardly tell a common class from a common guess, and EM would drift from one to the other.
 SHARES_PRIOR = 50
-BALANCE_PRIOR = 10
+BALANCE_PRIOR = 10  # How strongly nearly even shares are evened further.
 UNEVEN = 0.15  # The variance of log shares from which classes are not taken to be meant as even.
 # In the crowd's usual skill, no worker weighs more than so many votes: the busiest often guess.
 MOST_SAY = 20
 WEAKER_PRIOR_COST = 2  # In log likelihood, for each step down.
-MOST_STEPS = 30
-STEPS_THAT_CHOOSE_THE_PRIOR = (2, 5)
-VOTES_THAT_CHOOSE_THE_PRIOR = 10_000
-TOLERANCE = 1e-3
+MOST_STEPS = 30  # Of EM.
+STEPS_THAT_CHOOSE_THE_PRIOR = (2, 5)  # When the confusions' prior is chosen,
+VOTES_THAT_CHOOSE_THE_PRIOR = 10_000  # and from how large a sample.
+TOLERANCE = 1e-3  # The mean change in a task's chances at which EM stops.
 
 
-@dataclass(frozen=True)
-class ClassInference:
+class ClassInference(NamedTuple):
+    """What EM has learnt from votes on one class: each class's chance, and how workers vote."""
+
     log_odds: Floats  # Tasks by classes, from all but the truth, if votes were independent.
     class_shares: Floats
-    skills: Floats  # For each worker.
     chances: Floats  # Tasks by classes, with the truth.
-    likelihoods: Floats  # Answers by true classes; see `_People`.
-    answer_classes: Rows
-    habits: Floats  # For each answer, the chance that its worker's guess is its class.
-    # For each vote:
-    answers: Rows  # its row of `likelihoods`,
-    is_counted: Any  # and whether its worker is judged by it.
+    people: "WorkerModel"
+    is_counted: Any  # For each vote, whether its worker is judged by it.
 
 
 def infer(
-    votes: Votes,
-    is_counted: Any,
-    scores: Floats | float = 0.0,
-    given_shares: Floats | None = None,
+    votes: Votes, is_counted: Any, scores: Floats | float = 0.0, given_shares: Floats | None = None
 ) -> ClassInference:
-    """Workers are judged by the counted votes. `scores` are a model's, for each task and class."""
-    people = _People(votes, is_counted)
+    """Learn the workers and the classes in turn, from the counted votes and a model's `scores`."""
+    people = WorkerModel(votes, is_counted)
     length = len(votes.truth)
     by_task = tally(votes.tasks, people.answers, (length, len(people.answer_classes)))
     chances = tally(votes.tasks, votes.answers, (length, len(votes.class_names))).toarray()
@@ -66,25 +58,14 @@ def infer(
         people.learn(chances)
         if step in STEPS_THAT_CHOOSE_THE_PRIOR:
             people.choose_prior(chances)
-        likelihoods = people.likelihoods()
         if given_shares is None:
             shares = _class_shares(_column_sums(chances) + as_voted)
-        log_odds = by_task @ np.log(likelihoods) + np.log(shares) + scores
+        log_odds = by_task @ np.log(people.likelihoods()) + np.log(shares) + scores
         before, chances = chances, with_truth(votes, probabilities(log_odds))
         may_stop = step >= STEPS_THAT_CHOOSE_THE_PRIOR[-1]
         if may_stop and np.abs(chances - before).sum() < TOLERANCE * length:
             break
-    return ClassInference(
-        log_odds=log_odds,
-        class_shares=shares,
-        skills=people.skills,
-        chances=chances,
-        likelihoods=likelihoods,
-        answer_classes=people.answer_classes,
-        answers=people.answers,
-        habits=people.habits,
-        is_counted=is_counted,
-    )
+    return ClassInference(log_odds, shares, chances, people, is_counted)
 
 
 def with_truth(votes: Votes, chances: Floats) -> Floats:
@@ -95,6 +76,7 @@ def with_truth(votes: Votes, chances: Floats) -> Floats:
 
 
 def probabilities(log_odds: Floats) -> Floats:
+    """Turn each row of log odds into probabilities that add up to 1."""
     # NumPy reduces along a short last axis slowly, so this works on the transpose.
     odds = np.array(log_odds.T, np.float32, order="C")
     odds -= odds.max(axis=0)
@@ -116,8 +98,8 @@ def _class_shares(counts: Floats) -> Floats:
     return np.asarray(counts / counts.sum())
 
 
-class _People:
-    """The workers' model. An "answer" is a worker and a class that they have voted for."""
+class WorkerModel:
+    """How each worker votes. An "answer" here is a worker and a class that they have voted for."""
 
     def __init__(self, votes: Votes, is_counted: Any) -> None:
         self._votes, self._class_count = votes, len(votes.class_names)
@@ -139,6 +121,7 @@ class _People:
         self.habits: Floats = self._popularity[self.answer_classes]
 
     def learn(self, chances: Floats) -> None:
+        """Estimate skills, habits and confusions from each task's chance of each class."""
         self._counts = self._by_answer @ chances  # For each answer and true class.
         self._totals = (self._by_worker @ self._counts)[self._workers]
         right = self._counts[self._each, self.answer_classes]
@@ -162,7 +145,7 @@ class _People:
         return blend(self._counts, self._totals, self._expected(self._each), self._prior)
 
     def choose_prior(self, chances: Floats) -> None:
-        """Take the weight with which the other votes predict each vote best."""
+        """Give the confusions' prior the weight with which other votes predict each vote best."""
         checked = np.flatnonzero(self._votes.is_checked)
         votes = checked[sample_rows(len(checked), VOTES_THAT_CHOOSE_THE_PRIOR, seed=0)]
         answers, own = self.answers[votes], chances[self._votes.tasks[votes]]

@@ -11,7 +11,6 @@ import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.memory import Memory
-from ranked_batch.spaces import SpaceType
 from ranked_batch.strategies.base import Strategy
 from ranked_batch.strategies.coverage.doubt import fit_doubt
 from ranked_batch.strategies.coverage.gain import WeightedCoverage
@@ -19,12 +18,14 @@ from ranked_batch.strategies.coverage.graph import Graph
 from ranked_batch.strategies.greedy import Picks, greedy_picks
 from ranked_batch.strategies.request import Request
 
-FIRST_WORKING_SET = 6_000
-GROWTH = 3
-ROWS_PER_TAKEN = 8
+# These trade time against choice. benchmarks/savings checks them on its bigger pools.
+FIRST_WORKING_SET = 6_000  # The rows that the first picks come from.
+GROWTH = 3  # Each later working set is this many times larger.
+ROWS_PER_TAKEN = 8  # A set is outgrown when it has fewer rows than this for each one taken.
 
 
 def picks(request: Request) -> Picks:
+    """Yield rows by how much uncovered uncertainty lies near them, one working set at a time."""
     memory, length = request.memory, len(request.memory)
     doubt_of = fit_doubt(request)
     is_open = np.isin(np.arange(length), request.candidates, kind="table")
@@ -57,7 +58,8 @@ def picks(request: Request) -> Picks:
             is_open[row] = False
 
 
-def prepare(memory: Memory, similarity: SpaceType, seed: int) -> Graph:
+def prepare(memory: Memory, seed: int) -> Graph:
+    """Build the neighbour graph of the first working set."""
     return _graph(memory, _working_sets(len(memory))[0], seed)
 
 

@@ -9,24 +9,29 @@ from scipy import sparse
 
 from ranked_batch.arrays import Floats, Rows, as_shares, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
-from ranked_batch.estimators.base import Predict
 from ranked_batch.strategies.coverage.noise import class_noise
 from ranked_batch.strategies.request import Request
-from ranked_batch.uncertainties.base import Scorer
+from ranked_batch.uncertainties.base import Evidence
 from ranked_batch.uncertainties.open_choice import LEAST_PROBABILITY
 
-LIKELY_CLASSES = 16
-BOUNDARY_SHIFT = 1.4
-LARGE_SHARES = (0.15, 0.5)
-SHORTFALL_SAMPLE = 4_000
-SHORTFALL_SMOOTHING = 5  # In rows.
+# These were chosen on the sets of benchmarks/savings.
+LIKELY_CLASSES = 16  # The classes of a row whose need for labels counts.
+BOUNDARY_SHIFT = 1.4  # How strongly a noisy rare class's probability is raised.
+LARGE_SHARES = (
+    0.15,
+    0.5,
+)  # Between these shares of the labels, the largest class comes to dominate.
+SHORTFALL_SAMPLE = 4_000  # The rows on which expected and predicted classes are compared.
+SHORTFALL_SMOOTHING = 5  # Rows added to both counts, so that a tiny class gives no wild ratio.
 
-# From rows to their uncertainties, likeliest classes and those classes' likelihoods.
+# A function from rows to their uncertainties, likeliest classes and those classes' likelihoods.
 Appraise = Callable[[Rows], tuple[Floats, Rows, Floats]]
 
 
 @dataclass(frozen=True)
 class ModelDoubt:
+    """The model's view of a working set: each row's uncertainty, and each class's need."""
+
     uncertainty: Floats  # For each row.
     likely_classes: Rows  # The likeliest for each row,
     likelihoods: Floats  # and their probabilities, scaled to add up to 1.
@@ -39,20 +44,25 @@ class ModelDoubt:
 
 
 def fit_doubt(request: Request) -> Callable[[Rows], ModelDoubt]:
-    """Macro-F1 counts every class alike, so both the uncertainty and the needs favour rare ones.
+    """Fit the model, and return its view of any rows. It favours rare classes, as macro-F1 does.
 
     A rare class that stands apart needs more labels, so its likely rows go first. A noisy one
     would lose by that: most of those rows turn out to be something else, and teach the model never
     to predict it. For such a class, the uncertainty is moved out to the rows that the model misses.
     """
     training = request.training()
-    if training is None or request.uncertainty is not None:
+    if training is None:
         uncertainty_of = request.fit_uncertainty(without_model=1)
         return lambda rows: _without_classes(uncertainty_of(rows))
-    evidence = request.evidence(training)
+    evidence = Evidence(training, request.estimator, request.similarity)
     predict, scorer = evidence.predict, evidence.scorer(request.score)
+
+    def appraise_marks(rows: Rows) -> tuple[Floats, Rows, Floats]:
+        probabilities = predict(rows)
+        return scorer(rows, probabilities), *_likeliest(probabilities[..., 1] + LEAST_PROBABILITY)
+
     if training.is_multi_label:
-        return partial(_doubt, _appraise_marks(predict, scorer), training.classes.sum(axis=0), 0)
+        return partial(_doubt, appraise_marks, training.classes.sum(axis=0), 0)
     labels = np.bincount(training.classes)
     # Without a large class to lose its rows to, a class goes on being predicted.
     dominance = float(np.interp(labels.max() / labels.sum(), LARGE_SHARES, [0, 1]))
@@ -75,14 +85,6 @@ def fit_doubt(request: Request) -> Callable[[Rows], ModelDoubt]:
     return partial(_doubt, appraise, labels, noise)
 
 
-def _appraise_marks(predict: Predict, scorer: Scorer) -> Appraise:
-    def appraise(rows: Rows) -> tuple[Floats, Rows, Floats]:
-        probabilities = predict(rows)
-        return scorer(rows, probabilities), *_likeliest(probabilities[..., 1] + LEAST_PROBABILITY)
-
-    return appraise
-
-
 def _likeliest(odds: Floats, sharpness: float = 1) -> tuple[Rows, Floats]:
     classes = smallest(-odds, LIKELY_CLASSES)
     return classes, as_shares(np.take_along_axis(odds, classes, axis=1) ** sharpness)
@@ -103,7 +105,5 @@ def _shortfall(probabilities: Floats) -> Floats:
 
 
 def _without_classes(uncertainty: Floats) -> ModelDoubt:
-    shape = (len(uncertainty), 1)
-    return ModelDoubt(
-        uncertainty, np.zeros(shape, np.intp), np.ones(shape), np.ones(1), np.zeros(1)
-    )
+    one_class = np.zeros((len(uncertainty), 1), np.intp)
+    return ModelDoubt(uncertainty, one_class, np.ones(one_class.shape), np.ones(1), np.zeros(1))

@@ -10,11 +10,11 @@ from ranked_batch.spaces.nearest import Nearest
 from ranked_batch.strategies.coverage.doubt import ModelDoubt
 from ranked_batch.strategies.coverage.graph import Graph
 
-LEAST_UNCERTAINTY = 1e-3  # Where the model is certain, coverage alone still decides.
+LEAST_UNCERTAINTY = 1e-3  # Lets coverage decide where the model is certain. Set by judgement.
 
 
 class WeightedCoverage:
-    """An `Objective` over places in the graph's members."""
+    """The `Objective` of `auto`. Its rows are places in the graph's members."""
 
     leaders_growth = 1
 
@@ -30,13 +30,16 @@ class WeightedCoverage:
         self._nearest = Nearest(graph, graph.gap(distances))
 
     def bounds(self, rows: Rows) -> Floats:
+        """Upper bounds on the rows' gains, from the cover that is known so far."""
         return by_blocks(lambda block: self._scorer(block)(), rows)
 
     def scores(self, rows: Rows, floor: float) -> Floats:
+        """The rows' gains, once their neighbours' cover is brought up to date."""
         self._nearest.catch_up(self._exposed_neighbours(rows))
         return self.bounds(rows)
 
     def take(self, row: int) -> None:
+        """Count a row as ranked: it covers its neighbours, and adds to its likely classes."""
         graph, nearest = self._graph, self._nearest
         nearest.extend([row])
         nearest.lower(*graph.incoming(row))
@@ -44,6 +47,7 @@ class WeightedCoverage:
         self._counts[self._doubt.likely_classes[row]] += self._doubt.likelihoods[row]
 
     def follow(self, leaders: Rows) -> Callable[[int], Floats]:
+        """A function from a pick's place among the leaders to their gains after it."""
         exposed = self._exposed_neighbours(leaders)
         between = self._graph.distances(leaders, exposed)
         scores_now = self._scorer(leaders)
@@ -67,11 +71,8 @@ class WeightedCoverage:
     def _scorer(self, rows: Rows) -> Callable[[], Floats]:
         """Looks up once what no pick changes."""
         graph, doubt, uncovered = self._graph, self._doubt, self._nearest.distances
-        neighbours, gaps, resolution = (
-            graph.neighbours[rows],
-            graph.gaps[rows],
-            graph.resolution[rows],
-        )
+        neighbours, gaps = graph.neighbours[rows], graph.gaps[rows]
+        resolution = graph.resolution[rows]
         weights = self._weights.take(neighbours) * self._uncertainty[rows, np.newaxis]
         classes, likelihoods = doubt.likely_classes[rows], doubt.likelihoods[rows]
 

@@ -8,15 +8,15 @@ from ranked_batch.estimators.kernel_ridge import kernel_width
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 from ranked_batch.strategies.coverage.neighbours import nearest_neighbours
 
-NEIGHBOURS = 64
-WIDTH_SAMPLE = 1_000
-LEAST_SPREAD = 0.1
+NEIGHBOURS = 64  # The rows that each can cover. Fewer or more did no better in benchmarks/savings.
+WIDTH_SAMPLE = 1_000  # The rows that the kernel's width is taken from. Set by judgement.
+LEAST_SPREAD = 0.1  # Bounds the density of a heap of copies. Chosen in benchmarks/savings.
 
 
 class Graph:
-    """A `Space` over places in `members`, whose distance is the gap: one minus the kernel.
+    """Each member's nearest members, and a `Space` over their places in `members`.
 
-    Unlike the kernel, the gap keeps its precision for close rows.
+    Its distance is the gap, one minus the kernel, which keeps its precision for close rows.
     """
 
     def __init__(self, space: SquaredEuclidean, members: Rows, seed: int) -> None:
@@ -43,10 +43,13 @@ class Graph:
         return self._sources[edges], self._source_gaps[edges]
 
     def gap(self, squared_distances: Floats) -> Floats:
+        """Turn squared distances into gaps: 0 for a copy, and nearly 1 for a far row."""
         return np.asarray(-np.expm1(squared_distances / -self._width))
 
     def distances(self, rows: Rows, others: Rows) -> Floats:
+        """The gap from each of `rows` to each of `others`."""
         return self.gap(self.space.distances(self.members[rows], self.members[others]))
 
     def paired(self, rows: Rows, others: Rows) -> Floats:
+        """The gap from each of `rows` to the one of `others` in the same place."""
         return self.gap(self.space.paired(self.members[rows], self.members[others]))

@@ -22,16 +22,17 @@ from ranked_batch.arrays import (
 from ranked_batch.cores import on_all_cores
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
 
-EXACT_UP_TO = 10_000
-BLOCK = 384
-CELL_SIZE = 200
-CELLS_PER_ROW = 16
+# These trade time against missed neighbours. They are set by judgement, and a test counts misses.
+EXACT_UP_TO = 10_000  # Up to this many rows, all pairs are measured.
+BLOCK = 384  # The rows that are searched for at once.
+CELL_SIZE = 200  # The mean number of rows in a cell.
+CELLS_PER_ROW = 16  # The nearest cells in whose searches a row takes part.
 MOST_SEARCHED = 6_000  # For one cell. Without it, a heap of copies would make the search quadratic.
-TRAINING_ROWS_PER_CELL = 40
-TRAINING_STEPS = 5
-SKETCH_COLUMNS = 96
-SKETCH_SAMPLE = 5_000
-RARE_PRODUCTS_PER_ROW = 4_000
+TRAINING_ROWS_PER_CELL = 40  # The sample that k-means draws the cells from,
+TRAINING_STEPS = 5  # and its steps.
+SKETCH_COLUMNS = 96  # The main directions of sparse rows in which cells are drawn,
+SKETCH_SAMPLE = 5_000  # and the rows that those are found from.
+RARE_PRODUCTS_PER_ROW = 4_000  # The work that matching rare columns may take.
 
 Searches = Iterable[tuple[Rows, Rows]]  # Groups of rows, each with the rows to search for them.
 
@@ -45,9 +46,8 @@ def nearest_neighbours(
     searches: Searches = [(np.arange(length), np.arange(length))]
     if length > EXACT_UP_TO:
         points = space.points(members)
-        searches = (_sparse_searches if sparse.issparse(points) else _cell_searches)(
-            points, count, seed
-        )
+        plan = _sparse_searches if sparse.issparse(points) else _cell_searches
+        searches = plan(points, count, seed)
     spare = sample_rows(length, count, seed)  # So that a lonely cell has enough to find.
     neighbours = np.empty((length, count), np.intp)
     distances = np.empty((length, count), np.float32)
@@ -61,14 +61,8 @@ def nearest_neighbours(
         neighbours[places] = others[columns]
         distances[places] = np.take_along_axis(found, columns, axis=1).clip(min=0)
 
-    on_all_cores(
-        search,
-        (
-            (places[block], others)
-            for places, others in searches
-            for block in blocks(len(places), BLOCK)
-        ),
-    )
+    groups = ((own[part], others) for own, others in searches for part in blocks(len(own), BLOCK))
+    on_all_cores(search, groups)
     return neighbours, distances
 
 
@@ -113,9 +107,7 @@ def _sketch(vectors: Matrix, seed: int) -> Floats:
     """A few dense columns that keep sparse rows' main directions, to draw the cells in."""
     sample = vectors[sample_rows(vectors.shape[0], SKETCH_SAMPLE, seed)]
     columns = filled_columns(sample)
-    _, _, directions = randomized_svd(
-        sample[:, columns], SKETCH_COLUMNS, n_iter=2, random_state=seed
-    )
+    directions = randomized_svd(sample[:, columns], SKETCH_COLUMNS, n_iter=2, random_state=seed)[2]
     return np.asarray(normalize(vectors[:, columns] @ directions.T))
 
 

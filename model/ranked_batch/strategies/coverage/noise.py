@@ -7,9 +7,10 @@ from ranked_batch.arrays import Floats, sample_rows
 from ranked_batch.estimators.base import TrainingSet
 from ranked_batch.estimators.kernel_ridge import left_out_predictions
 
-MOST_LABELS = 400
+# These were chosen on the sets of benchmarks/savings.
+MOST_LABELS = 400  # The labels that noise is judged from.
 BENEFIT_OF_DOUBT = 2  # In labels. A class is taken to stand apart until it shows otherwise.
-NOISY_SKILL, CLEAR_SKILL = 0.35, 0.9
+NOISY_SKILL, CLEAR_SKILL = 0.35, 0.9  # From all noise to none; `class_noise` defines the skill.
 
 
 def class_noise(training: TrainingSet) -> Floats:

@@ -7,7 +7,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from ranked_batch import Pool, rank
 from ranked_batch.simulation import metrics
-from ranked_batch.simulation.judges import estimator_judge
+from ranked_batch.simulation.judges import find_judge
 from ranked_batch.simulation.replay import replay
 from ranked_batch.simulation.statistics import area, holm, labels_saved, mean_interval, paired_test
 
@@ -64,7 +64,7 @@ def test_metrics_agree_with_scikit_learn_and_skip_classes_without_test_rows():
 def test_a_judge_is_trained_on_prefixes_and_keeps_class_numbers(form):
     order = np.random.default_rng(0).permutation(len(X))
     y = 10 * TRUTH[order] + 5
-    judge = estimator_judge("MultinomialNB")
+    judge = find_judge("MultinomialNB")
     one, few, many = judge(form(X[order]), y, form(X), np.array([1, 6, 90]), 0)
     assert set(one) == {y[0]}
     for size, found in ((6, few), (90, many)):

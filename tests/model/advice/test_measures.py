@@ -3,9 +3,9 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from ranked_batch import ESTIMATORS, SIMILARITIES, Pool
-from ranked_batch.advice.average_precision import average_precisions, signal_to_noise
-from ranked_batch.advice.calibration import HeldOut, hold_out
-from ranked_batch.advice.factorial import RandomSimilarity, cell_options, effects, variation_shares
+from ranked_batch.advice.estimator_advice import HeldOut, hold_out
+from ranked_batch.advice.impact import RandomSimilarity, cell_options, effects, variation_shares
+from ranked_batch.advice.similarity_advice import average_precisions, signal_to_noise
 
 
 def reliability(confidence, is_right):

@@ -3,8 +3,7 @@ import pytest
 from scipy import sparse
 
 from ranked_batch import ESTIMATORS, advise
-from ranked_batch.advice.calibration import HeldOut
-from ranked_batch.advice.estimator_advice import advise_estimator
+from ranked_batch.advice.estimator_advice import HeldOut, advise_estimator
 from ranked_batch.advice.impact import pool_rows
 from ranked_batch.advice.run import MOST_CLASSES, MOST_ROWS, rows_to_use
 from ranked_batch.advice.similarity_advice import advise_similarity
