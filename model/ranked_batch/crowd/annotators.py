@@ -12,7 +12,7 @@ from ranked_batch.crowd.votes import Votes
 
 # At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.
 SKILLS = np.append(np.linspace(-0.99, -0.01, 15), np.linspace(0, 0.999, 60))
-INTERVAL = (0.025, 0.975)
+INTERVAL = (0.025, 0.975)  # The ends of a 95% interval.
 # A spammer has, with this certainty, less than this part of a good worker's skill.
 # These are set by judgement; tests on simulated crowds check that only guessers are flagged.
 SPAM_CERTAINTY = 0.95

@@ -8,9 +8,7 @@ import numpy as np
 from ranked_batch.crowd.result import Consensus
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
-UNSURE = (
-    0.11  # The doubt from which a label is unsure. benchmarks/crowd.py compares it with others.
-)
+UNSURE = 0.11  # The doubt from which a label is unsure; benchmarks/crowd.py tries others too.
 # The rest is set by judgement.
 # Each vote leaves fewer that could overturn the label, so the doubt must be this much greater.
 DOUBT_BY_VOTE = 1.2

@@ -7,9 +7,7 @@ import numpy as np
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
-USUAL_CORRELATION = (
-    0.3  # Assumed without ground truth. Chosen on the crowds of benchmarks/crowd.py.
-)
+USUAL_CORRELATION = 0.3  # Assumed without truth. Chosen on the crowds of benchmarks/crowd.py.
 CORRELATIONS = np.linspace(0, 1.5, 16)  # The values that ground truth chooses among,
 CORRELATION_SPREAD = 0.25  # and how far they are expected to lie from the usual one, by judgement.
 

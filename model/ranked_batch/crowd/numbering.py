@@ -12,9 +12,8 @@ from ranked_batch.arrays import Rows
 
 Column: TypeAlias = list[Any] | NDArray[np.integer[Any]]
 
-MOST_TABLE_PER_VALUE = (
-    8  # Ids up to this times their count index a table; by judgement, for memory.
-)
+# Ids below this times their count are looked up in a table. Set by judgement, to bound its memory.
+MOST_TABLE_PER_VALUE = 8
 
 
 def numbered(name: str, column: Column, more: Collection[Any] = ()) -> tuple[Rows, list[Any]]:

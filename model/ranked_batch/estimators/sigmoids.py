@@ -12,7 +12,7 @@ from ranked_batch.arrays import Floats, Marks, Matrix
 TOLERANCE = 1e-2  # The fit ends when the gradient has shrunk to this share of the first.
 LONGEST_STEP = 4  # In logits. Newton's step is far too long where a sigmoid is flat.
 LARGEST_LOGIT = 60  # So that float32 neither overflows nor slows down on denormal numbers.
-TINY = np.float32(1e-30)
+TINY = np.float32(1e-30)  # Keeps divisors above zero.
 
 
 def sigmoid(logits: Floats) -> Floats:

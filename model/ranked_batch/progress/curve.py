@@ -16,7 +16,7 @@ STRETCH = 6  # An estimate uses the guesses since the model had a sixth of its l
 ACCURACIES = np.sin(np.linspace(0, np.pi / 2, 202)[1:-1]) ** 2  # Jeffreys's prior is even on these.
 SLOPES = np.linspace(-0.5, 3, 15)  # The rates of learning that are considered.
 SLOPE_PRIOR = norm.pdf(SLOPES, 0.7, 0.8)  # Chosen on the sets of benchmarks/stopping.py.
-QUANTILES = (0.5, 0.025, 0.975)
+QUANTILES = (0.5, 0.025, 0.975)  # The estimate, and the ends of its 95% interval.
 
 
 class Estimate(NamedTuple):

@@ -18,9 +18,8 @@ class Strategy:
 
     picks: Callable[[Request], Picks]  # A generator of every candidate and its score, best first.
     uses: tuple[str, ...]  # Which of estimator, score, similarity and alpha it reads.
-    prepare: Callable[[Memory, int], object] | None = (
-        None  # With a seed: work that needs no labels.
-    )
+    # Does ahead of time, for a seed, the work that needs no labels.
+    prepare: Callable[[Memory, int], object] | None = None
     # What "auto" means for each option:
     estimator: Estimator = suited_to_features
     score: str = "least-confident"

@@ -45,4 +45,5 @@ def _closeness(request: Request) -> UncertaintyOf:
     return partial(by_blocks, closeness_of)
 
 
+# By default, diversity and closeness to the boundary count alike.
 STRATEGY = Strategy(picks=picks, uses=("similarity", "alpha"), alpha=fixed(0.5))

@@ -50,6 +50,7 @@ def annotators_errors(found, cast, truth):
 
 
 @pytest.mark.parametrize("kind", MISTAKES)
+@pytest.mark.slow
 def test_it_is_as_right_as_the_majority_and_knows_how_right_that_is(kind):
     for accuracies, votes in [(GOOD, 1.25), (GOOD, 2), (MIXED, 3), (MIXED * 10, 5)]:
         leads, excesses = [], []
@@ -126,6 +127,7 @@ def test_a_fair_sample_of_truth_still_shows_who_guesses():
     assert [worker for worker in found if found[worker].is_spammer] == [2]
 
 
+@pytest.mark.slow
 def test_one_sided_annotators_of_two_classes_are_read_by_their_leanings():
     shape = {"tasks": 800, "workers": 60, "votes": 3, "share": 0.5, "guessers": 0.15}
     runs = [one_sided_votes(**shape, seed=seed) for seed in range(10)]

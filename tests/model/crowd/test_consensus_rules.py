@@ -46,6 +46,7 @@ def votes_by_task(tasks, workers, labels):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("is_multi_label", [False, True])
+@pytest.mark.slow
 def test_a_label_holds_what_all_voters_gave_and_nothing_that_none_gave(is_multi_label):
     for seed in range(45):
         votes, options = generated_project(seed, is_multi_label=is_multi_label)

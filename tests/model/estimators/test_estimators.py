@@ -15,6 +15,7 @@ from sklearn.svm import LinearSVC
 
 from ranked_batch import ESTIMATORS, EstimatorError, Pool, rank
 from ranked_batch.estimators.base import TrainingSet
+from ranked_batch.process_settings import one_core
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -125,7 +126,8 @@ def test_logistic_on_far_more_columns_than_labels_is_the_same_model():
 
     predict = ESTIMATORS["logistic"](TrainingSet(Pool(X).memory, rows, rows % 3, seed=0))
 
-    exact = LogisticRegression(C=20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
+    with one_core():
+        exact = LogisticRegression(C=20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
     assert predict(np.arange(300)) == pytest.approx(exact, abs=0.02)
 
 

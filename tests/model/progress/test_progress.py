@@ -34,6 +34,7 @@ def test_a_random_task_is_the_first_that_has_not_gone_out():
 
 
 @pytest.mark.parametrize(("slope", "last"), [(0, 0.6), (0.5, 0.8), (1.2, 0.9), (0.3, 0.995)])
+@pytest.mark.slow
 def test_the_interval_covers_the_present_accuracy_where_a_plain_mean_would_lag(slope, last):
     random, sizes = np.random.default_rng(0), np.arange(10, 600, 10)
     accuracy = expit(np.log(last / (1 - last)) + slope * np.log(sizes / 600))
@@ -95,6 +96,7 @@ def test_a_model_that_is_still_learning_is_told_to_keep_going():
 
 
 @pytest.mark.parametrize("shares", [(0.25,) * 4, (0.95, 0.05)])
+@pytest.mark.slow
 def test_shuffled_labels_are_never_praised_even_if_guessing_meets_the_target(shares):
     noise = np.random.default_rng(2).choice(len(shares), 1500, p=shares)
     found = list(assessments(features_of(TRUTH), noise, 300, target=0.1, is_crossed=True))

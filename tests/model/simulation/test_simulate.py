@@ -76,6 +76,7 @@ def test_each_phase_has_its_own_leader():
     assert compare(SIZES, curves, learnt=False).verdict("late") == "unclear"
 
 
+@pytest.mark.slow
 def test_many_phases_do_not_turn_noise_into_findings():
     random = np.random.default_rng(0)
     lucky = claimed = 0

@@ -20,9 +20,17 @@ METHODS = STRATEGIES + [
 ]
 
 
-def over(methods):
-    ids = [" ".join(map(str, list(method.values())[:2])) for method in methods]
-    return pytest.mark.parametrize("method", methods, ids=ids)
+def over(methods, quick=None):
+    """With `quick`, the methods that it leaves out are marked as slow."""
+    cases = [
+        pytest.param(
+            method,
+            id=" ".join(map(str, list(method.values())[:2])),
+            marks=() if quick is None or method in quick else pytest.mark.slow,
+        )
+        for method in methods
+    ]
+    return pytest.mark.parametrize("method", cases)
 
 
 def strategies(*names):
@@ -30,6 +38,8 @@ def strategies(*names):
 
 
 every_method, every_strategy = over(METHODS), over(STRATEGIES)
+# For the costliest promises, the quick tests try each strategy with its own defaults.
+every_method_slowly = over(METHODS, quick=STRATEGIES)
 
 
 @pytest.fixture(autouse=True)
@@ -88,7 +98,7 @@ def assert_whole_and_falling(ranking, is_unlabelled, case):
 
 
 @pytest.mark.parametrize("X", FEATURES.values(), ids=FEATURES)
-@every_method
+@every_method_slowly
 def test_ranks_every_unlabelled_row_once_with_falling_scores(method, X):
     for case, y in LABELS.items():
         assert_whole_and_falling(rank(X, y, **method), y < 0, case)
@@ -223,7 +233,7 @@ def test_inputs_are_left_unchanged(method):
 
 
 @pytest.mark.parametrize("X", [FEATURES["wide float32"], WORDS], ids=["dense", "sparse"])
-@every_method
+@every_method_slowly
 def test_a_pool_gives_the_same_picks_as_labels_come_and_go(method, X):
     pool, y = Pool(X), labels()
     pool.prepare(method["strategy"])

@@ -83,7 +83,11 @@ def literal_ranking(X, y, given, equation):
     return ranking
 
 
-@pytest.mark.parametrize("seed", range(48))
+# Twelve seeds give every kind of pool below.
+SEEDS = [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 48))]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("similarity", SIMILARITIES)
 def test_picks_and_scores_match_the_literal_algorithm(similarity, seed, monkeypatch):
     random = np.random.default_rng(seed)

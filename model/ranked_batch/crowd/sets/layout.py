@@ -47,12 +47,11 @@ class VoteLayout:
             codes, self.vote_tasks[self.tick_votes] * self.class_count + self.tick_classes
         )
 
+        candidate_count = len(self.candidate_tasks)
         # Each of these adds up one value for each vote, tick, cell or candidate, by its group.
         self.sum_votes_by_task = partial(_sums, self.vote_tasks, self.task_count)
         self.sum_votes_by_worker = partial(_sums, self.vote_workers, self.worker_count)
-        self.sum_votes_by_candidate = partial(
-            _sums, self.vote_candidates, len(self.candidate_tasks)
-        )
+        self.sum_votes_by_candidate = partial(_sums, self.vote_candidates, candidate_count)
         self.sum_ticks_by_vote = partial(_sums, self.tick_votes, len(self.vote_tasks))
         self.sum_ticks_by_cell = partial(_sums, self.tick_cells, len(self.cell_tasks))
         self.sum_cells_by_task = partial(_sums, self.cell_tasks, self.task_count)

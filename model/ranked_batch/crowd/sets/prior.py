@@ -17,7 +17,7 @@ from ranked_batch.crowd.votes import Votes
 
 CENTRING_STEPS = 3  # Enough to bring a class's mean chance close to its share.
 # The bounds of the factor on the classes' shares. At the lower, 1 set in 40 has a second class.
-FACTORS = (0.05, 20)  # Both constants are set by judgement.
+FACTORS = (0.05, 20)  # Set by judgement, as are the steps.
 
 
 class Frequencies:

@@ -17,10 +17,7 @@ from ranked_batch.uncertainties.open_choice import LEAST_PROBABILITY
 # These were chosen on the sets of benchmarks/savings.
 LIKELY_CLASSES = 16  # The classes of a row whose need for labels counts.
 BOUNDARY_SHIFT = 1.4  # How strongly a noisy rare class's probability is raised.
-LARGE_SHARES = (
-    0.15,
-    0.5,
-)  # Between these shares of the labels, the largest class comes to dominate.
+LARGE_SHARES = (0.15, 0.5)  # Between these shares of the labels, a class comes to dominate.
 SHORTFALL_SAMPLE = 4_000  # The rows on which expected and predicted classes are compared.
 SHORTFALL_SMOOTHING = 5  # Rows added to both counts, so that a tiny class gives no wild ratio.
 

@@ -50,6 +50,7 @@ def test_a_large_pool_of_copies_is_still_ranked(pack, distinct):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.slow
 def test_no_matrix_of_pool_by_labelled_or_chosen_rows_is_held(strategy):
     rows = 24_000
     X = np.random.default_rng(0).normal(size=(rows, 4))
