@@ -9,7 +9,6 @@ from pathlib import Path
 
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
-from label_ranker.files.vectors import TEXTS_AT_ONCE
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.command import benchmark, data_folder_argument, print_table
@@ -17,6 +16,7 @@ from benchmarks.savings.sets import CACHE, read_rows
 from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.base.settings import Settings
 from label_ranker.features.encoding import Encoder
+from label_ranker.features.pipeline import TEXTS_AT_ONCE
 from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.sentences import MODEL_FILE, MOST_TOKENS
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH

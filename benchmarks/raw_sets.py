@@ -11,7 +11,7 @@ from benchmarks.languages import LANGUAGES, SIMULATED, read_descriptions, read_s
 from benchmarks.savings.sets import PROTOCOL, kept_vectors, read_rows
 from label_ranker.base.settings import Settings
 from label_ranker.features.encoding import Encoder
-from label_ranker.features.tables.columns import split_frame
+from label_ranker.features.tables.splitting import split_frame
 from label_ranker.features.texts.joined import JoinedEncoder
 from label_ranker.features.texts.sentences import SentenceEncoder
 from label_ranker.features.texts.tfidf import TfidfEncoder

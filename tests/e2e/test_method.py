@@ -5,7 +5,7 @@ import pandas as pd
 
 from label_ranker import Learner
 from label_ranker.demo.data import FIELD
-from label_ranker.features.tables.columns import split_columns
+from label_ranker.features.tables.splitting import split_cells
 from ranked_batch import rank
 from tests.support.examples import table, texts
 from tests.support.live import run_cli
@@ -24,7 +24,7 @@ def test_a_project_is_served_in_the_order_that_python_gives_for_the_same_names(n
     project = new_project(table(50))
     project.connect("--retrain", "manual", "--random-share", "0", *flags)
     shown = project.backend.service.store.tasks(project.id).shown_values()
-    ids, X = np.array(list(shown)), split_columns(list(shown.values())).table
+    ids, X = np.array(list(shown)), split_cells(list(shown.values())).table
     y = np.full(len(ids), -1)
     assert project.queue() == ids[rank(X, y, **method).indices].tolist()
 

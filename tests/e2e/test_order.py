@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from label_ranker.demo.crowd import Crowd, simulated_annotator
-from label_ranker.features.tables.columns import split_columns
+from label_ranker.features.tables.splitting import split_cells
 from label_ranker.label_studio.priorities import HEAD
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from ranked_batch import rank
@@ -64,7 +64,7 @@ def test_after_an_admin_retrain_the_next_tasks_follow_the_new_ranking(new_projec
     ids = np.array(list(project.truth))
     rows = [{name: str(value) for name, value in item.items()} for item in examples.items]
     y = np.where(np.isin(ids, labelled), np.unique(examples.labels, return_inverse=True)[1], -1)
-    ranking = rank(split_columns(rows).table, y, count - 1, chosen=np.flatnonzero(ids == held))
+    ranking = rank(split_cells(rows).table, y, count - 1, chosen=np.flatnonzero(ids == held))
     expected = [held, *ids[ranking.indices].tolist()]
     assert expected != before[:count]
     project.silence_webhook()  # Rounds that only read would double this test's time.

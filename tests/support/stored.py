@@ -3,9 +3,9 @@
 import time
 from dataclasses import replace
 
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import Origin
-from label_ranker.labelling.reading import ReadTask
+from label_ranker.labelling.read_task import ReadTask
 from label_ranker.ordering.learner_cache import ProjectLearner, encode_project
 
 CONFIG = (
@@ -16,7 +16,7 @@ CONFIG = (
 
 def answer(task_id, annotator, label, *, age=0.0, origin=Origin.PERSON):
     """An annotation; with no label, a skip."""
-    return GivenAnswer(
+    return ReadAnnotation(
         task_id=task_id,
         id=task_id * 100 + annotator,
         annotator=annotator,

@@ -11,7 +11,7 @@ import click
 from label_ranker.cli.common import Command
 from label_ranker.cli.option_flags import option_flags
 from label_ranker.cli.source import Source
-from label_ranker.files.options import ReadOptions
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.origins import ImportsAre
 from label_ranker.options.entry import Scope
 from label_ranker.options.table import Options, names_in

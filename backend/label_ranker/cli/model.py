@@ -23,7 +23,7 @@ def model(project_id: int, output: Path, overwrite: bool) -> None:
     """Save the trained model, to predict on new data in Python."""
     # Imported here, as scikit-learn would slow `label-ranker --help`.
     from label_ranker.insights.export.model import fit_project
-    from label_ranker.trained.archive import is_model_file, write_contents
+    from label_ranker.trained.archive import is_model_file, write_model_file
 
     if output.suffix.lower() != ".npz":
         raise Problem(f"The output {output.name!r} must end in .npz.")
@@ -36,7 +36,7 @@ def model(project_id: int, output: Path, overwrite: bool) -> None:
         )
     service = open_service()
     contents, notes = fit_project(service, service.store.projects.get(project_id))
-    write_contents(contents, output)
+    write_model_file(contents, output)
     for note in notes:
         tell(f"Note: {note}")
     say(f"Wrote the model for {', '.join(map(repr, contents.answerers))} to {output}.")

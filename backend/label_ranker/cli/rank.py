@@ -17,7 +17,7 @@ from label_ranker.options.entry import Scope
 from label_ranker.options.table import names_in
 
 if TYPE_CHECKING:
-    from label_ranker.files.contents import Contents
+    from label_ranker.files.dataset import Dataset
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -63,7 +63,7 @@ def rank(
     tell(_outcome(len(ranked), len(others), len(labelled), limit, output))
 
 
-def _best_rows(source: Source, contents: "Contents", limit: int | None, seed: int) -> Any:
+def _best_rows(source: Source, contents: "Dataset", limit: int | None, seed: int) -> Any:
     if contents.unlabelled.empty:
         raise Problem(
             f"Every row of {source.path.name} has a label in {contents.label_column!r}, so there "

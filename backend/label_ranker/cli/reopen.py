@@ -22,7 +22,7 @@ def reopen(project_id: int, yes: bool) -> None:
     empty = [
         answer
         for task in reader.all_tasks(HAS_ANNOTATIONS)
-        for answer in reader.read(task).answers
+        for answer in reader.read(task).annotations
         if answer.origin == Origin.EMPTY_COPY
     ]
     if not empty:

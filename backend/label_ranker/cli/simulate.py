@@ -14,7 +14,7 @@ from label_ranker.options.entry import Scope
 from label_ranker.options.table import names_in
 
 if TYPE_CHECKING:
-    from label_ranker.files.contents import Contents
+    from label_ranker.files.dataset import Dataset
     from ranked_batch.simulation.run import Simulation
 
 _COUNT = click.IntRange(min=1)
@@ -87,7 +87,7 @@ def simulate(
 
 def _run(
     source: Source,
-    contents: "Contents",
+    contents: "Dataset",
     methods: dict[str, dict[str, Any]],
     judge: str,
     workers: int | None,

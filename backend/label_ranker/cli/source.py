@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from label_ranker.cli.common import progress_of, tell
-from label_ranker.files.options import ReadOptions
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.options.table import Options
 
 if TYPE_CHECKING:
-    from label_ranker.files.contents import Contents
+    from label_ranker.files.dataset import Dataset
     from label_ranker.learning.learner import Learner
     from ranked_batch.arrays import Matrix, Rows
 
@@ -25,16 +25,16 @@ class Source:
     reading: ReadOptions
     options: Options
 
-    def read(self) -> "Contents":
+    def read(self) -> "Dataset":
         """Read the file, and tell the user what it holds."""
-        from label_ranker.files.contents import read_contents
+        from label_ranker.files.dataset import read_dataset
 
-        contents = read_contents(self.path, self.reading)
+        contents = read_dataset(self.path, self.reading)
         for line in contents.summary():
             tell(line)
         return contents
 
-    def learner(self, contents: "Contents", rows: "Rows", seed: int = 0) -> "Learner":
+    def learner(self, contents: "Dataset", rows: "Rows", seed: int = 0) -> "Learner":
         """Make a learner of these rows, with no labels yet. A task's id is its row."""
         from label_ranker.features.cache import Cache
         from label_ranker.features.pipeline import Pipeline
@@ -49,7 +49,7 @@ class Source:
             tell(encoded.note)
         return Learner.from_features(features, contents.config, self.options, seed=seed)
 
-    def matrix(self, contents: "Contents", rows: "Rows") -> "Matrix":
+    def matrix(self, contents: "Dataset", rows: "Rows") -> "Matrix":
         """Give the features that a learner has for these rows, to replay their labels on."""
         if self.options.text_features != "tfidf":  # Sentence vectors for all could take minutes.
             return self.learner(contents, rows).features.matrix

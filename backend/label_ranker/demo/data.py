@@ -11,9 +11,9 @@ from xml.sax.saxutils import quoteattr
 from PIL import Image
 
 from label_ranker.errors import Problem
-from label_ranker.files.contents import read_tasks
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import name_key
+from label_ranker.files.dataset import read_labelled_rows
+from label_ranker.files.file_table import name_key
+from label_ranker.files.read_options import ReadOptions
 
 FIELD = "item"
 QUESTION = "label"
@@ -78,7 +78,7 @@ def digit_image(ink: Any) -> str:
 
 def read_examples(path: Path, label_column: str = "label", **file_format: Any) -> Examples:
     """Read a labelled file. With a text column, only that is shown."""
-    tasks = read_tasks(path, ReadOptions(label_column, unlabelled=("",), **file_format))
+    tasks = read_labelled_rows(path, ReadOptions(label_column, unlabelled=("",), **file_format))
     labels = tasks.labels.tolist()
     classes = set(labels) - {""}
     if not 2 <= len(classes) <= _MOST_CLASSES:

@@ -102,7 +102,7 @@ class LoadedOnce(Generic[Model]):
         return model
 
 
-def model_file(model: str, file: str) -> str:
+def pretrained_file(model: str, file: str) -> str:
     """Find a file of a pretrained model, which is a folder or a name on Hugging Face."""
     from huggingface_hub import hf_hub_download  # Only now, as it is slow to import.
 

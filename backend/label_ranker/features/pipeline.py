@@ -21,15 +21,21 @@ from label_ranker.features.cache import Cache
 from label_ranker.features.encoding import TEXTS, Encoder, Encoders, Fitted, all_encoders
 from label_ranker.features.likeness import cut_texts_note, same_openings_note
 from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe
-from label_ranker.features.tables.columns import Columns, split_columns
-from label_ranker.features.task_files import Attachments, EncodedFiles, Fetch, Shown, TaskFiles
+from label_ranker.features.tables.splitting import SplitCells, split_cells
+from label_ranker.features.task_files import (
+    Attachments,
+    CellsByTask,
+    EncodedFiles,
+    Fetch,
+    TaskFiles,
+)
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import OPAQUE, VECTOR
-from label_ranker.labelling.reading import ReadTask
+from label_ranker.labelling.read_task import ReadTask
 from label_ranker.media.local_files import read_local_files
 from label_ranker.options.table import Options
 
-_TEXTS_AT_ONCE = 256  # About a second's work on long texts, which is how late a slice can end.
+TEXTS_AT_ONCE = 256  # About a second's work on long texts, which is how late a slice can end.
 _FAULTS_NAMED = 5
 
 # Gives what one encoder learnt from these tasks, and its columns for them.
@@ -115,7 +121,7 @@ class Pipeline:
 
     def encode(
         self,
-        shown: Shown,
+        shown: CellsByTask,
         attachments: Attachments,
         config: LabellingConfig,
         options: Options,
@@ -144,7 +150,7 @@ class Pipeline:
     def encode_columns(
         self,
         task_ids: list[int],
-        columns: Columns,
+        columns: SplitCells,
         options: Options,
         cache: Cache,
         file_blocks: Mapping[str, _Block] | None = None,
@@ -157,7 +163,7 @@ class Pipeline:
             # A sentence vector depends a little on its batch. In the order of their digests, texts
             # are shuffled, and get the same batches wherever they come from.
             texts = dict(sorted(zip(keys, columns.texts, strict=True)))
-            ready = cache.fill(encoder.name, texts, encoder.encode, _TEXTS_AT_ONCE)
+            ready = cache.fill(encoder.name, texts, encoder.encode, TEXTS_AT_ONCE)
             rows = [row for row, key in enumerate(keys) if key in ready]
             task_ids, columns = [task_ids[row] for row in rows], columns.of_rows(rows)
             cached = cache.in_order(encoder.name, [keys[row] for row in rows])
@@ -185,7 +191,7 @@ class Pipeline:
         cells = [files.tasks[task_id] for task_id in task_ids]
         if isinstance(self._recipe, ContentRecipe):
             columns = self._recipe.layout.columns(cells)
-        elif (columns := split_columns(cells)).doubt:
+        elif (columns := split_cells(cells)).doubt:
             notes.append(
                 f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
                 "If that is wrong, import the values as plain numbers."
@@ -232,7 +238,7 @@ class Pipeline:
         return {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
 
 
-def _side_by_side(columns: Columns, blocks: list[Any]) -> Any:
+def _side_by_side(columns: SplitCells, blocks: list[Any]) -> Any:
     if not blocks:  # With nothing to tell tasks apart, they still need an order.
         rows = len(columns.texts)
         return columns.table if columns.table_fields else np.zeros((rows, 1), np.float32)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from label_ranker.features.encoding import Fitted
-from label_ranker.features.tables.columns import Layout
+from label_ranker.features.tables.splitting import FieldLayout
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class VectorRecipe:
 class ContentRecipe:
     """For tasks' content: what each field is, and what was `fitted` by each kind's encoder."""
 
-    layout: Layout
+    layout: FieldLayout
     fitted: dict[str, Fitted | None]
 
 

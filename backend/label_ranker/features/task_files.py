@@ -15,10 +15,10 @@ from label_ranker.features.encoding import Encoder
 from label_ranker.features.recipe import VectorRecipe
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import Field
-from label_ranker.labelling.reading import ATTACHED
+from label_ranker.labelling.read_task import ATTACHED
 from label_ranker.media.failures import Unreadable
 
-Shown = dict[int, dict[str, str]]
+CellsByTask = dict[int, dict[str, str]]
 Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]
 Outcomes = Sequence[bytes | Unreadable]
 Fetch = Callable[[list[tuple[int, str]]], Outcomes]  # From each task id and address to content.
@@ -30,7 +30,7 @@ _FILES_AT_ONCE = 32
 class TaskFiles:
     """Each step takes out of `tasks` those that are not ready, or have a fault, which it notes."""
 
-    tasks: Shown
+    tasks: CellsByTask
     cache: Cache
     fetch: Fetch
     attachments: Attachments

@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from label_ranker.errors import Problem
+from label_ranker.files.file_table import MOST_BYTES, MOST_ROWS, FileTable
 from label_ranker.files.header import SAMPLE_ROWS, Grid, header_number, known_names, table_from_grid
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import MOST_BYTES, MOST_ROWS, Table
+from label_ranker.files.read_options import ReadOptions
 
 _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
@@ -31,7 +31,7 @@ def separator_and_header(name: str, text: str, options: ReadOptions) -> tuple[st
     return separator, _header(samples[separator], options)
 
 
-def read_delimited(name: str, text: str, options: ReadOptions) -> Table:
+def read_delimited(name: str, text: str, options: ReadOptions) -> FileTable:
     separator, header = separator_and_header(name, text, options)
     text, options = _without_hint(text, options)
     is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])

@@ -18,15 +18,15 @@ from python_calamine import (
 )
 
 from label_ranker.errors import Problem
+from label_ranker.files.file_table import FileTable, check_size, find_name, listed, quoted
 from label_ranker.files.header import SAMPLE_ROWS, Grid, is_filled, known_names, table_from_grid
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import Table, check_size, find_name, listed, quoted
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.files.workbook_size import check_workbook_size
 
 _OPEN_DOCUMENT = b"opendocument"
 
 
-def read_workbook(name: str, content: bytes, options: ReadOptions) -> Table:
+def read_workbook(name: str, content: bytes, options: ReadOptions) -> FileTable:
     try:
         if content.startswith(b"PK"):
             check_workbook_size(name, zipfile.ZipFile(io.BytesIO(content)))

@@ -11,9 +11,9 @@ import pandas as pd
 from label_ranker.base.plurals import counted
 from label_ranker.errors import Problem
 from label_ranker.features.tables.numbers import BLANKS
+from label_ranker.files.file_table import FileTable, as_text, check_size, listed, name_key, quoted
 from label_ranker.files.formulas import unguarded
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import Table, as_text, check_size, listed, name_key, quoted
+from label_ranker.files.read_options import ReadOptions
 
 # Rows that are not empty, by their number in the file.
 Grid = dict[int, Sequence[Any]]
@@ -58,7 +58,7 @@ def header_number(grid: Grid, options: ReadOptions) -> int:
     return first_wide
 
 
-def table_from_grid(name: str, grid: Grid, unit: str, options: ReadOptions) -> Table:
+def table_from_grid(name: str, grid: Grid, unit: str, options: ReadOptions) -> FileTable:
     if not grid:
         raise Problem(f"{name} is empty. It needs a header, such as a column named 'label'.")
     start = header_number(grid, options)
@@ -100,7 +100,7 @@ def table_from_grid(name: str, grid: Grid, unit: str, options: ReadOptions) -> T
             f"{name}, {unit} {cells.index[0]}, looks like a second header, with units. "
             "Delete it, or move the units into the names."
         )
-    return Table(name, cells, headers if start else names, unit, tuple(notes))
+    return FileTable(name, cells, headers if start else names, unit, tuple(notes))
 
 
 def _fitted(row: Sequence[Any], width: int, name: str, unit: str, number: int) -> list[Any]:

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from label_ranker.errors import Problem
-from label_ranker.files.exports import Rows, task_rows
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import Table, as_text, check_size, quoted
+from label_ranker.files.file_table import FileTable, as_text, check_size, quoted
+from label_ranker.files.flat_export import Rows, task_rows
+from label_ranker.files.read_options import ReadOptions
 
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(name: str, text: str, options: ReadOptions) -> Table:
+def read_json(name: str, text: str, options: ReadOptions) -> FileTable:
     documents = _documents(name, text)
     items = _items(documents[0]) if len(documents) == 1 else documents
     check_size(name, rows=len(items))
@@ -38,7 +38,7 @@ def read_json(name: str, text: str, options: ReadOptions) -> Table:
     names = list(dict.fromkeys(key for row in rows for key in row))
     check_size(name, rows=len(rows), columns=len(names))
     columns = {key: [row.get(key) for row in rows] for key in names}
-    return Table(
+    return FileTable(
         name,
         pd.DataFrame(columns, index=list(records), dtype=object),
         headers=names,

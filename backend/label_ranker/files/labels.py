@@ -8,9 +8,9 @@ import pandas as pd
 
 from label_ranker.errors import Problem
 from label_ranker.features.tables.numbers import BLANKS
-from label_ranker.files.options import ReadOptions
+from label_ranker.files.file_table import FileTable, as_text, find_name, listed, name_key, quoted
 from label_ranker.files.rank_column import rank_columns
-from label_ranker.files.table import Table, as_text, find_name, listed, name_key, quoted
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.questions.base import class_name
 
 _LABEL_WORD = re.compile(r"(^|[\W_])labels?($|[\W_\d])")
@@ -34,7 +34,7 @@ def may_hold_labels(name: str) -> bool:
     return is_named_label(name) or bool(_OTHER_NAME.fullmatch(name_key(name)))
 
 
-def find_label_column(table: Table, text: pd.DataFrame, options: ReadOptions) -> str | None:
+def find_label_column(table: FileTable, text: pd.DataFrame, options: ReadOptions) -> str | None:
     """The column of `text` that holds the classes, or None in a file without labels."""
     if options.label_column is not None:
         try:
@@ -64,7 +64,7 @@ def find_label_column(table: Table, text: pd.DataFrame, options: ReadOptions) ->
     return None
 
 
-def _suspects(table: Table, text: pd.DataFrame, names: list[str]) -> list[str]:
+def _suspects(table: FileTable, text: pd.DataFrame, names: list[str]) -> list[str]:
     """Columns that look as if someone has started to label in them."""
     if "annotation_id" in table.bookkeeping and (text["annotation_id"] != "").any():
         return names
@@ -75,8 +75,8 @@ def _suspects(table: Table, text: pd.DataFrame, names: list[str]) -> list[str]:
     ]
 
 
-def read_labels(
-    table: Table, values: pd.Series, options: ReadOptions
+def read_classes(
+    table: FileTable, values: pd.Series, options: ReadOptions
 ) -> tuple[pd.Series, list[str]]:
     """Each row's class, '' if it has none, and notes on the values that were read as another."""
     # Commonest first, so that each class goes by its commonest spelling.
@@ -102,7 +102,7 @@ def read_labels(
     return values.map({text: classes[key] for text, key in keys.items()}).astype(object), notes
 
 
-def _one_class(table: Table, values: pd.Series, spelling: str) -> str:
+def _one_class(table: FileTable, values: pd.Series, spelling: str) -> str:
     """A label without the list or object that JSON may have around it."""
     try:
         inner = json.loads(spelling) if spelling[:1] in ("[", "{") else spelling
@@ -129,7 +129,9 @@ def _class_key(name: str) -> str:
     return _CLOSING_PERIOD.sub("", name_key(name))
 
 
-def _blank_keys(table: Table, column: str, keys: Iterable[str], options: ReadOptions) -> set[str]:
+def _blank_keys(
+    table: FileTable, column: str, keys: Iterable[str], options: ReadOptions
+) -> set[str]:
     # What someone chose in Label Studio is a class, whatever it is called.
     if options.unlabelled or column in table.questions:
         return {"", *map(_class_key, options.unlabelled)}

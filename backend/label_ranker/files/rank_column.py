@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from label_ranker.files.table import Table, name_key
+from label_ranker.files.file_table import FileTable, name_key
 
 _OUR_NAME = re.compile(r"(label_)*rank")
 _KEPT_NAME = "original_rank"
 _PLACE = re.compile(r"([1-9]\d*(\.0)?)?")
 
 
-def rank_columns(table: Table) -> list[str]:
+def rank_columns(table: FileTable) -> list[str]:
     """The columns that hold an earlier order, which says nothing about a row."""
     return [
         name
@@ -23,14 +23,16 @@ def rank_columns(table: Table) -> list[str]:
     ]
 
 
-def _holds_places(table: Table, name: str) -> bool:
+def _holds_places(table: FileTable, name: str) -> bool:
     values = table.text[name]
     # Batches that were pasted together repeat places, but still have them first.
     is_like_ours = values[values != ""].is_unique or name == table.cells.columns[0]
     return is_like_ours and all(map(_PLACE.fullmatch, values))
 
 
-def in_ranked_order(table: Table, ranked: pd.Index, others: pd.Index, labelled: pd.Index) -> Table:
+def in_ranked_order(
+    table: FileTable, ranked: pd.Index, others: pd.Index, labelled: pd.Index
+) -> FileTable:
     """The `ranked` rows, numbered from 1 in a new first column, and then the `others`."""
     new_names = _new_names(table, labelled)
     names = {name: new for name in table.cells if (new := new_names.get(name, name)) is not None}
@@ -65,7 +67,7 @@ def in_ranked_order(table: Table, ranked: pd.Index, others: pd.Index, labelled: 
     )
 
 
-def _new_names(table: Table, labelled: pd.Index) -> dict[str, str | None]:
+def _new_names(table: FileTable, labelled: pd.Index) -> dict[str, str | None]:
     """What becomes of an earlier order: None drops it."""
     earlier = [name for name in rank_columns(table) if name != _KEPT_NAME]
     if not earlier:

@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TextIO
 
+from label_ranker.files.file_table import check_size
 from label_ranker.files.header import SAMPLE_ROWS
-from label_ranker.files.table import check_size
 
 _PIECE = 1_000_000
 _ESCAPE = re.compile(r"\\.", re.DOTALL)

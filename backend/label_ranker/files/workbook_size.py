@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from zipfile import ZipFile
 
 from label_ranker.errors import Problem
+from label_ranker.files.file_table import check_size
 from label_ranker.files.header import SAMPLE_ROWS
-from label_ranker.files.table import check_size
 
 Extent = tuple[int, int]  # Rows and columns, from the first cell to the last with a value.
 

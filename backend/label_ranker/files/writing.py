@@ -14,8 +14,8 @@ from typing import Any
 import xlsxwriter
 
 from label_ranker.errors import Problem
+from label_ranker.files.file_table import FileTable, as_text, quoted
 from label_ranker.files.formulas import guarded
-from label_ranker.files.table import Table, as_text, quoted
 
 _LONGEST_EXCEL_CELL = 32_767
 _MOST_EXCEL_DIGITS = 15
@@ -29,7 +29,7 @@ _TIME_FORMATS = {
 }
 
 
-def as_delimited(table: Table, separator: str = ",") -> str:
+def as_delimited(table: FileTable, separator: str = ",") -> str:
     columns = [
         [
             guarded(cell) if type(cell) is str else as_text(cell)
@@ -42,13 +42,13 @@ def as_delimited(table: Table, separator: str = ",") -> str:
     return text.getvalue()
 
 
-def _write_delimited(table: Table, path: Path, separator: str) -> None:
+def _write_delimited(table: FileTable, path: Path, separator: str) -> None:
     text = as_delimited(table, separator)
     # Without a byte-order mark, Excel reads accents in the system's older encoding.
     path.write_bytes(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
 
 
-def _json_lines(table: Table) -> list[bytes]:
+def _json_lines(table: FileTable) -> list[bytes]:
     records = table.records
     if records is None:
         keys = [header or name for header, name in zip(table.headers, table.cells, strict=True)]
@@ -60,7 +60,7 @@ def _json_lines(table: Table) -> list[bytes]:
     return [encoder.encode(record).encode(errors="backslashreplace") for record in records]
 
 
-def _write_workbook(table: Table, path: Path) -> None:
+def _write_workbook(table: FileTable, path: Path) -> None:
     with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
@@ -84,7 +84,7 @@ def _write_workbook(table: Table, path: Path) -> None:
                     _write_text(sheet, row, column, text)
 
 
-def _is_number(cell: Any, text: str, table: Table) -> bool:
+def _is_number(cell: Any, text: str, table: FileTable) -> bool:
     if type(cell) is float:
         return abs(cell) < float("inf")
     # Only a delimited file leaves open whether digits are a number.
@@ -101,7 +101,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
         sheet.write_string(row, column, text)
 
 
-_WRITERS: dict[str, Callable[[Table, Path], object]] = {
+_WRITERS: dict[str, Callable[[FileTable, Path], object]] = {
     ".csv": lambda table, path: _write_delimited(table, path, ","),
     ".tsv": lambda table, path: _write_delimited(table, path, "\t"),
     ".xlsx": _write_workbook,
@@ -127,7 +127,7 @@ def check_output(path: Path, source: Path | None = None, *, overwrite: bool) -> 
         )
 
 
-def write_table(table: Table, path: Path) -> None:
+def write_table(table: FileTable, path: Path) -> None:
     """Write the whole file or nothing."""
     target = path.resolve()
     try:

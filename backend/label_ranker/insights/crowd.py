@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES, Origin
 
@@ -65,7 +65,7 @@ class Crowd(BaseModel):
 
 
 def describe_crowd(
-    answers: list[GivenAnswer],
+    answers: list[ReadAnnotation],
     agreed: QuestionConsensus | None,
     shunned: set[int],
     names: Mapping[int, str],
@@ -130,7 +130,7 @@ def _judged(agreed: QuestionConsensus | None, person: int) -> dict[str, Any]:
 
 
 def _annotators(
-    answers: list[GivenAnswer], agreed: QuestionConsensus | None, names: Mapping[int, str]
+    answers: list[ReadAnnotation], agreed: QuestionConsensus | None, names: Mapping[int, str]
 ) -> list[Annotator]:
     by_person = defaultdict(list)
     for answer in answers:
@@ -155,5 +155,5 @@ def _annotators(
     return annotators
 
 
-def _tasks(answers: list[GivenAnswer], origins: Collection[Origin]) -> int:
+def _tasks(answers: list[ReadAnnotation], origins: Collection[Origin]) -> int:
     return len({a.task_id for a in answers if a.origin in origins and not a.is_skip})

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from label_ranker.errors import Problem
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import IMAGE, VECTOR
-from label_ranker.labelling.reading import ATTACHED, ReadTask
+from label_ranker.labelling.read_task import ATTACHED, ReadTask
 from label_ranker.media.failures import Unreadable
 from label_ranker.runtime.service import Service
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import ranked_batch
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES
 from label_ranker.questions import Label, Question
 
-Source = Literal["votes", "ground truth", "review", "machine", "model"]
+Basis = Literal["votes", "ground truth", "review", "machine", "model"]
 
 
 class Verdict(NamedTuple):
@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
 
     label: Label
     confidence: float | None
-    source: Source
+    source: Basis
 
 
 class QuestionConsensus:
@@ -29,7 +29,7 @@ class QuestionConsensus:
     `opinions`, of `ranked_batch.consensus`.
     """
 
-    def __init__(self, answers: Iterable[GivenAnswer], question: Question, **model: Any) -> None:
+    def __init__(self, answers: Iterable[ReadAnnotation], question: Question, **model: Any) -> None:
         self.question = question
         self._answers = [a for a in answers if question.name in a.labels and a.is_by_people]
         self.split_truths = self._tasks_whose_truths_differ()
@@ -57,7 +57,7 @@ class QuestionConsensus:
 
     def verdicts(self) -> dict[int, Verdict]:
         """Those of the tasks in `labels`."""
-        sources: dict[int, Source] = {
+        sources: dict[int, Basis] = {
             task_id: "review" if answer.origin in RULINGS else "ground truth"
             for task_id, answer in self.certain.items()
         }
@@ -71,7 +71,7 @@ class QuestionConsensus:
         """The label that a value in `found` stands for."""
         return self._ballots.label(found, task_id)
 
-    def _is_vote(self, answer: GivenAnswer) -> bool:
+    def _is_vote(self, answer: ReadAnnotation) -> bool:
         is_split_truth = answer.origin in TRUTHS and answer.task_id in self.split_truths
         return answer.origin in VOTES or is_split_truth
 
@@ -83,11 +83,11 @@ class QuestionConsensus:
         latest = dict(truths)
         return {task_id for task_id, label in truths if label != latest[task_id]}
 
-    def _as_vote(self, answer: GivenAnswer) -> Any:
+    def _as_vote(self, answer: ReadAnnotation) -> Any:
         return self._ballots.vote(answer.labels[self.question.name], answer.task_id)
 
 
-def latest_of_each_voter(votes: Iterable[GivenAnswer]) -> dict[tuple[int, int], GivenAnswer]:
+def latest_of_each_voter(votes: Iterable[ReadAnnotation]) -> dict[tuple[int, int], ReadAnnotation]:
     """By task and voter. Those whose author is unknown get voters with negative numbers."""
     latest = {}
     nameless: Counter[int] = Counter()

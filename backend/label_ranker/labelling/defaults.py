@@ -17,7 +17,7 @@ from label_ranker.questions.base import Region
 # prediction has gone. Stored in users' projects: it must never change.
 _REGION_ID = "form-default-"
 
-Path = tuple[str, ...]  # An option as results spell it, after the options around it.
+OptionPath = tuple[str, ...]  # An option as results spell it, after the options around it.
 
 
 class _Control(NamedTuple):
@@ -25,7 +25,7 @@ class _Control(NamedTuple):
     to_name: str
     kind: str
     stores_paths: bool
-    selected: tuple[Path, ...]
+    selected: tuple[OptionPath, ...]
     options_field: str | None  # Where each task lists more options.
 
 
@@ -80,7 +80,7 @@ def _values(control: _Control, data: dict[str, Any]) -> Sequence[Any]:
     return [path[0] for path in paths if len(path) == 1]
 
 
-def _selected_in_config(tag: Tag, above: Path = ()) -> Iterator[Path]:
+def _selected_in_config(tag: Tag, above: OptionPath = ()) -> Iterator[OptionPath]:
     for child in tag.children:
         is_option = child.kind == "choice"
         path = (*above, child["alias"] or child["value"]) if is_option else above
@@ -90,7 +90,7 @@ def _selected_in_config(tag: Tag, above: Path = ()) -> Iterator[Path]:
             yield from _selected_in_config(child, path)
 
 
-def _selected_in_data(options: Any, above: Path = ()) -> Iterator[Path]:
+def _selected_in_data(options: Any, above: OptionPath = ()) -> Iterator[OptionPath]:
     for option in options if isinstance(options, list) and len(above) < DEEPEST_TAG else []:
         if isinstance(option, dict):
             path = (*above, str(option.get("alias") or option.get("value")))

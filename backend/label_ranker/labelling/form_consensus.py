@@ -7,7 +7,7 @@ Where that shows it, only those who were shown it have a say.
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from label_ranker.labelling.answers import GivenAnswer, without_unasked
+from label_ranker.labelling.annotations import ReadAnnotation, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus, Verdict, latest_of_each_voter
 from label_ranker.labelling.origins import VOTES, Origin
@@ -23,7 +23,7 @@ class FormConsensus:
 
     def __init__(
         self,
-        answers: Iterable[GivenAnswer],
+        answers: Iterable[ReadAnnotation],
         config: LabellingConfig,
         model: Callable[[Question], Mapping[str, Any]] = lambda _: {},
     ) -> None:
@@ -75,7 +75,7 @@ class FormConsensus:
         found = ((p.name, self.of(p).get(task_id)) for p in self._config.parents(question))
         return {name: verdict for name, verdict in found if verdict}
 
-    def _with_a_say(self, question: Question) -> list[GivenAnswer]:
+    def _with_a_say(self, question: Question) -> list[ReadAnnotation]:
         if not self._config.parents(question):
             return self._answers
         showing = {
@@ -88,8 +88,8 @@ class FormConsensus:
 
 
 def were_shown(
-    question: Question, answers: list[GivenAnswer], config: LabellingConfig
-) -> list[GivenAnswer]:
+    question: Question, answers: list[ReadAnnotation], config: LabellingConfig
+) -> list[ReadAnnotation]:
     """The answers whose own form showed the question, without votes that a later one replaced."""
     votes = (a for a in answers if a.origin in VOTES and question.name in a.labels)
     standing = {vote.id for vote in latest_of_each_voter(votes).values()}

@@ -52,7 +52,7 @@ AT_WORK = frozenset({Origin.PERSON, Origin.GROUND_TRUTH, Origin.REVIEWER})
 
 
 @dataclass(frozen=True)
-class Origins:
+class OriginRules:
     """What the admin has said of a project's annotations, and the most tasks that it has had."""
 
     imports: ImportsAre = "votes"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from label_ranker.labelling.answers import GivenAnswer, rulings_by_task
+from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import FormConsensus
@@ -22,7 +22,7 @@ class LabelSnapshot:
     """The annotations, oldest first. The rest is read or worked out when first asked for."""
 
     config: LabellingConfig
-    answers: list[GivenAnswer]
+    annotations: list[ReadAnnotation]
     closed: set[int] = field(default_factory=set)  # The tasks that Label Studio serves no more.
     read_scores: Callable[[], Mapping[int, float]] = dict
     read_opinions: Callable[[], Mapping[str, Any]] = dict
@@ -36,12 +36,12 @@ class LabelSnapshot:
     ) -> "LabelSnapshot":
         """Make the snapshot in which one person gave these labels, by task and question."""
         given = [*labels.items(), *((task_id, {}) for task_id in skipped)]
-        return cls(config, [GivenAnswer(i, i, 1, 1, own, not own, 0.0) for i, own in given])
+        return cls(config, [ReadAnnotation(i, i, 1, 1, own, not own, 0.0) for i, own in given])
 
     @cached_property
     def answered(self) -> set[int]:
         """The tasks that people have answered. A machine's label does not count."""
-        return {answer.task_id for answer in self.answers if answer.is_by_people}
+        return {answer.task_id for answer in self.annotations if answer.is_by_people}
 
     @cached_property
     def ruled(self) -> set[int]:
@@ -49,7 +49,7 @@ class LabelSnapshot:
         config = self.config
         return {
             task_id
-            for task_id, labels in rulings_by_task(self.answers).items()
+            for task_id, labels in rulings_by_task(self.annotations).items()
             if all(q.name in labels or not config.is_shown(q, labels) for q in config.questions)
         }
 
@@ -59,17 +59,17 @@ class LabelSnapshot:
         return self.read_scores() if self.config.takes_scores else {}
 
     @cached_property
-    def by_task(self) -> dict[int, list[GivenAnswer]]:
+    def by_task(self) -> dict[int, list[ReadAnnotation]]:
         """The annotations of each task that has any, skips included."""
         by_task = defaultdict(list)
-        for answer in self.answers:
+        for answer in self.annotations:
             by_task[answer.task_id].append(answer)
         return dict(by_task)
 
     @cached_property
     def shunned(self) -> set[int]:
         """The tasks that several people have skipped."""
-        skips = {(a.task_id, a.annotator) for a in self.answers if a.is_skip}
+        skips = {(a.task_id, a.annotator) for a in self.annotations if a.is_skip}
         people = Counter(task_id for task_id, _ in skips)
         return {task_id for task_id, count in people.items() if count >= SKIPS_THAT_SHUN}
 
@@ -79,7 +79,7 @@ class LabelSnapshot:
         # Through no reference to `self`, so that a snapshot is freed as soon as it is dropped.
         opinions = cache(self.read_opinions)
         return FormConsensus(
-            self.answers, self.config, lambda q: {"opinions": opinions().get(q.name)}
+            self.annotations, self.config, lambda q: {"opinions": opinions().get(q.name)}
         )
 
     def consensus(self, question: Question) -> QuestionConsensus:

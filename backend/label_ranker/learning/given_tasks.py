@@ -16,7 +16,7 @@ from label_ranker.features.pipeline import Features, Pipeline
 from label_ranker.label_studio.payloads import Task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
-from label_ranker.labelling.reading import ReadTask, read_task
+from label_ranker.labelling.read_task import ReadTask, read_task
 from label_ranker.options.checks import listed
 from label_ranker.options.table import Options
 from label_ranker.questions import Label, Question

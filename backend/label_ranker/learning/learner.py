@@ -19,7 +19,7 @@ from label_ranker.questions import Label
 from label_ranker.questions.models import Guess, SavedModel
 
 Guesses = dict[int, dict[str, Guess]]  # By task and question.
-Answers = dict[str, tuple[Any, float]]  # By question: the label as exported, and its confidence.
+Predicted = dict[str, tuple[Any, float]]  # By question: the label as exported, and its confidence.
 
 
 class Learner:
@@ -136,7 +136,7 @@ class Learner:
         blank = [i for i in self._blank if i not in taken and i not in left_out]
         return (ranked + blank)[:count]
 
-    def predict(self) -> list[Answers]:
+    def predict(self) -> list[Predicted]:
         """Give every task's label and its confidence, by question; {} where nothing is known.
 
         A label that was taught is given back as it is, with a confidence of 1.
@@ -144,7 +144,7 @@ class Learner:
         answers = self.answers(range(self._task_count))
         return [answers.get(position, {}) for position in range(self._task_count)]
 
-    def answers(self, task_ids: Collection[int]) -> dict[int, Answers]:
+    def answers(self, task_ids: Collection[int]) -> dict[int, Predicted]:
         """Like `predict`, for some tasks by their ids."""
         guesses = self.guesses(task_ids)
         for task_id in self._taught.keys() & task_ids:
@@ -165,7 +165,7 @@ class Learner:
                 guesses[task_id][question.name] = guess
         return dict(guesses)
 
-    def _as_answers(self, guesses: Mapping[str, Guess]) -> Answers:
+    def _as_answers(self, guesses: Mapping[str, Guess]) -> Predicted:
         labels = self.config.as_asked({name: guess.label for name, guess in guesses.items()})
         answers = {}
         for question in (q for q in self.config.questions if q.name in guesses):

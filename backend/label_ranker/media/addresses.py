@@ -10,11 +10,11 @@ from urllib3.util import Url, parse_url
 
 from label_ranker.media.failures import Unreadable
 
-Source = Literal["upload", "local file", "cloud storage", "sample", "web"]
+AddressKind = Literal["upload", "local file", "cloud storage", "sample", "web"]
 
 _CLOUD_SCHEMES = ("s3://", "gs://", "azure-blob://")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-_MEDIA_PATHS: dict[Source, re.Pattern[str]] = {
+_MEDIA_PATHS: dict[AddressKind, re.Pattern[str]] = {
     "upload": re.compile(r"/data/upload/.+|/storage-data/uploaded/$"),
     "local file": re.compile(r"/data/local-files/?$"),
     "cloud storage": re.compile(r"/(tasks|projects)/[0-9]+/(resolve|presign)/$"),
@@ -26,11 +26,11 @@ _NO_ADDRESS = "it is no web address, upload, local file, cloud storage address o
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """Parsed once, so that what is judged is what is requested."""
 
     url: Url
-    source: Source
+    kind: AddressKind
 
     @property
     def host(self) -> str:
@@ -46,11 +46,11 @@ class Place:
 
     @property
     def is_label_studio(self) -> bool:
-        return self.source != "web"
+        return self.kind != "web"
 
     @property
     def needs_token(self) -> bool:
-        return self.source not in ("web", "sample")
+        return self.kind not in ("web", "sample")
 
 
 class Addresses:
@@ -60,7 +60,7 @@ class Addresses:
         self._base = parse_url(base)
         self._sub_path = self._base.path or ""
 
-    def locate(self, task_id: int, address: str) -> Place:
+    def locate(self, task_id: int, address: str) -> Location:
         if address.startswith(_CLOUD_SCHEMES):
             encoded = urlsafe_b64encode(address.encode(errors="replace")).decode()
             # Releases from before /resolve/ have this name too.
@@ -71,7 +71,7 @@ class Addresses:
             raise Unreadable(_NO_ADDRESS)
         return self.follow(self._base, address)
 
-    def follow(self, start: Url, link: str) -> Place:
+    def follow(self, start: Url, link: str) -> Location:
         try:
             url = parse_url(urljoin(start.url, link))
         except ValueError:
@@ -81,21 +81,21 @@ class Addresses:
         if _origin(url) == _origin(self._base):
             path = url.path or ""
             for inner in (path.removeprefix(self._sub_path), path):
-                if place := self._media(inner, url.query):
-                    return place
-        return Place(url, "web")
+                if location := self._media(inner, url.query):
+                    return location
+        return Location(url, "web")
 
-    def at_home(self, place: Place) -> Place | None:
+    def at_home(self, location: Location) -> Location | None:
         """The same file on our Label Studio, which people may know by another host or sub-path."""
-        _, marker, rest = (place.url.path or "").partition("/data/")
-        return None if place.is_label_studio else self._media(marker + rest, place.url.query)
+        _, marker, rest = (location.url.path or "").partition("/data/")
+        return None if location.is_label_studio else self._media(marker + rest, location.url.query)
 
-    def _media(self, path: str, query: str | None) -> Place | None:
+    def _media(self, path: str, query: str | None) -> Location | None:
         if _CLIMBS.search(unquote(unquote(path))):
             return None
-        for source, pattern in _MEDIA_PATHS.items():
+        for kind, pattern in _MEDIA_PATHS.items():
             if pattern.match(path):
-                return Place(self._base._replace(path=self._sub_path + path, query=query), source)
+                return Location(self._base._replace(path=self._sub_path + path, query=query), kind)
         return None
 
 

@@ -18,7 +18,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util import Url, make_headers, parse_url
 
 from label_ranker.base.allowed_hosts import AllowedHosts
-from label_ranker.media.addresses import Place
+from label_ranker.media.addresses import Location
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
 
 _CONNECT_SECONDS = 5
@@ -38,12 +38,12 @@ class Connections(ExitStack):
             raise TooSlow(self._seconds)
         return left
 
-    def get(self, place: Place, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
-        url = place.url._replace(auth=None, fragment=None).url
-        is_trusted = place.is_label_studio or self._allowed.lists(place.host, place.port)
+    def get(self, location: Location, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
+        url = location.url._replace(auth=None, fragment=None).url
+        is_trusted = location.is_label_studio or self._allowed.lists(location.host, location.port)
         # Only a proxy knows where it connects to, so our own look-up has to speak for it.
-        addresses = [] if is_trusted else self._allowed_addresses(place)
-        tls = _tls() if place.url.scheme == "https" else None
+        addresses = [] if is_trusted else self._allowed_addresses(location)
+        tls = _tls() if location.url.scheme == "https" else None
         manager: urllib3.PoolManager
         if proxy := select_proxy(url, get_environ_proxies(url)):
             via = parse_url(proxy if "://" in proxy else f"http://{proxy}")
@@ -61,7 +61,7 @@ class Connections(ExitStack):
         response = manager.request(
             "GET",
             url,
-            headers=make_headers(basic_auth=_login(place.url)) | headers,
+            headers=make_headers(basic_auth=_login(location.url)) | headers,
             timeout=self.seconds_left(),
             retries=False,
             redirect=False,
@@ -70,17 +70,17 @@ class Connections(ExitStack):
         self.callback(response.close)
         return response
 
-    def _allowed_addresses(self, place: Place) -> list[str]:
+    def _allowed_addresses(self, location: Location) -> list[str]:
         try:
-            found = _look_up(place.host, place.port)
+            found = _look_up(location.host, location.port)
         except (OSError, UnicodeError):
             raise Unavailable(
-                f"the host {place.host} is unknown; if only a proxy knows it, "
+                f"the host {location.host} is unknown; if only a proxy knows it, "
                 "add it to LABEL_RANKER_MEDIA_HOSTS"
             ) from None
-        if not all(self._allowed.permits(address, place.port) for address in found):
+        if not all(self._allowed.permits(address, location.port) for address in found):
             raise Unreadable(
-                f"{place.server} is a private address; to allow it, "
+                f"{location.server} is a private address; to allow it, "
                 "add it to LABEL_RANKER_MEDIA_HOSTS"
             )
         return found

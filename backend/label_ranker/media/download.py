@@ -8,7 +8,7 @@ from urllib3.exceptions import DecodeError, HTTPError, SSLError
 from label_ranker.base.allowed_hosts import AllowedHosts
 from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session
-from label_ranker.media.addresses import Addresses, Place, Source
+from label_ranker.media.addresses import Addresses, AddressKind, Location
 from label_ranker.media.connections import Connections
 from label_ranker.media.failures import TooLarge, Unavailable, Unreadable
 
@@ -17,7 +17,7 @@ _CHUNK_BYTES = 256 * 1024
 _HEADERS = {"User-Agent": "label-ranker", "Accept": "*/*"}
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.FAILED_DEPENDENCY, HTTPStatus.TOO_MANY_REQUESTS)
 _NO_UPLOAD = "the upload may have been deleted"
-_FIXES: dict[tuple[Source, int], str] = {
+_FIXES: dict[tuple[AddressKind, int], str] = {
     ("upload", 404): _NO_UPLOAD,
     ("upload", 500): _NO_UPLOAD,
     ("local file", 403): "start it with LOCAL_FILES_SERVING_ENABLED=true",
@@ -35,25 +35,25 @@ class Downloader:
         self._allowed = AllowedHosts.parse(settings.media_hosts)
         self._seconds = settings.media_seconds
 
-    def download(self, place: Place) -> bytes:
+    def download(self, location: Location) -> bytes:
         with Connections(self._allowed, self._seconds) as connections:
             for _ in range(1 + _MOST_REDIRECTS):
                 try:
-                    response = connections.get(place, self._headers(place))
+                    response = connections.get(location, self._headers(location))
                     if link := response.get_redirect_location():
-                        place = self._addresses.follow(place.url, link)
+                        location = self._addresses.follow(location.url, link)
                         continue
-                    _check_status(place, response.status)
+                    _check_status(location, response.status)
                     return self._read(response)
                 except (HTTPError, OSError) as error:
-                    raise _explained(place, error) from None
+                    raise _explained(location, error) from None
                 finally:
                     # A connection that was cut looks like an error, or like the end of the file.
                     connections.seconds_left()
         raise Unreadable(f"it redirects more than {_MOST_REDIRECTS} times")
 
-    def _headers(self, place: Place) -> dict[str, str]:
-        if place.needs_token:
+    def _headers(self, location: Location) -> dict[str, str]:
+        if location.needs_token:
             return _HEADERS | {"Authorization": self._session.authorization()}
         return _HEADERS
 
@@ -69,21 +69,21 @@ class Downloader:
         return bytes(content)
 
 
-def _check_status(place: Place, status: int) -> None:
+def _check_status(location: Location, status: int) -> None:
     if status != HTTPStatus.OK:
-        fix = _FIXES.get((place.source, status))
-        reason = f"{place.server} answered {status}" + (f"; {fix}" if fix else "")
+        fix = _FIXES.get((location.kind, status))
+        reason = f"{location.server} answered {status}" + (f"; {fix}" if fix else "")
         may_pass = status >= HTTPStatus.INTERNAL_SERVER_ERROR or status in _PASSING
-        has_expired = place.needs_token and status == HTTPStatus.UNAUTHORIZED
+        has_expired = location.needs_token and status == HTTPStatus.UNAUTHORIZED
         raise Unavailable(reason) if may_pass or has_expired else Unreadable(reason)
 
 
-def _explained(place: Place, error: Exception) -> Unreadable:
+def _explained(location: Location, error: Exception) -> Unreadable:
     """In our own words, as the library's quote the whole address."""
     if isinstance(error, SSLError):
         return Unavailable(
-            f"TLS with {place.server} failed; for a private certificate, set REQUESTS_CA_BUNDLE"
+            f"TLS with {location.server} failed; for a private certificate, set REQUESTS_CA_BUNDLE"
         )
     if isinstance(error, DecodeError):
-        return Unreadable(f"{place.server} sent damaged compressed data")
-    return Unavailable(f"the connection to {place.server} failed or broke off")
+        return Unreadable(f"{location.server} sent damaged compressed data")
+    return Unavailable(f"the connection to {location.server} failed or broke off")

@@ -62,14 +62,14 @@ class Fetcher:
         try:
             if is_data_uri(address):
                 return _Outcome(read_data_uri(address, self._downloader.most_bytes))
-            place = self._addresses.locate(task_id, address)
+            location = self._addresses.locate(task_id, address)
         except Unreadable as failure:
             return _Outcome(failure)
         try:
-            return _Outcome(self._downloader.download(place))
+            return _Outcome(self._downloader.download(location))
         except Unreadable as failure:
-            if at_home := self._addresses.at_home(place):
+            if at_home := self._addresses.at_home(location):
                 with suppress(Unreadable):
                     return _Outcome(self._downloader.download(at_home))
             # Its traceback would keep what was read so far in memory.
-            return _Outcome(failure.with_traceback(None), place.is_label_studio or bool(at_home))
+            return _Outcome(failure.with_traceback(None), location.is_label_studio or bool(at_home))

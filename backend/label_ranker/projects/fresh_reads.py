@@ -6,8 +6,8 @@ from typing import Any
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import Filter
-from label_ranker.labelling.origins import Origins
-from label_ranker.labelling.reading import ReadTask, read_task
+from label_ranker.labelling.origins import OriginRules
+from label_ranker.labelling.read_task import ReadTask, read_task
 from label_ranker.projects.connecting import plan_connection, reviewer_ids
 from label_ranker.runtime.service import Service
 
@@ -22,7 +22,7 @@ class FreshReader:
         self._shown_version = plan.copied_version
         reviewers = set(reviewer_ids(service, plan).values())
         most_tasks = max(plan.remote.task_number, plan.known.most_tasks if plan.known else 0)
-        self._origins = Origins(plan.options.imports, reviewers, most_tasks)
+        self._origins = OriginRules(plan.options.imports, reviewers, most_tasks)
         # A connected project's many rows of ours are slow to read, and mostly hold no pre-label.
         known = plan.known
         may_have_prelabels = known is None or known.needs_predictions or bool(plan.models.others)

@@ -12,7 +12,7 @@ from label_ranker.label_studio.order_settings import changes_to_serve
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.describing import describe_config
-from label_ranker.labelling.reading import read_task
+from label_ranker.labelling.read_task import read_task
 from label_ranker.options.checks import unused_options
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting

@@ -8,7 +8,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.origins import Origin, Origins
+from label_ranker.labelling.origins import Origin, OriginRules
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
 
@@ -109,10 +109,10 @@ class Project(Base):
         """Whether tasks are read with them, for their scores and to tell accepted pre-labels."""
         return self.shows_prelabels or self.prelabels_were_on or bool(self.other_models)
 
-    def origins(self, tasks_now: int = 0) -> Origins:
+    def origins(self, tasks_now: int = 0) -> OriginRules:
         """The rules that tell where its annotations came from."""
         reviewers = sorted(self.reviewer_ids.values())
-        return Origins(self.options.imports, reviewers, max(self.most_tasks, tasks_now))
+        return OriginRules(self.options.imports, reviewers, max(self.most_tasks, tasks_now))
 
     @property
     def original(self) -> ServingSettings:

@@ -19,9 +19,9 @@ from sqlalchemy import (
 
 from label_ranker.base.batches import batches
 from label_ranker.base.digests import digest
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK, COPIES, Origin
-from label_ranker.labelling.reading import ReadTask
+from label_ranker.labelling.read_task import ReadTask
 from label_ranker.store.database import writing
 from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
 
@@ -80,7 +80,7 @@ class Tasks:
         if not changed:
             return
         ids = [task.id for task in changed]
-        answers = [answer for task in changed for answer in task.answers]
+        answers = [answer for task in changed for answer in task.annotations]
         of_project = {"project_id": self._project_id}
         with writing(self._engine, self._project_id) as db:
             replaced = self._remove(db, ids)
@@ -114,7 +114,9 @@ class Tasks:
             "missing_field": task.missing_field,
             "score": task.score,
             "data_digest": digest([task.shown, task.missing_field]),
-            "work_digest": digest([task.is_open, task.overlap, task.score, sorted(task.answers)]),
+            "work_digest": digest(
+                [task.is_open, task.overlap, task.score, sorted(task.annotations)]
+            ),
         }
 
     def delete(self, task_ids: Sequence[int]) -> None:
@@ -252,14 +254,14 @@ class Tasks:
         scored = select(Task.id).where(self._ours, Task.is_open, Task.score.is_not(None))
         return bool(self._column(scored.limit(1)))
 
-    def answers(self, origins: Collection[Origin] | None = None) -> list[GivenAnswer]:
+    def answers(self, origins: Collection[Origin] | None = None) -> list[ReadAnnotation]:
         """Every annotation, or those of some origins, oldest first."""
-        answers = select(*(getattr(Answer, name) for name in GivenAnswer._fields))
+        answers = select(*(getattr(Answer, name) for name in ReadAnnotation._fields))
         answers = answers.where(Answer.project_id == self._project_id)
         if origins is not None:
             answers = answers.where(Answer.origin.in_(origins))
         return [
-            GivenAnswer(*row) for row in self._all(answers.order_by(Answer.given_at, Answer.id))
+            ReadAnnotation(*row) for row in self._all(answers.order_by(Answer.given_at, Answer.id))
         ]
 
     def _all(self, query: Any) -> Sequence[Any]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from label_ranker.errors import Problem
 from label_ranker.trained.packing import packed, unpacked
-from label_ranker.trained.parts import FORMAT, Contents
+from label_ranker.trained.parts import FORMAT, ModelFile
 
 _FORMAT_ENTRY = "label_ranker_format"
 _JSON_ENTRY = "json"
@@ -26,7 +26,7 @@ def is_model_file(path: Path) -> bool:
         return False
 
 
-def write_contents(contents: Contents, path: Path) -> None:
+def write_model_file(contents: ModelFile, path: Path) -> None:
     """Write the whole file or nothing."""
     arrays: dict[str, Any] = {}
     text = json.dumps(packed(contents, arrays))
@@ -43,7 +43,7 @@ def write_contents(contents: Contents, path: Path) -> None:
         raise Problem(f"{path.name} cannot be written: {error.strerror}.") from None
 
 
-def read_contents(path: Path) -> Contents:
+def read_model_file(path: Path) -> ModelFile:
     try:
         file = path.open("rb")
     except OSError as error:
@@ -56,7 +56,7 @@ def read_contents(path: Path) -> Contents:
                     "Upgrade label-ranker."
                 )
             if isinstance(
-                contents := unpacked(json.loads(arrays[_JSON_ENTRY].item()), arrays), Contents
+                contents := unpacked(json.loads(arrays[_JSON_ENTRY].item()), arrays), ModelFile
             ):
                 return replace(contents, format=found)
     except Problem:

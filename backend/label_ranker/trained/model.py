@@ -1,4 +1,4 @@
-"""Answers new tasks with a saved model."""
+"""Predicts the labels of new tasks with a saved model."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -8,11 +8,11 @@ from pathlib import Path
 from label_ranker.features.pipeline import Pipeline
 from label_ranker.labelling.config import read_config
 from label_ranker.learning.given_tasks import GivenTasks, features_of, read_tasks
-from label_ranker.learning.learner import Answers, Learner
+from label_ranker.learning.learner import Learner, Predicted
 from label_ranker.options.table import Options
-from label_ranker.trained.archive import read_contents
+from label_ranker.trained.archive import read_model_file
 from label_ranker.trained.first_format import read_first_config
-from label_ranker.trained.parts import Contents
+from label_ranker.trained.parts import ModelFile
 
 _TASKS_AT_ONCE = 256  # This bounds the memory for images, and for sparse rows that are made dense.
 
@@ -20,7 +20,7 @@ _TASKS_AT_ONCE = 256  # This bounds the memory for images, and for sparse rows t
 class TrainedModel:
     """A project's model from a file. `load_model` makes one."""
 
-    def __init__(self, contents: Contents, pretrained: Mapping[str, str]) -> None:
+    def __init__(self, contents: ModelFile, pretrained: Mapping[str, str]) -> None:
         read = read_first_config if contents.format == 1 else read_config
         self._config = read(contents.label_config).narrowed(
             contents.control, contents.embedding_field
@@ -28,13 +28,13 @@ class TrainedModel:
         self._saved = contents.answerers
         self._pipeline = Pipeline(pretrained, recipe=contents.recipe)
 
-    def predict(self, tasks: GivenTasks) -> list[Answers]:
+    def predict(self, tasks: GivenTasks) -> list[Predicted]:
         """Give each task's label for each question, as `export` writes it, and its confidence.
 
         A task whose fields are all blank gets no answers. One that cannot be read is a `Problem`.
         """
         read, config, options = read_tasks(tasks, self._config), self._config, Options()
-        answers: list[Answers] = []
+        answers: list[Predicted] = []
         while batch := list(islice(read, _TASKS_AT_ONCE)):
             found = {}
             if any(task.shown for task in batch):
@@ -52,6 +52,6 @@ def load_model(
 
     The two options say where else to find the pretrained models that it names, if it uses any.
     """
-    contents = read_contents(Path(path))
+    contents = read_model_file(Path(path))
     texts, images = text_model or contents.text_model, image_model or contents.image_model
     return TrainedModel(contents, {"texts": texts, "images": images})

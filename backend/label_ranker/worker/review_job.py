@@ -102,7 +102,7 @@ class Reviewer:
     def _form_opinions(self, project: Project, learner: ProjectLearner) -> None:
         snapshot = learner.snapshot
         model = learner.models.consensus_arguments(snapshot.answered)
-        verdicts = FormConsensus(snapshot.answers, snapshot.config, lambda _: model)
+        verdicts = FormConsensus(snapshot.annotations, snapshot.config, lambda _: model)
         opinions = {q.name: verdicts.consensus(q).found.opinions for q in snapshot.config.questions}
         self._store.reviews(project.id).save(
             opinions=opinions,
@@ -114,7 +114,7 @@ class Reviewer:
 
     def _crowds(self, snapshot: LabelSnapshot, earlier: list[Crowd]) -> list[Crowd]:
         names = {person.id: person.name for person in earlier[0].annotators}
-        people = {answer.author for answer in snapshot.answers if answer.author}
+        people = {answer.author for answer in snapshot.annotations if answer.author}
         if people - names.keys():
             names = self._service.label_studio.names(people)
         shunned = snapshot.shunned - (snapshot.answered & snapshot.closed)
@@ -122,5 +122,6 @@ class Reviewer:
             map(snapshot.consensus, snapshot.config.questions)
         )
         return [
-            describe_crowd(snapshot.answers, each, shunned, names) for each in consensuses or [None]
+            describe_crowd(snapshot.annotations, each, shunned, names)
+            for each in consensuses or [None]
         ]

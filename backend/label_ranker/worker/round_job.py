@@ -242,7 +242,7 @@ class Rounds:
             Run(
                 project_id=project.id,
                 started_at=started_at,
-                newest_answer=max((answer.id for answer in snapshot.answers), default=0),
+                newest_answer=max((answer.id for answer in snapshot.annotations), default=0),
                 ranked_at=ranked_at,
                 first_write_at=written.first_at,
                 writes=written.count,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from label_ranker.base.settings import Settings
-from label_ranker.features.tables.columns import split_columns
+from label_ranker.features.tables.splitting import split_cells
 from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.tfidf import TfidfEncoder
 from label_ranker.options.table import Options
@@ -10,7 +10,7 @@ from tests.support.stored import encoded_of, task
 
 
 def column(*values):
-    return split_columns([{"x": value} if value else {} for value in values]).table[:, 0]
+    return split_cells([{"x": value} if value else {} for value in values]).table[:, 0]
 
 
 def test_numbers_are_scaled_categories_one_hot_and_sentences_kept_as_text():
@@ -18,7 +18,7 @@ def test_numbers_are_scaled_categories_one_hot_and_sentences_kept_as_text():
         {"age": str(age), "job": job, "note": f"a long note about the person aged {age}"}
         for age, job in [(20, "Cook"), (40, "cook"), (60, "nurse")]
     ]
-    columns = split_columns(rows)
+    columns = split_cells(rows)
     np.testing.assert_allclose(columns.table, [[-1.2247, 1, 0], [0, 1, 0], [1.2247, 0, 1]], 1e-4)
     assert columns.texts == [row["note"] for row in rows]
 
@@ -46,7 +46,7 @@ def test_numbers_as_people_write_them_equal_clean_ones(values):
 )
 def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
     rows = [{name: str(1000 + step * i), "text": f"text {i % 9}"} for i in range(60)]
-    columns = split_columns(rows)
+    columns = split_cells(rows)
     assert columns.table_fields == 2 * is_used
     assert is_used or columns.texts[0] == "text 0"
 
@@ -63,7 +63,7 @@ def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
     ],
 )
 def test_the_table_shows_what_a_mark_before_three_digits_means(values, beside, first):
-    columns = split_columns([{"x": value, "y": beside} for value in values])
+    columns = split_cells([{"x": value, "y": beside} for value in values])
     assert (columns.numbers["x"].values[0], columns.doubt) == (first, None)
 
 
@@ -74,7 +74,7 @@ def test_a_number_that_reads_two_ways_is_reported(service, project, value):
 
 
 def test_numbers_in_different_units_are_not_compared():
-    assert split_columns([{"x": "2 kg"}, {"x": "900 g"}]).table_fields == 0
+    assert split_cells([{"x": "2 kg"}, {"x": "900 g"}]).table_fields == 0
 
 
 def test_a_constant_column_gives_zeros():
@@ -82,7 +82,7 @@ def test_a_constant_column_gives_zeros():
 
 
 def test_a_lone_field_is_text_however_short():
-    assert split_columns([{"x": "yes"}, {"x": "no"}] * 50).texts[:2] == ["yes", "no"]
+    assert split_cells([{"x": "yes"}, {"x": "no"}] * 50).texts[:2] == ["yes", "no"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from label_ranker.features.likeness import same_rows_note
 from label_ranker.features.pipeline import Pipeline
 from label_ranker.labelling.fields import flatten
-from label_ranker.labelling.reading import ReadTask
+from label_ranker.labelling.read_task import ReadTask
 from tests.support.examples import table, texts
 from tests.support.stored import encoded_of
 

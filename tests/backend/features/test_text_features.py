@@ -9,7 +9,7 @@ from sklearn.metrics import euclidean_distances
 
 from label_ranker.base.settings import Settings
 from label_ranker.features.pipeline import Pipeline
-from label_ranker.features.tables.columns import split_columns
+from label_ranker.features.tables.splitting import split_cells
 from label_ranker.features.texts import Encoders, topics
 from label_ranker.features.texts.terms import count_letter_groups, count_words, packed, unpacked
 from label_ranker.options.table import Options
@@ -109,7 +109,7 @@ def test_near_copies_do_not_fill_the_head(encoders, labelled):
 
 @pytest.mark.parametrize("features", ["joined", "sentences", "tfidf"])
 def test_a_task_without_text_is_no_neighbour_of_those_with_one(encoders, features):
-    columns = split_columns([{"text": text, "size": "1"} for text in ["", *texts(60).items]])
+    columns = split_cells([{"text": text, "size": "1"} for text in ["", *texts(60).items]])
     text_matrix = matrix_of(encoders, columns.texts, features)
     distances = euclidean_distances(columns.beside_text(text_matrix))
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from label_ranker.errors import Problem
-from label_ranker.files.contents import read_contents
-from label_ranker.files.options import ReadOptions
+from label_ranker.files.dataset import read_dataset
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.origins import decision_mark
 
 
@@ -56,7 +56,7 @@ def read(tmp_path):
             pd.DataFrame(export, dtype=object).sort_index(axis="columns").to_csv(path, index=False)
         else:
             path.write_text(json.dumps(export))
-        return read_contents(path, ReadOptions(**options))
+        return read_dataset(path, ReadOptions(**options))
 
     return read
 

@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 from label_ranker.cli import main
 from label_ranker.errors import Problem
-from label_ranker.files import excel, table
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.reading import read_table
+from label_ranker.files import excel, file_table
+from label_ranker.files.opening import read_table
+from label_ranker.files.read_options import ReadOptions
 
 MB = 1_000_000
 ROWS = 5_000
@@ -26,8 +26,8 @@ WIDE_ROW = b"a," * 4_999 + b"a\n"
 
 @pytest.fixture(autouse=True)
 def fewer_rows(monkeypatch):
-    monkeypatch.setattr(table, "MOST_ROWS", ROWS)
-    monkeypatch.setattr(table, "_MOST_CELLS", 200 * ROWS)
+    monkeypatch.setattr(file_table, "MOST_ROWS", ROWS)
+    monkeypatch.setattr(file_table, "_MOST_CELLS", 200 * ROWS)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,6 @@ def test_an_open_document_counts_its_repeated_rows(tmp_path):
 
 def test_a_lack_of_memory_is_a_message(tmp_path, monkeypatch):
     (tmp_path / "a.csv").write_text("text\na note\n")
-    monkeypatch.setattr("label_ranker.files.reading.MOST_BYTES", 2**60)
+    monkeypatch.setattr("label_ranker.files.opening.MOST_BYTES", 2**60)
     result = CliRunner().invoke(main, ["rank", str(tmp_path / "a.csv")])
     assert (result.exit_code, "not enough memory" in result.output) == (1, True)

@@ -11,9 +11,9 @@ import pytest
 import xlsxwriter
 
 from label_ranker.errors import Problem
-from label_ranker.files import table
-from label_ranker.files.contents import read_contents
-from label_ranker.files.options import ReadOptions
+from label_ranker.files import file_table
+from label_ranker.files.dataset import read_dataset
+from label_ranker.files.read_options import ReadOptions
 
 ROWS = [
     ["text", "price", "label"],
@@ -42,7 +42,7 @@ def read(tmp_path):
                         sheet.write_row(number, 1, row)
         else:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_contents(path, ReadOptions(**options))
+        return read_dataset(path, ReadOptions(**options))
 
     return read
 
@@ -148,7 +148,7 @@ def test_a_file_that_cannot_be_used_names_the_cause(read, name, content, options
 
 
 def test_a_file_past_a_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(table, "MOST_ROWS", 2)
+    monkeypatch.setattr(file_table, "MOST_ROWS", 2)
     with pytest.raises(Problem, match="more than 2 rows"):
         read(CLEAN)
 
@@ -168,7 +168,7 @@ def test_a_label_that_is_merged_over_rows_is_each_rows_label(tmp_path):
         sheet.write_column(0, 0, ["text", "one", "two", "three"])
         sheet.write(0, 1, "label")
         sheet.merge_range(1, 1, 2, 1, "a")
-    assert read_contents(tmp_path / "a.xlsx", ReadOptions()).labels.tolist() == ["a", "a", ""]
+    assert read_dataset(tmp_path / "a.xlsx", ReadOptions()).labels.tolist() == ["a", "a", ""]
 
 
 def test_quotes_in_an_unquoted_tsv_are_letters(read):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from label_ranker.base.storable import storable_result
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.reading import read_task
+from label_ranker.labelling.read_task import read_task
 from label_ranker.labelling.tags import UnsupportedConfig
 from tests.support.strategies import AWKWARD, SCALARS, json_values, quick
 
@@ -148,8 +148,8 @@ def test_any_result_gives_labels_that_can_be_stored_and_shown(junk, end, number)
     regions = [[{"from_name": k, "origin": junk, "value": v} for k in KINDS] for v in values]
     for result in (junk, [junk], *regions):
         task = read_task(task_with("text", result, number), config, "m")
-        assert_storable([task.answers, task.score])
-        labels = task.answers[0].labels
+        assert_storable([task.annotations, task.score])
+        labels = task.annotations[0].labels
         assert_storable(config.result(labels, task.shown))
         for question in (q for q in config.questions if q.name in labels):
             assert question.text(labels[question.name])
@@ -192,4 +192,4 @@ def test_deep_data_and_results_are_read_as_far_as_the_limit(name):
     task = read_task(task_with(deep, result), config, "m")
 
     assert "".join(task.shown.values()).count("x") == (8 if name == "Image" else 32)
-    assert task.answers[0].labels["multiple"] == ["x"]
+    assert task.annotations[0].labels["multiple"] == ["x"]

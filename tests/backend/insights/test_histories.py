@@ -8,8 +8,8 @@ import pytest
 from label_ranker.insights.export.records import make_export
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.form_consensus import FormConsensus
-from label_ranker.labelling.origins import COPIES, RULINGS, VOTES, Origin, Origins
-from label_ranker.labelling.reading import oldest_first, read_task
+from label_ranker.labelling.origins import COPIES, RULINGS, VOTES, Origin, OriginRules
+from label_ranker.labelling.read_task import oldest_first, read_task
 from label_ranker.questions.models import Guess
 from tests.support.forms import (
     CONTROLS,
@@ -26,7 +26,7 @@ SETS = ("tags", "names")
 
 
 def read(history, tasks=None):
-    config, origins = read_config(config_of(history.questions)), Origins(reviewers={REVIEWER})
+    config, origins = read_config(config_of(history.questions)), OriginRules(reviewers={REVIEWER})
     return [read_task(task, config, None, origins) for task in tasks or history.payloads()]
 
 
@@ -83,7 +83,7 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
 
     cells, work = exported(history), service.store.snapshot(service.store.projects.get(7))
 
-    origins = {answer.id: answer.origin for answer in work.answers}
+    origins = {answer.id: answer.origin for answer in work.annotations}
     assert origins == {i: history.facts[i].origin for i in origins}
     assert len(origins) == sum(len(task["annotations"]) for task in history.tasks.values())
     for task_id, by_question in cells.items():
@@ -149,7 +149,7 @@ def test_a_decision_that_someone_updates_counts_for_what_is_filled_in(editor):
 
     assert cells["tags"] == (["long"], "votes", 3)
     assert cells["stars"] == ((1, "votes", 4) if editor in PEOPLE else (5, "review", 3))
-    assert read(history)[0].answers[-1].origin != Origin.DECISION, "so Undo leaves it alone"
+    assert read(history)[0].annotations[-1].origin != Origin.DECISION, "so Undo leaves it alone"
 
 
 def test_imports_and_machines_that_know_one_question_say_nothing_of_another():

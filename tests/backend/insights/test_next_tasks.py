@@ -10,7 +10,7 @@ from label_ranker.insights.findings import Doubt, Reason
 from label_ranker.insights.next_tasks.reason_words import why_ranked
 from label_ranker.label_studio.priorities import shunned_score
 from label_ranker.label_studio.session import Session
-from label_ranker.labelling.reading import ATTACHED, ReadTask
+from label_ranker.labelling.read_task import ATTACHED, ReadTask
 from label_ranker.options.table import Options
 from tests.support.crowds import features_of
 from tests.support.examples import images

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from label_ranker.label_studio.payloads import VERSION, Task
-from label_ranker.labelling.answers import read_answers
+from label_ranker.labelling.annotations import read_annotations
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.defaults import read_defaults
-from label_ranker.labelling.origins import Origin, Origins
+from label_ranker.labelling.origins import Origin, OriginRules
 from label_ranker.ordering.publishing.finished import is_evidence
 from tests.support import stored
 from tests.support.results import region
@@ -66,7 +66,7 @@ def answered(ours, result, *, theirs=None, **fields):
 
 
 def read(task):
-    return read_answers(task, read_config(CONFIG), Origins(), None)
+    return read_annotations(task, read_config(CONFIG), OriginRules(), None)
 
 
 def marked(result):

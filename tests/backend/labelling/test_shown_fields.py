@@ -7,7 +7,7 @@ import pytest
 from label_ranker.label_studio.payloads import Task
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.decoding import Csv
-from label_ranker.labelling.reading import read_task
+from label_ranker.labelling.read_task import read_task
 
 GOLD = {"gold": "a/secret"}
 ROWS = [{"text": "A", "url": "a.png", **GOLD}, {"text": "B", "url": "b.png", **GOLD}]

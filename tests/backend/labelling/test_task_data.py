@@ -14,7 +14,7 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.priorities import unreadable_score
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.consensus import QuestionConsensus
-from label_ranker.labelling.reading import read_task
+from label_ranker.labelling.read_task import read_task
 from label_ranker.ordering.publishing.reserve import plan_unreadable
 from label_ranker.runtime.service import Service
 from tests.support.examples import images, table, texts
@@ -275,7 +275,7 @@ def test_an_answer_is_accepted_only_if_it_came_from_the_prelabel(origin, given, 
         annotations=[answer],
         predictions=[row | {"result": [region("q", choices=["a"])]}],
     )
-    assert read_task(task, config, "v").answers[0].accepted == ["q"] * is_accepted
+    assert read_task(task, config, "v").annotations[0].accepted == ["q"] * is_accepted
 
 
 def test_a_task_goes_last_while_its_vector_is_wrong_and_comes_back_after(service, filled):

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from label_ranker.label_studio.priorities import unreadable_score
-from label_ranker.labelling.reading import ReadTask
+from label_ranker.labelling.read_task import ReadTask
 from label_ranker.runtime.sharing import SILENCE_SECONDS
 from tests.support.headlines import Headlines
 from tests.support.stored import answer, task

@@ -39,7 +39,7 @@ def test_only_a_real_change_counts_as_one(service, project):
     assert counters_after(task(1, "one")) == (1, 1, 0)
     assert counters_after(labelled) == (1, 2, 1)
     assert counters_after(labelled) == (1, 2, 1)
-    assert counters_after(task(1, "edited", *labelled.answers)) == (2, 3, 1)
+    assert counters_after(task(1, "edited", *labelled.annotations)) == (2, 3, 1)
     assert counters_after(task(2, "two", answer(2, 1, None))) == (2, 4, 1)
 
 

@@ -17,7 +17,7 @@ from label_ranker.errors import Problem
 from label_ranker.features import pipeline
 from label_ranker.features.images import model as image_model
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.reading import read_task
+from label_ranker.labelling.read_task import read_task
 from label_ranker.media.data_uris import read_data_uri
 from label_ranker.runtime.service import Service
 from label_ranker.trained import load_model
@@ -112,7 +112,7 @@ def test_texts_get_the_projects_answers(trained, monkeypatch, tmp_path, features
     if features == "topics":
         monkeypatch.setenv("LABEL_RANKER_TEXT_MODEL", str(tmp_path))
     # A sentence vector depends a little on its batch, and a loaded model uses none.
-    monkeypatch.setattr(pipeline, "_TEXTS_AT_ONCE", 1)
+    monkeypatch.setattr(pipeline, "TEXTS_AT_ONCE", 1)
     option = features.replace("topics", "joined")
     model = trained(TEXT + CHOICES, TEXT_TASKS, chosen(TEXTS.labels), text_features=option)
     assert_answers_as_the_project(model, TEXT_TASKS)

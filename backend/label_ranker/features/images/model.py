@@ -9,7 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from label_ranker.features.encoding import Encoder, model_file
+from label_ranker.features.encoding import Encoder, pretrained_file
 from label_ranker.features.images.centres import ImageCentre, fit_centre
 from label_ranker.features.images.decoding import Pixels, decode_square
 from label_ranker.features.images.descriptor import describe
@@ -27,12 +27,12 @@ class ImageModel(Encoder):
 
     def __init__(self, model: str, sides: tuple[int, int] = (SIDE, TINY_SIDE)) -> None:
         self.name, self.pretrained = f"images:{model}:{sides[0]}:{sides[1]}", model
-        config = json.loads(Path(model_file(model, "config.json")).read_text())
+        config = json.loads(Path(pretrained_file(model, "config.json")).read_text())
         if config.get("model_type") != "dinov2" or config.get("use_swiglu_ffn"):
             raise ValueError("it is not DINOv2 small, base or large")
         self._patch = config["patch_size"]
         self._columns = config["hidden_size"]
-        weights = load_file(model_file(model, "model.safetensors"))
+        weights = load_file(pretrained_file(model, "model.safetensors"))
         self._sides = [side - side % self._patch for side in sides]
         self._positions = {
             side: patch_positions(weights, side // self._patch) for side in self._sides

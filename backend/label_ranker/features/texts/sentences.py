@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, Truncation
 
-from label_ranker.features.encoding import Encoder, model_file
+from label_ranker.features.encoding import Encoder, pretrained_file
 from ranked_batch.cores import on_all_cores
 
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -36,13 +36,13 @@ class SentenceEncoder(Encoder):
 
         self.name, self.pretrained = f"sentences:{model}", model
         self.tokens_in_batch = _TOKENS_IN_BATCH
-        self._tokenizer = Tokenizer.from_file(model_file(model, _TOKENIZER_FILE)).compile()
+        self._tokenizer = Tokenizer.from_file(pretrained_file(model, _TOKENIZER_FILE)).compile()
         options = onnxruntime.SessionOptions()
         # Cores that each take whole batches never wait for one another.
         options.intra_op_num_threads = 1
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(
-            model_file(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
+            pretrained_file(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
         self._columns = self._run(self._tokenized(["text"])).shape[1]
 

@@ -45,7 +45,7 @@ class Follower:
         task_ids = learner.features.task_ids.tolist()
         unlabelled = set(task_ids).difference(snapshot.by_task, snapshot.closed)
         self._tasks_left = len(unlabelled) + len(learner.features.faults)
-        by_people = {answer.task_id for answer in snapshot.answers if answer.origin in AT_WORK}
+        by_people = {answer.task_id for answer in snapshot.annotations if answer.origin in AT_WORK}
         earlier, saved = (
             saved.get("sample"),
             _in_present_format(saved, project, task_ids, unlabelled),
@@ -126,7 +126,7 @@ class Follower:
         # An optional question gets a label on only some of the tasks that people label.
         needed = math.ceil(needed * labelled_tasks / len(order)) if order else needed
         early = {
-            a.task_id for a in self._snapshot.answers if a.given_at < self._project.connected_at
+            a.task_id for a in self._snapshot.annotations if a.given_at < self._project.connected_at
         }
         drawn = self._randoms.union(self._sample.spent)
         why = why_few_random_tasks(

@@ -5,10 +5,10 @@ from label_ranker.learning.learner import Learner
 from label_ranker.ordering.learner_cache import encode_project
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Project
-from label_ranker.trained.parts import Contents
+from label_ranker.trained.parts import ModelFile
 
 
-def fit_project(service: Service, project: Project) -> tuple[Contents, list[str]]:
+def fit_project(service: Service, project: Project) -> tuple[ModelFile, list[str]]:
     """Give the model, and notes on where it is not what the admin may expect."""
     store, config, options = service.store, project.config, project.options
     if not config.learnt:
@@ -21,7 +21,7 @@ def fit_project(service: Service, project: Project) -> tuple[Contents, list[str]
     if not (saved and features.recipe):
         raise NoModelYet
     pretrained = {name: encoder.pretrained for name, encoder in encoded.encoders.items()}
-    contents = Contents(
+    contents = ModelFile(
         label_config=project.label_config,
         control=options.control,
         embedding_field=options.embedding_field,

@@ -8,12 +8,12 @@ from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem
 from label_ranker.insights.export.no_model import NeverAModel, NoModelYet
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer, without_unasked
+from label_ranker.labelling.annotations import ReadAnnotation, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus, Verdict
 from label_ranker.labelling.form_consensus import FormConsensus, under_parents
 from label_ranker.labelling.origins import Origin
-from label_ranker.labelling.reading import ReadTask, oldest_first
+from label_ranker.labelling.read_task import ReadTask, oldest_first
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.learning.learner import Guesses, Learner
@@ -66,7 +66,7 @@ def export_project(
 
 def make_export(
     tasks: list[payloads.Task],
-    answers: list[GivenAnswer],
+    answers: list[ReadAnnotation],
     config: LabellingConfig,
     verdicts: FormConsensus,
     guesses: Guesses,
@@ -145,7 +145,7 @@ class _Cells:
     ) -> None:
         self.name, self._question = agreed.question.name, agreed.question
         self._config, self._names = config, names
-        self._votes: defaultdict[int, list[GivenAnswer]] = defaultdict(list)
+        self._votes: defaultdict[int, list[ReadAnnotation]] = defaultdict(list)
         for vote in agreed.votes.values():
             self._votes[vote.task_id].append(vote)
         self._certain = agreed.certain
@@ -171,7 +171,7 @@ class _Cells:
             "suggestion": written(self._suggestions.get(task.id)),
         }
 
-    def _answer(self, answer: GivenAnswer, label: Any) -> Record:
+    def _answer(self, answer: ReadAnnotation, label: Any) -> Record:
         written = {"annotator": self._names.get(answer.author or 0), "label": label}
         if answer.origin != Origin.PERSON:
             written["origin"] = answer.origin.value

@@ -4,12 +4,12 @@ from typing import Any
 
 import pandas as pd
 
+from label_ranker.files.file_table import FileTable
 from label_ranker.files.formulas import guarded
-from label_ranker.files.table import Table
 from label_ranker.insights.export.records import COLUMNS, Export
 
 
-def as_table(export: Export, *, is_delimited: bool) -> Table:
+def as_table(export: Export, *, is_delimited: bool) -> FileTable:
     """A data field that has the name of one of our columns gets `data.` before it."""
     records = export.records
     ours: dict[str, list[Any]] = {}
@@ -31,7 +31,7 @@ def as_table(export: Export, *, is_delimited: bool) -> Table:
         columns[name] = [record["data"].get(field) for record in records]
     columns |= ours
     frame = pd.DataFrame(columns, index=columns["task_id"], dtype=object)
-    return Table(
+    return FileTable(
         "The project", frame, list(columns), "task", records=records, records_are_tasks=True
     )
 

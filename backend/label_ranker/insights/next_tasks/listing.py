@@ -7,7 +7,7 @@ from label_ranker.insights.next_tasks.reason_words import why_ranked
 from label_ranker.insights.task_views import task_view
 from label_ranker.label_studio.priorities import HEAD, shunned_score, unreadable_score
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.reading import ATTACHED
+from label_ranker.labelling.read_task import ATTACHED
 from label_ranker.projects.liveness import TASKS_SHOWN
 from label_ranker.store import Store
 from label_ranker.store.slots import Place

@@ -10,11 +10,11 @@ from label_ranker.insights.findings import Findings
 from label_ranker.insights.review_list.doubts import DoubtedLabel, Kind
 from label_ranker.insights.task_views import TaskView, task_views
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer, rulings_by_task
+from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.form_consensus import were_shown
 from label_ranker.labelling.origins import RULINGS, Origin
-from label_ranker.labelling.reading import oldest_first
+from label_ranker.labelling.read_task import oldest_first
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.projects.fresh_reads import FreshReader
 from label_ranker.questions import Label, Question
@@ -86,7 +86,7 @@ def review_page(service: Service, project_id: int, shown: Shown, page: int) -> R
 
 
 def _unsettled(
-    doubted: list[DoubtedLabel], rulings: list[GivenAnswer], config: LabellingConfig
+    doubted: list[DoubtedLabel], rulings: list[ReadAnnotation], config: LabellingConfig
 ) -> list[DoubtedLabel]:
     """Leave out what has been settled since the last review, or hidden by a settled parent."""
     ruled = rulings_by_task(rulings)
@@ -106,7 +106,7 @@ def _unsettled(
     ]
 
 
-def _decided(rulings: list[GivenAnswer]) -> list[DoubtedLabel]:
+def _decided(rulings: list[ReadAnnotation]) -> list[DoubtedLabel]:
     """The decisions that stand. A reviewer's later answer in Label Studio replaces one."""
     latest = {(ruling.task_id, name): ruling for ruling in rulings for name in ruling.labels}
     return [
@@ -149,7 +149,7 @@ def _items(service: Service, project_id: int, listed: list[DoubtedLabel]) -> lis
 def _voters(
     doubted: DoubtedLabel,
     question: Question,
-    answers: list[GivenAnswer],
+    answers: list[ReadAnnotation],
     config: LabellingConfig,
     names: Mapping[int, str],
 ) -> list[tuple[Label, list[str]]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from label_ranker.label_studio.payloads import SKIPS_FINISH, SKIPS_GO_TO_OTHERS
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK, COPIES, TRUTHS, Origin
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.options.voting_state import Voting
@@ -57,10 +57,10 @@ class Overlaps:
             return 0
         return required - len({answer.author or -answer.id for answer in votes})
 
-    def _answers(self, task_id: int) -> list[GivenAnswer]:
+    def _answers(self, task_id: int) -> list[ReadAnnotation]:
         return self.snapshot.by_task.get(task_id, [])
 
-    def _finishing(self, task_id: int) -> list[GivenAnswer]:
+    def _finishing(self, task_id: int) -> list[ReadAnnotation]:
         counts_skips = self.skip_queue == SKIPS_FINISH
         return [answer for answer in self._answers(task_id) if counts_skips or not answer.is_skip]
 
@@ -100,7 +100,9 @@ class Overlaps:
         """The people whose vote is worth waiting for."""
         since = time.time() - AWAY_SECONDS
         present = {
-            a.author for a in self.snapshot.answers if a.origin in AT_WORK and a.given_at > since
+            a.author
+            for a in self.snapshot.annotations
+            if a.origin in AT_WORK and a.given_at > since
         }
         judged = (
             self.snapshot.consensus(question).found.annotators

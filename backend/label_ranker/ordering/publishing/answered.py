@@ -13,7 +13,7 @@ def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: b
     """
     homes = {task_id: shunned_score(task_id) for task_id in snapshot.shunned - snapshot.closed}
     if not serves_them_first:
-        started = {answer.task_id for answer in snapshot.answers if not answer.is_skip}
+        started = {answer.task_id for answer in snapshot.annotations if not answer.is_skip}
         homes = {task_id: reopened_score(task_id) for task_id in started - snapshot.closed} | homes
     placed = {(p.task_id, p.wanted) for p in slots.of_tasks(list(homes))}
     if moving := dict(homes.items() - placed):

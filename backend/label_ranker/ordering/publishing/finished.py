@@ -12,7 +12,7 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import HAS_DRAFT
 from label_ranker.label_studio.payloads import VERSION
-from label_ranker.labelling.answers import GivenAnswer, read_answers
+from label_ranker.labelling.annotations import ReadAnnotation, read_annotations
 from label_ranker.labelling.origins import COPIES
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from label_ranker.runtime.service import Service
@@ -37,8 +37,8 @@ def clear_finished(service: Service, project: Project) -> bool:
     long_ago = label_studio.now() - timedelta(seconds=HELD_SECONDS - 1)
     origins = project.origins()
 
-    def read(task: payloads.Task) -> list[GivenAnswer]:
-        return read_answers(task, project.config, origins, project.copied_version)
+    def read(task: payloads.Task) -> list[ReadAnnotation]:
+        return read_annotations(task, project.config, origins, project.copied_version)
 
     clearable = [
         task
@@ -63,7 +63,7 @@ def _naming_our_row(task: payloads.Task) -> set[int]:
     return {each.id for each in task.annotations if each.parent_prediction in _our_rows(task)}
 
 
-def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[GivenAnswer]]) -> bool:
+def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[ReadAnnotation]]) -> bool:
     """Whether the row is what tells a copied prediction or an accepted pre-label."""
     naming, answers = _naming_our_row(task), read(task)
     unlinked = [

@@ -24,7 +24,7 @@ def plan_head(
     If it `is_thrifty`, held tasks are not promoted: most will be finished by the next plan.
     Returns the free ones.
     """
-    annotators = active_annotators(learner.snapshot.answers)
+    annotators = active_annotators(learner.snapshot.annotations)
     held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
     barred = abandoned + [place.task_id for place in slots.claimed()]

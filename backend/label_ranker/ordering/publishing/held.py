@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK
 from label_ranker.store.slots import Slots
 
@@ -18,7 +18,7 @@ class Locks(NamedTuple):
     abandoned: list[int]
 
 
-def active_annotators(answers: Iterable[GivenAnswer]) -> int:
+def active_annotators(answers: Iterable[ReadAnnotation]) -> int:
     since = time.time() - HELD_SECONDS
     return len({a.author for a in answers if a.origin in AT_WORK and a.given_at > since})
 

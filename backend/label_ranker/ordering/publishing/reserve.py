@@ -76,7 +76,7 @@ def plan_unreadable(slots: Slots, learner: ProjectLearner) -> None:
 
 def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Placed:
     """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
-    held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.answers))
+    held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.annotations))
     # As many labels will follow this retrain as followed the last.
     speed = project.labels_seen - project.labels_at_retrain or None
     depth = project.options.depth

@@ -13,10 +13,10 @@ from pandas.io.common import get_handle
 from label_ranker.errors import Problem
 from label_ranker.files.delimited import SAMPLE_CHARACTERS, read_delimited, separator_and_header
 from label_ranker.files.excel import read_workbook
-from label_ranker.files.exports import with_export_roles
+from label_ranker.files.file_table import MOST_BYTES, FileTable, check_size
+from label_ranker.files.flat_export import with_export_roles
 from label_ranker.files.json_records import read_json
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import MOST_BYTES, Table, check_size
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.files.text_size import check_delimited_size, check_json_size
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -27,7 +27,7 @@ _CODE_FENCE = re.compile(r"\s*```\w*(\r?\n.*)```\s*", re.DOTALL)
 _FORMATS = "CSV, TSV, Excel, JSON or JSON Lines"
 
 
-def read_table(path: Path, options: ReadOptions) -> Table:
+def read_table(path: Path, options: ReadOptions) -> FileTable:
     with _unpacked(path) as file:
         if path.is_file():  # A pipe cannot be read twice.
             check_size(path.name, size=path.stat().st_size)

@@ -8,12 +8,12 @@ import pandas as pd
 
 from label_ranker.base.plurals import counted
 from label_ranker.errors import Problem
-from label_ranker.features.tables.columns import Columns, split_frame, without_identifiers
 from label_ranker.features.tables.numbers import BLANKS
+from label_ranker.features.tables.splitting import SplitCells, split_frame, without_identifiers
+from label_ranker.files.file_table import FileTable, check_size, find_name, name_key, quoted
 from label_ranker.files.labels import is_named_label, may_hold_labels
-from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
-from label_ranker.files.table import Table, check_size, find_name, name_key, quoted
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, flatten
 
 # A list may open with a number that is not finite, which the JSON reader keeps as text.
@@ -23,7 +23,7 @@ _PARTS = {"", "train", "training", "test", "dev", "val", "valid", "validation"}
 _MEANT_AS_NUMBER = re.compile(r"\d|∞|^[-+]?(inf(inity)?|nan)$", re.IGNORECASE)
 
 
-def unnested(table: Table, options: ReadOptions) -> pd.DataFrame:
+def unnested(table: FileTable, options: ReadOptions) -> pd.DataFrame:
     """The table's text, with a column for each part of a JSON object or list of numbers."""
     whole = {*table.questions, *table.bookkeeping, options.label_column}
     parts = [
@@ -37,7 +37,7 @@ def unnested(table: Table, options: ReadOptions) -> pd.DataFrame:
     return text
 
 
-def _parts(table: Table, name: str, values: pd.Series) -> pd.DataFrame | pd.Series:
+def _parts(table: FileTable, name: str, values: pd.Series) -> pd.DataFrame | pd.Series:
     if not (all(map(_NESTED.match, values.to_numpy())) and any(values)):
         return values
     try:
@@ -49,7 +49,7 @@ def _parts(table: Table, name: str, values: pd.Series) -> pd.DataFrame | pd.Seri
 
 
 def describing(
-    table: Table, text: pd.DataFrame, is_labelled: pd.Series, options: ReadOptions
+    table: FileTable, text: pd.DataFrame, is_labelled: pd.Series, options: ReadOptions
 ) -> pd.DataFrame:
     """The columns of `text` to rank by. `is_labelled` is named after the label column."""
     label = is_labelled.name
@@ -66,7 +66,7 @@ def describing(
     return frame if options.use else without_identifiers(frame)
 
 
-def _named(wanted: tuple[str, ...], table: Table, text: pd.DataFrame) -> list[str]:
+def _named(wanted: tuple[str, ...], table: FileTable, text: pd.DataFrame) -> list[str]:
     choices = dict.fromkeys([*table.cells, *text])
     names = {find_name(name, choices, "column", table.name) for name in wanted}
     parts = tuple(f"{name}." for name in names if name not in text)
@@ -94,8 +94,8 @@ def blank_rows(frame: pd.DataFrame) -> pd.Index:
 
 
 def read_fields(
-    table: Table, frame: pd.DataFrame, options: ReadOptions
-) -> tuple[Columns, list[str]]:
+    table: FileTable, frame: pd.DataFrame, options: ReadOptions
+) -> tuple[SplitCells, list[str]]:
     """The features of `frame`, and notes on words that stand where numbers should."""
     shown = {name: [cell[:MAX_TEXT_LENGTH] for cell in frame[name].tolist()] for name in frame}
     columns = split_frame(pd.DataFrame(shown, dtype=object), options.decimal)

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from label_ranker.errors import Problem
-from label_ranker.files.annotations import (
+from label_ranker.files.file_table import FileTable
+from label_ranker.files.full_export import (
     answered_regions,
     answers_in,
     is_skip,
     questions_in,
     saved_annotations,
 )
-from label_ranker.files.options import ReadOptions
 from label_ranker.files.rank_column import rank_columns
-from label_ranker.files.table import Table
-from label_ranker.labelling.answers import GivenAnswer
+from label_ranker.files.read_options import ReadOptions
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import COPIES
 from label_ranker.questions import Choices
@@ -62,7 +62,7 @@ def task_rows(name: str, tasks: list[dict[str, Any]], options: ReadOptions) -> R
     return Rows(rows, tuple(labels), bookkeeping, notes)
 
 
-def with_export_roles(table: Table) -> Table:
+def with_export_roles(table: FileTable) -> FileTable:
     """Mark the answers and the bookkeeping, if this is a CSV or JSON-MIN export."""
     if not _has_annotation_rows(table):
         return table
@@ -76,7 +76,7 @@ def with_export_roles(table: Table) -> Table:
     return replace(table, questions=tuple(is_answer.index[is_answer]), bookkeeping=added)
 
 
-def one_label_a_task(table: Table, labels: pd.Series) -> pd.Series:
+def one_label_a_task(table: FileTable, labels: pd.Series) -> pd.Series:
     """The labels of the rows that stand for a task: all, unless rows are annotations."""
     if not _has_annotation_rows(table):
         return labels
@@ -92,14 +92,14 @@ def one_label_a_task(table: Table, labels: pd.Series) -> pd.Series:
     return pd.Series([agreed.get(row, "") for row in rows], rows, dtype=object)
 
 
-def skipped_rows(table: Table) -> pd.Index:
+def skipped_rows(table: FileTable) -> pd.Index:
     """The tasks of a full export that have a skip. The other exports hold no skips."""
     tasks = table.records if table.records and table.records_are_tasks else []
     places = [at for at, task in enumerate(tasks) if any(map(is_skip, saved_annotations(task)))]
     return table.cells.index[places]
 
 
-def _has_annotation_rows(table: Table) -> bool:
+def _has_annotation_rows(table: FileTable) -> bool:
     return set(_ALWAYS_ADDED) <= set(table.cells)
 
 
@@ -108,7 +108,7 @@ def _consensus(votes: list[tuple[int, str, str]]) -> dict[int, str]:
     people: dict[str | int, int] = {}
     answers = [
         # Votes with no name are taken to come from different people.
-        GivenAnswer(row, at, voter, voter, {"": label} if label else {}, False, 0)
+        ReadAnnotation(row, at, voter, voter, {"": label} if label else {}, False, 0)
         for at, (row, person, label) in enumerate(votes, start=1)
         for voter in [people.setdefault(person or at, at)]
     ]

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from label_ranker.features.tables.fields import (
+from label_ranker.features.tables.fitted_fields import (
     CategoryField,
     NumberField,
     fit_categories,
@@ -26,13 +26,13 @@ _FIELDS_A_TEXT_IS_WORTH = 4
 
 
 @dataclass(frozen=True)
-class Layout:
+class FieldLayout:
     """What a pool's fields turned out to be, in the order of their columns."""
 
     table_fields: dict[str, NumberField | CategoryField]
     text_fields: list[str]
 
-    def columns(self, tasks: Sequence[dict[str, str]]) -> "Columns":
+    def columns(self, tasks: Sequence[dict[str, str]]) -> "SplitCells":
         """A field that these tasks lack is blank, and one that the pool lacked is left out."""
         frame = _frame(tasks, [*self.table_fields, *self.text_fields])
         blocks = [field.block(frame[name]) for name, field in self.table_fields.items()]
@@ -40,9 +40,9 @@ class Layout:
 
     def filled(
         self, frame: pd.DataFrame, blocks: list[NDArray[Any]], numbers: dict[str, Numbers]
-    ) -> "Columns":
+    ) -> "SplitCells":
         rows = frame[self.text_fields].to_numpy().tolist()
-        return Columns(
+        return SplitCells(
             table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
             texts=["\n".join(filter(None, row)) for row in rows],
             numbers=numbers,
@@ -51,13 +51,13 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Columns:
+class SplitCells:
     """For each task: scaled numbers and one-hot categories, and its free text ('' if none)."""
 
     table: NDArray[np.float32]
     texts: list[str]
     numbers: dict[str, Numbers]  # As a pool's were read.
-    layout: Layout
+    layout: FieldLayout
 
     @property
     def text_fields(self) -> list[str]:
@@ -83,7 +83,7 @@ class Columns:
                 )
         return None
 
-    def of_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> "Columns":
+    def of_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> "SplitCells":
         """Keep only these tasks."""
         return replace(self, table=self.table[rows], texts=[self.texts[row] for row in rows])
 
@@ -101,7 +101,7 @@ class Columns:
         return np.hstack([text_matrix, table])
 
 
-def split_columns(tasks: Sequence[dict[str, str]]) -> Columns:
+def split_cells(tasks: Sequence[dict[str, str]]) -> SplitCells:
     return split_frame(without_identifiers(_frame(tasks)))
 
 
@@ -110,7 +110,7 @@ def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.drop(columns=identifiers) if len(identifiers) < frame.shape[1] else frame
 
 
-def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> Columns:
+def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> SplitCells:
     """Split a frame of strings, which has '' for a missing value."""
     numbers = _number_fields(frame, decimal_mark)
     fitted: dict[str, tuple[NumberField | CategoryField, NDArray[Any]]] = {}
@@ -123,7 +123,7 @@ def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> Columns
             fitted[name] = categories
         else:
             text_fields.append(name)
-    layout = Layout({name: field for name, (field, _) in fitted.items()}, text_fields)
+    layout = FieldLayout({name: field for name, (field, _) in fitted.items()}, text_fields)
     return layout.filled(frame, [block for _, block in fitted.values()], numbers)
 
 

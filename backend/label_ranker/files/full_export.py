@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from label_ranker.errors import Problem
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.table import as_text, listed, name_key
+from label_ranker.files.file_table import as_text, listed, name_key
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer, read_answers
+from label_ranker.labelling.annotations import ReadAnnotation, read_annotations
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.origins import Origins
+from label_ranker.labelling.origins import OriginRules
 from label_ranker.questions import QUESTION_KINDS, Choices, Label, Question
 
 _TIME = TypeAdapter(datetime)
@@ -73,13 +73,13 @@ def questions_in(tasks: Sequence[Saved], label_column: str | None) -> tuple[Ques
 
 def answers_in(
     name: str, tasks: Sequence[Saved], questions: tuple[Question, ...], options: ReadOptions
-) -> list[GivenAnswer]:
+) -> list[ReadAnnotation]:
     """All answers, oldest first. Their `task_id` is the task's place in `tasks`."""
     accounts = _Accounts()
     read = [_task(place, task, accounts) for place, task in enumerate(tasks)]
-    origins = Origins(options.imports, accounts.named(options.reviewers, name), len(tasks))
+    origins = OriginRules(options.imports, accounts.named(options.reviewers, name), len(tasks))
     config = LabellingConfig(questions, unlearnt=(), fields=())
-    answers = [answer for task in read for answer in read_answers(task, config, origins, None)]
+    answers = [answer for task in read for answer in read_annotations(task, config, origins, None)]
     return sorted(answers, key=lambda answer: answer.given_at)
 
 

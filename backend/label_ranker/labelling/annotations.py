@@ -13,7 +13,7 @@ from label_ranker.labelling.origins import (
     RULINGS,
     VOTES,
     Origin,
-    Origins,
+    OriginRules,
     decision_mark,
     is_marked,
     last_author,
@@ -23,7 +23,7 @@ from label_ranker.questions import Label, Question
 _IMPORTS = (Origin.IMPORT, Origin.EXPERT_IMPORT)
 
 
-class GivenAnswer(NamedTuple):
+class ReadAnnotation(NamedTuple):
     """An annotation. `accepted` names the questions on which it kept a pre-label.
 
     `annotator` is the account that Label Studio lists it under, and counts towards the task's
@@ -47,9 +47,9 @@ class GivenAnswer(NamedTuple):
         return not self.is_skip and self.origin not in COPIES
 
 
-def read_answers(
-    task: payloads.Task, config: LabellingConfig, origins: Origins, shown_version: str | None
-) -> list[GivenAnswer]:
+def read_annotations(
+    task: payloads.Task, config: LabellingConfig, origins: OriginRules, shown_version: str | None
+) -> list[ReadAnnotation]:
     """One answer for each annotation. `shown_version` is that of the project's pre-labels."""
     found = [(annotation, origins.of(annotation, task)) for annotation in task.annotations]
     imports = Counter(a.completed_by for a, origin in found if origin in _IMPORTS)
@@ -66,7 +66,7 @@ def read_answers(
             and _is_accepted(question, annotation.result, prelabel)
         ]
         answers.append(
-            GivenAnswer(
+            ReadAnnotation(
                 task_id=task.id,
                 id=annotation.id,
                 annotator=annotation.completed_by,
@@ -114,7 +114,9 @@ def _author(
     return annotation.completed_by if is_bulk_edit else last_author(annotation)
 
 
-def without_unasked(answers: Iterable[GivenAnswer], config: LabellingConfig) -> list[GivenAnswer]:
+def without_unasked(
+    answers: Iterable[ReadAnnotation], config: LabellingConfig
+) -> list[ReadAnnotation]:
     """Take out the blanks of imports and machine labels that never had a question put to them.
 
     A blank on a question that takes several answers means "none of these". But a file or a model
@@ -135,7 +137,7 @@ def without_unasked(answers: Iterable[GivenAnswer], config: LabellingConfig) -> 
     return kept
 
 
-def rulings_by_task(answers: Iterable[GivenAnswer]) -> dict[int, dict[str, Label]]:
+def rulings_by_task(answers: Iterable[ReadAnnotation]) -> dict[int, dict[str, Label]]:
     """What reviewers have settled on each task, given answers oldest first."""
     rulings: dict[int, dict[str, Label]] = {}
     for answer in answers:

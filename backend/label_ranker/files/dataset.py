@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from label_ranker.base.plurals import counted
-from label_ranker.features.tables.columns import Columns
-from label_ranker.files.exports import one_label_a_task, skipped_rows
-from label_ranker.files.fields import blank_rows, describing, read_fields, unnested
-from label_ranker.files.labels import find_label_column, read_labels
-from label_ranker.files.options import ReadOptions
-from label_ranker.files.reading import read_table
-from label_ranker.files.table import Table, listed, quoted
+from label_ranker.features.tables.splitting import SplitCells
+from label_ranker.files.feature_columns import blank_rows, describing, read_fields, unnested
+from label_ranker.files.file_table import FileTable, listed, quoted
+from label_ranker.files.flat_export import one_label_a_task, skipped_rows
+from label_ranker.files.labels import find_label_column, read_classes
+from label_ranker.files.opening import read_table
+from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import TABLE
 from label_ranker.labelling.fields import Field
@@ -24,10 +24,10 @@ from label_ranker.questions import Choices
 
 
 @dataclass(frozen=True)
-class Tasks:
+class LabelledRows:
     """Each task's cells and class ('' if it has none), indexed by the task's row in `table`."""
 
-    table: Table
+    table: FileTable
     text: pd.DataFrame
     label_column: str | None
     labels: pd.Series
@@ -35,10 +35,10 @@ class Tasks:
 
 
 @dataclass(frozen=True)
-class Contents(Tasks):
+class Dataset(LabelledRows):
     """The tasks, with the fields to rank them by. `blank` tasks have a value in none of them."""
 
-    columns: Columns
+    columns: SplitCells
     ignored: list[str]
     blank: pd.Index
 
@@ -102,21 +102,23 @@ class Contents(Tasks):
         ]
 
 
-def read_tasks(path: Path, options: ReadOptions) -> Tasks:
+def read_labelled_rows(path: Path, options: ReadOptions) -> LabelledRows:
     table = read_table(path, options)
     text = unnested(table, options)
     label_column = find_label_column(table, text, options)
     values = text[label_column] if label_column is not None else pd.Series("", text.index)
-    row_labels, label_notes = read_labels(table, values, options)
+    row_labels, label_notes = read_classes(table, values, options)
     labels = one_label_a_task(table, row_labels)
-    return Tasks(table, text.loc[labels.index], label_column, labels, [*table.notes, *label_notes])
+    return LabelledRows(
+        table, text.loc[labels.index], label_column, labels, [*table.notes, *label_notes]
+    )
 
 
-def read_contents(path: Path, options: ReadOptions) -> Contents:
-    tasks = read_tasks(path, options)
+def read_dataset(path: Path, options: ReadOptions) -> Dataset:
+    tasks = read_labelled_rows(path, options)
     is_labelled = (tasks.labels != "").rename(tasks.label_column)
     frame = describing(tasks.table, tasks.text, is_labelled, options)
     columns, notes = read_fields(tasks.table, frame, options)
     ignored = [name for name in tasks.text if name not in frame and name != tasks.label_column]
     shared: dict[str, Any] = vars(tasks) | {"notes": tasks.notes + notes}
-    return Contents(**shared, columns=columns, ignored=ignored, blank=blank_rows(frame))
+    return Dataset(**shared, columns=columns, ignored=ignored, blank=blank_rows(frame))

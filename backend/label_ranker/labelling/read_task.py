@@ -8,11 +8,11 @@ from typing import Any
 from label_ranker.base.digests import digest
 from label_ranker.base.storable import storable, storable_number
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.answers import GivenAnswer, read_answers
+from label_ranker.labelling.annotations import ReadAnnotation, read_annotations
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import VECTOR
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field
-from label_ranker.labelling.origins import Origins
+from label_ranker.labelling.origins import OriginRules
 from label_ranker.labelling.vectors import vector_bytes
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
@@ -28,7 +28,7 @@ class ReadTask:
     is_open: bool
     shown: dict[str, str]
     missing_field: str | None
-    answers: list[GivenAnswer]
+    annotations: list[ReadAnnotation]
     overlap: int = 1
     attachments: dict[str, bytes] = field(default_factory=dict)
     score: float | None = None  # Another model's confidence.
@@ -38,7 +38,7 @@ def read_task(
     task: payloads.Task,
     config: LabellingConfig,
     source: str | None = None,
-    origins: Origins | None = None,
+    origins: OriginRules | None = None,
 ) -> ReadTask:
     """`source` is the model version whose pre-labels are shown, and whose scores count first."""
     attachments: dict[str, bytes] = {}
@@ -60,14 +60,14 @@ def read_task(
         missing_field=next(
             (storable(f.name) for f in read if not (cells[f] or f.is_optional)), None
         ),
-        answers=read_answers(task, config, origins or Origins(), source),
+        annotations=read_annotations(task, config, origins or OriginRules(), source),
         score=_score(best) if best else None,
     )
 
 
-def oldest_first(tasks: Iterable[ReadTask]) -> list[GivenAnswer]:
-    """These tasks' answers, in the order in which they were given."""
-    return sorted((a for task in tasks for a in task.answers), key=lambda a: (a.given_at, a.id))
+def oldest_first(tasks: Iterable[ReadTask]) -> list[ReadAnnotation]:
+    """These tasks' annotations, in the order in which they were given."""
+    return sorted((a for task in tasks for a in task.annotations), key=lambda a: (a.given_at, a.id))
 
 
 def _cells(

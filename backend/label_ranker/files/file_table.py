@@ -20,7 +20,7 @@ _LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     """`cells` holds the values as saved, indexed by the number of each line, row or item.
 
     Its columns have tidy, distinct names, and `headers` has them as saved. A JSON file also
