@@ -62,20 +62,20 @@ def start_bulk_import(server: LocalLabelStudio, backend: LocalBackend) -> int:
     service = backend.service
     project_id, _ = server.admin.create_filled_project(table(TASKS))
     connect(service, plan_connection(service, project_id, {"depth": TASKS}), backend.program.url)
-    eventually(service.store.slots(project_id).count_claimed, 300)
+    eventually(lambda: service.store.slots(project_id).count("claimed"), 300)
     return project_id
 
 
 def start_retrain(server: LocalLabelStudio, backend: LocalBackend, project_id: int) -> None:
     """Return once its scores are being written."""
     slots = backend.service.store.slots(project_id)
-    if not slots.count_unpublished():
+    if not slots.count("outdated"):
         task = server.admin.next_task(project_id)
         assert task
         server.admin.submit(task["id"], "class 0")
         request_retrain(backend.service, project_id)
-    left = eventually(slots.count_unpublished, 300)
-    eventually(lambda: slots.count_unpublished() != left, 300)
+    left = eventually(lambda: slots.count("outdated"), 300)
+    eventually(lambda: slots.count("outdated") != left, 300)
 
 
 def main() -> None:

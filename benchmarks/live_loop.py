@@ -26,7 +26,7 @@ from label_ranker.demo.data import Examples, read_examples
 from label_ranker.demo.people import Admin
 from label_ranker.demo.server import local_label_studio
 from label_ranker.projects.registration import webhook_headers
-from label_ranker.store.tables import Run
+from label_ranker.store.tables import RoundRecord
 from tests.support.servers import local_postgres
 
 WEBHOOKS_A_SECOND = 20
@@ -74,7 +74,7 @@ def main(
             retrained = time.time()
             report("admin retrain, fully published", f"{retrained - steady_until:.0f} s")
             time.sleep(3)
-            runs = projects.runs(project_id)
+            runs = projects.rounds(project_id)
             if not live_only:
                 removal = time.time()
                 run_cli(backend, "disconnect", str(project_id), "--yes")
@@ -149,7 +149,7 @@ def webhook_times_during_retrain(backend: LocalBackend, project_id: int) -> list
     return times
 
 
-def describe_delays(submits: Sequence[Submit], runs: Sequence[Run]) -> str:
+def describe_delays(submits: Sequence[Submit], runs: Sequence[RoundRecord]) -> str:
     """From sending a submit until Label Studio confirms the first write of a round that knew it."""
     delays = []
     for submit in submits:

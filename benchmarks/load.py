@@ -97,7 +97,7 @@ def label_with(
     started = time.time()
     with memory_of(backend) as memory:
         record = label(project, people, seconds)
-    runs = backend.service.store.projects.runs(project.id)
+    runs = backend.service.store.projects.rounds(project.id)
     runs = [run for run in runs if run.started_at > started]
     fifths = (f"{np.median(some):,.0f}" for some in np.array_split(memory, 5))
     report("memory while labelling, by fifths", f"{', '.join(fifths)} MB; peak {max(memory):,.0f}")
@@ -117,7 +117,7 @@ def time_lone_rounds(backend: LocalBackend, project: Filled, person: Person) -> 
     with Crowd(project.id, project.truth, [person], (2.5, 2.5)) as crowd:
         wait_until(lambda: len(crowd.record.submits) >= LONE_LABELS)
     runs = [
-        run for run in backend.service.store.projects.runs(project.id) if run.started_at > started
+        run for run in backend.service.store.projects.rounds(project.id) if run.started_at > started
     ]
     ranked = np.median([run.ranked_at - run.started_at for run in runs])
     report(f"{project}: a round reads and ranks in", f"median {ranked:.2f} s")
@@ -133,7 +133,7 @@ def restart(server: LocalLabelStudio, folder: Path, port: int, project: Filled, 
         local_backend(server, folder, port, LABEL_STUDIO_URL=proxy.url) as backend,
     ):
         projects = backend.service.store.projects
-        wait_until(lambda: projects.runs(project.id, limit=1)[0].started_at > started)
+        wait_until(lambda: projects.rounds(project.id, limit=1)[0].started_at > started)
         report("restart to a new ranking", f"{time.time() - started:.0f} s")
         report("tasks read after the restart", f"{proxy.tasks_read:,}, for {new:,} new labels")
         time.sleep(SETTLING_SECONDS)

@@ -1,6 +1,6 @@
 """Label Studio's own pages, in Chromium."""
 
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from tests.support.browser import logged_in_page, submit, task_served_by
 from tests.support.examples import texts
 from tests.support.live import eventually
@@ -48,7 +48,7 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
             field.click()
             field.fill(value)
         page.get_by_text("Validate and Save").click()
-        eventually(lambda: project.settings() == OURS.model_dump())
+        eventually(lambda: project.settings() == RANKED_SETTINGS.model_dump())
 
         for settings_page in ("settings", "settings/annotation"):
             # Until the project has loaded, the form has no action.
@@ -56,4 +56,4 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
             with page.expect_response(lambda response: response.request.method == "PATCH") as saved:
                 page.get_by_role("button", name="Save").click()
             assert saved.value.ok
-            eventually(lambda: project.settings() == OURS.model_dump(), 10)
+            eventually(lambda: project.settings() == RANKED_SETTINGS.model_dump(), 10)

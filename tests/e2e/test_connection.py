@@ -3,7 +3,7 @@
 import re
 
 from label_ranker.demo.data import FIELD, Examples, choice
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from label_ranker.projects.parking import parking_ids
 from tests.support.examples import table, texts
 from tests.support.live import eventually, run_cli
@@ -129,7 +129,7 @@ def test_adding_the_backend_in_label_studio_connects_the_project(new_project, pe
 
     backend_id = project.admin.call("POST", "/api/ml/", json=form)["id"]
 
-    eventually(lambda: project.settings() == OURS.model_dump())
+    eventually(lambda: project.settings() == RANKED_SETTINGS.model_dump())
     assert people[0].next_task(project.id)["id"] == project.queue()[0]
     assert project.status()["options"]["retrain"] == "every:50"
     project.label_next(people[0])

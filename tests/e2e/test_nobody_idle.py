@@ -33,7 +33,7 @@ def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, peop
     assert "The rest are being read" in project.cli("connect", "--yes")
     first = people[0].next_task(project.id)["id"]
     eventually(
-        lambda: project.backend.service.store.slots(project.id).count_served() >= reserve, 300
+        lambda: project.backend.service.store.slots(project.id).count("served") >= reserve, 300
     )
     stop_process(project.backend.program.process)
 

@@ -47,7 +47,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people
     # Only when the other three hold the last three tasks is there none for the fourth.
     last_free_task_taken = sorted(submit.sent_at for submit in submits)[-4]
     assert all(when > last_free_task_taken for when in crowd.record.told_no_tasks)
-    assert len(project.backend.service.store.projects.runs(project.id)) > 10
+    assert len(project.backend.service.store.projects.rounds(project.id)) > 10
 
 
 def test_after_an_admin_retrain_the_next_tasks_follow_the_new_ranking(new_project, people, size):
@@ -84,7 +84,7 @@ def test_after_many_live_rounds_no_stale_head_is_left(new_project, people, size)
         task_id = people[round_number % 2].next_task(project.id)["id"]
         answer = people[round_number % 2].submit(task_id, project.truth[task_id])
         labelled.add(task_id)
-        eventually(lambda: any(r.newest_answer >= answer for r in projects.runs(project.id)))  # noqa: B023
+        eventually(lambda: any(r.newest_answer >= answer for r in projects.rounds(project.id)))  # noqa: B023
     project.settle()
 
     rows = project.our_rows()
@@ -95,7 +95,7 @@ def test_after_many_live_rounds_no_stale_head_is_left(new_project, people, size)
         if row["task"] not in labelled and row["score"] != reserve[row["task"]]
     }
     assert moved == set(project.queue()[:10]), "two held tasks and eight free ones"
-    assert sum(run.writes for run in projects.runs(project.id)) > rounds
+    assert sum(run.writes for run in projects.rounds(project.id)) > rounds
 
 
 def test_a_rerank_leaves_people_their_tasks(new_project, people):

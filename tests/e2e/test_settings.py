@@ -3,7 +3,7 @@
 import time
 
 from label_ranker.demo.data import choice
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from tests.support.examples import table
 from tests.support.forms import config_of
 from tests.support.live import eventually
@@ -19,7 +19,7 @@ def test_a_blanked_version_is_back_within_seconds_with_no_echo(
 
     project.change(show_collab_predictions=False)
 
-    eventually(lambda: project.settings() == OURS.model_dump(), 10)
+    eventually(lambda: project.settings() == RANKED_SETTINGS.model_dump(), 10)
     assert people[0].next_task(project.id)["id"] == project.queue()[0]
     project.settle()
     calls = len(proxy.calls)
@@ -46,7 +46,7 @@ def test_we_pause_when_an_admin_picks_another_sampling(new_project, people):
 
     project.connect()
     assert (project.status()["state"], project.status()["labelled_tasks"]) == ("live", 1)
-    assert project.settings() == OURS.model_dump()
+    assert project.settings() == RANKED_SETTINGS.model_dump()
     project.cli("disconnect", "--yes")
     assert project.settings()["sampling"] == "Uniform sampling", "their latest choice"
 
@@ -71,7 +71,12 @@ def test_deleted_predictions_are_written_again(new_project, polling_backend):
     order = project.queue()
 
     project.act("delete_tasks_predictions", order[5:])
-    twin = {"task": order[0], "model_version": OURS.model_version, "result": [], "score": 0.99}
+    twin = {
+        "task": order[0],
+        "model_version": RANKED_SETTINGS.model_version,
+        "result": [],
+        "score": 0.99,
+    }
     project.admin.call("POST", "/api/predictions/", json=twin)
 
     eventually(lambda: sorted(row["task"] for row in project.our_rows()) == sorted(order))

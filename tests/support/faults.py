@@ -27,7 +27,7 @@ class Labelling:
         def has_moved():
             new = [each.annotation_id for each in self.record.submits if each.sent_at > since]
             with suppress(Problem):
-                runs = self.project.backend.service.store.projects.runs(self.project.id)
+                runs = self.project.backend.service.store.projects.rounds(self.project.id)
                 return new and any(run.writes and run.newest_answer >= min(new) for run in runs)
 
         eventually(has_moved, 90)
@@ -53,7 +53,7 @@ def assert_whole(project):
     assert known == {answer.id for task in tasks for answer in task.annotations}
     assert len({row["task"] for row in rows}) == len(rows)
     open_ids = {task.id for task in tasks if not task.is_labeled}
-    wanted = {place.task_id: place.wanted for place in store.slots(project.id).of_open_tasks()}
+    wanted = {place.task_id: place.priority for place in store.slots(project.id).all("open")}
     assert wanted.keys() == open_ids
     assert {row["task"]: row["score"] for row in rows if row["task"] in open_ids} == wanted
     assert project.settings()["sampling"] == "Uncertainty sampling"

@@ -10,7 +10,7 @@ from label_ranker.insights.crowd import Annotator, Crowd
 from label_ranker.insights.findings import Findings
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
 from label_ranker.ordering.publishing.randoms import mix_in_randoms
-from label_ranker.worker.review_job import Reviewer
+from label_ranker.worker.review_job import ReviewJob
 from tests.support.stored import answer, task
 
 
@@ -71,7 +71,7 @@ class SimulatedProject:
             self.label(placed)
 
     def review(self):
-        while Reviewer(self._service, self._learners)(7):
+        while ReviewJob(self._service, self._learners)(7):
             pass
 
     def true_accuracy(self, name, among=lambda label: True):

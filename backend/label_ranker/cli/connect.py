@@ -20,7 +20,7 @@ from label_ranker.cli.waiting import wait_until, with_labels_judged
 from label_ranker.insights.status import Status
 from label_ranker.options.table import OPTIONS
 from label_ranker.projects import connecting
-from label_ranker.projects.previews import propose_connection
+from label_ranker.projects.proposals import propose_connection
 from label_ranker.runtime.service import Service
 
 

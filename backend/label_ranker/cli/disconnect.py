@@ -12,7 +12,7 @@ from label_ranker.cli.projects import (
 )
 from label_ranker.projects import disconnecting
 from label_ranker.projects.leftovers import left_of, purge_hint
-from label_ranker.projects.previews import propose_disconnection
+from label_ranker.projects.proposals import propose_disconnection
 
 
 @click.command()

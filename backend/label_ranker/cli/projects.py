@@ -7,7 +7,7 @@ import click
 from label_ranker.base.settings import load_settings, web_address
 from label_ranker.cli.common import say
 from label_ranker.errors import Problem
-from label_ranker.projects.previews import Proposal
+from label_ranker.projects.proposals import Proposal
 from label_ranker.runtime.service import Service
 
 PROJECT_ID = click.IntRange(1, 999_999_999)

@@ -40,7 +40,7 @@ def queue(project_id: int, limit: int | None, as_json: bool) -> None:
     places = [place for place in served if place.task_id not in finished][:limit]
     if as_json:
         rows = [
-            {"rank": rank, "task_id": place.task_id, "score": place.published}
+            {"rank": rank, "task_id": place.task_id, "score": place.published_priority}
             for rank, place in enumerate(places, start=1)
         ]
         click.echo(json.dumps(rows))

@@ -10,7 +10,7 @@ from label_ranker.cli.crowd import crowd_lines
 from label_ranker.cli.learning import labelled_line, learning_lines
 from label_ranker.cli.projects import PROJECT_ID, open_service
 from label_ranker.insights.status import Status, all_statuses, project_status
-from label_ranker.projects.leftovers import Left, all_left, left_of, purge_hint
+from label_ranker.projects.leftovers import LeftoverStatus, all_left, left_of, purge_hint
 
 
 @click.command()
@@ -44,7 +44,7 @@ def status(project_id: int | None, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def _show_left(left: Left) -> None:
+def _show_left(left: LeftoverStatus) -> None:
     say(f"Project {left.project_id}: {left.state}")
     say(f"  Left:     {left.note} {purge_hint(left.project_id)}")
 

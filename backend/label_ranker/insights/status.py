@@ -111,7 +111,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     open_tasks, tasks_read, pending = (
         tasks.count(only_open=True),
         tasks.count(),
-        slots.count_unpublished(),
+        slots.count("outdated"),
     )
     state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
     is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
@@ -124,7 +124,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     notes += [*origin_notes(project, provenance, findings.crowds), *skill_notes(config, questions)]
     rounds = [
         Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
-        for run in store.projects.runs(project.id, limit=1)
+        for run in store.projects.rounds(project.id, limit=1)
     ]
     return Status(
         project_id=project.id,
@@ -140,7 +140,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         tasks_read=tasks_read,
         tasks_encoded=project.tasks_encoded,
         open_tasks=open_tasks,
-        ranked_tasks=slots.count_served(),
+        ranked_tasks=slots.count("served"),
         pending_writes=pending,
         pending_overlaps=project.overlaps_to_write,
         labelled_tasks=tally.labelled if questions else tally.answered,

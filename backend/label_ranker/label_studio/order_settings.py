@@ -7,22 +7,22 @@ from label_ranker.label_studio.payloads import VERSION, ServingSettings
 from label_ranker.label_studio.session import Refused
 
 # With the version in the same PATCH; on its own, turning pre-labels off blanks the version.
-OURS = ServingSettings(
+RANKED_SETTINGS = ServingSettings(
     sampling="Uncertainty sampling", model_version=VERSION, show_collab_predictions=False
 )
 
 
-def ours(*, shows_prelabels: bool) -> ServingSettings:
-    return OURS.model_copy(update={"show_collab_predictions": shows_prelabels})
+def ranked_settings(*, shows_prelabels: bool) -> ServingSettings:
+    return RANKED_SETTINGS.model_copy(update={"show_collab_predictions": shows_prelabels})
 
 
 def changes_to_serve(now: ServingSettings, *, shows_prelabels: bool) -> dict[str, tuple[Any, Any]]:
     """Each setting that connecting changes, with its old and new value."""
-    wanted = ours(shows_prelabels=shows_prelabels)
+    wanted = ranked_settings(shows_prelabels=shows_prelabels)
     return {name: (getattr(now, name), new) for name, new in wanted if getattr(now, name) != new}
 
 
-def shows_our_rows(now: ServingSettings) -> bool:
+def shows_slots(now: ServingSettings) -> bool:
     """Whether someone turned pre-labels on with our version."""
     return now.show_collab_predictions and now.model_version == VERSION
 
@@ -34,7 +34,7 @@ def version_is_ours(now: ServingSettings, backend_title: str) -> bool:
 
 def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
     """Why we must pause, if the settings differ from ours in a way that no accident causes."""
-    if now.sampling != OURS.sampling:
+    if now.sampling != RANKED_SETTINGS.sampling:
         return f"its task sampling was changed to {now.sampling!r} in Label Studio"
     if not version_is_ours(now, backend_title):
         return f"its pre-labels were set to come from {now.model_version!r} in Label Studio"
@@ -51,7 +51,7 @@ def settings_to_restore(
     admin_shows = now.show_collab_predictions and not (we_show and now.model_version == VERSION)
     is_ours = version_is_ours(now, backend_title)
     return ServingSettings(
-        sampling=original.sampling if now.sampling == OURS.sampling else now.sampling,
+        sampling=original.sampling if now.sampling == RANKED_SETTINGS.sampling else now.sampling,
         model_version=original.model_version if is_ours else now.model_version,
         show_collab_predictions=admin_shows or original.show_collab_predictions,
     )

@@ -41,31 +41,31 @@ def reserve_before(score: float) -> Band:
     return Band(low=RESERVE.low, high=score, origin=score, step=RESERVE.step)
 
 
-def reserve_score(place: int) -> float:
+def reserve_priority(place: int) -> float:
     """The score of the `place`-th task ever appended to the reserve."""
     return _RESERVE_START + place * _RESERVE_STEP
 
 
-def reserve_places_up_to(score: float) -> int:
+def reserve_positions_up_to(score: float) -> int:
     """How many places must count as used for the next to come after `score`."""
     if not _RESERVE_START <= score < UNRANKED_START:
         return 0
     return math.ceil((score - _RESERVE_START) / _RESERVE_STEP) + 1
 
 
-def unreadable_score(task_id: int) -> float:
+def unreadable_priority(task_id: int) -> float:
     return UNRANKED_START + task_id * _TASK_STEP
 
 
-def shunned_score(task_id: int) -> float:
+def shunned_priority(task_id: int) -> float:
     return _SHUNNED_START + task_id * _TASK_STEP
 
 
-def reopened_score(task_id: int) -> float:
+def reopened_priority(task_id: int) -> float:
     return task_id * _TASK_STEP
 
 
-def assign_scores(
+def assign_priorities(
     order: Sequence[int], current: Mapping[int, float], band: Band, in_use: Set[float]
 ) -> dict[int, float]:
     """Rising scores in `band` for `order`, keeping as many `current` ones as possible.

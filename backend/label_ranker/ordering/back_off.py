@@ -15,7 +15,7 @@ _LONGEST_REST_SECONDS = 5
 _FRESH_SECONDS = 120
 
 
-class Pace:
+class BackOff:
     """A score change is the same work in any project, so its time shows how long calls queue."""
 
     def __init__(self, strength: float) -> None:

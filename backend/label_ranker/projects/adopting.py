@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from label_ranker.errors import Unfit
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from label_ranker.label_studio.payloads import VERSION, Backend
 from label_ranker.options.extra_params import read_extra_params
 from label_ranker.options.table import Options
-from label_ranker.projects.connecting import Plan, link, plan_connection
+from label_ranker.projects.connecting import ConnectionPlan, connect_locked, plan_connection
 from label_ranker.projects.option_checks import check_fitness
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Project
@@ -43,7 +43,7 @@ def adopt(service: Service, project_id: int) -> Project | None:
     is_paused = bool(known.pause_reason and known.backend_id) if known else bool(refusal)
     awaits_consent = bool(plan.ends_prelabels_of)
     stays_paused = is_paused or is_paused_by_admin or awaits_consent
-    link(service, replace(plan, stays_paused=stays_paused), backend_url)
+    connect_locked(service, replace(plan, stays_paused=stays_paused), backend_url)
     service.store.projects.change(
         project_id,
         awaits_consent=awaits_consent,
@@ -55,18 +55,22 @@ def adopt(service: Service, project_id: int) -> Project | None:
     return service.store.projects.get(project_id)
 
 
-def _has_new_options(plan: Plan) -> bool:
+def _has_new_options(plan: ConnectionPlan) -> bool:
     """Those that we saved ourselves were checked then, and must survive a lost data folder."""
     if plan.known:
         return plan.options != plan.known.options
-    return not _was_linked(plan.backend)
+    return not _was_connected(plan.backend)
 
 
-def _was_linked(backend: Backend | None) -> bool:
+def _was_connected(backend: Backend | None) -> bool:
     return read_extra_params(backend and backend.extra_params).original is not None
 
 
-def _was_paused(plan: Plan) -> bool:
+def _was_paused(plan: ConnectionPlan) -> bool:
     """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
     is_ranked = VERSION in plan.models.prediction_counts
-    return _was_linked(plan.backend) and is_ranked and plan.remote.sampling != OURS.sampling
+    return (
+        _was_connected(plan.backend)
+        and is_ranked
+        and plan.remote.sampling != RANKED_SETTINGS.sampling
+    )

@@ -4,10 +4,10 @@ import time
 
 from label_ranker.base.locks import if_free
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.order_settings import ours
+from label_ranker.label_studio.order_settings import ranked_settings
 from label_ranker.label_studio.payloads import VERSION, Models
 from label_ranker.ordering.publishing.readback import read_back_all
-from label_ranker.ordering.publishing.reserve import OPENING_ROWS
+from label_ranker.ordering.publishing.reserve import OPENING_SLOTS
 from label_ranker.projects import registration
 from label_ranker.projects.adopting import adopt, was_edited
 from label_ranker.projects.prelabels import imported_version, stored_version
@@ -19,7 +19,7 @@ def audit(service: Service, project: Project, remote: payloads.Project) -> Proje
     """Notice what no webhook tells: a changed backend, new pre-labels, and deleted rows."""
     projects, slots = service.store.projects, service.store.slots(project.id)
     # Counted before asking, so that an import that ends meanwhile is not taken for a fault.
-    expected = None if slots.count_claimed() else slots.count_predictions()
+    expected = None if slots.count("claimed") else slots.count("published")
     models = service.label_studio.models(project.id)
     backend = registration.remove_twins(service.label_studio, models)
     if backend is None:
@@ -62,13 +62,15 @@ def serve_our_order(service: Service, project: Project, remote: payloads.Project
     if project.phase == Phase.CONNECTING:
         open_tasks = service.store.tasks(project.id).count(only_open=True)
         # Half, because that is all that a refill promises.
-        enough = min(min(OPENING_ROWS, service.settings.reserve) // 2, open_tasks)
-        if slots.count_served() >= max(enough, 1):
-            wanted = ours(shows_prelabels=project.shows_prelabels)
+        enough = min(min(OPENING_SLOTS, service.settings.reserve) // 2, open_tasks)
+        if slots.count("served") >= max(enough, 1):
+            wanted = ranked_settings(shows_prelabels=project.shows_prelabels)
             service.label_studio.change_project(project.id, **wanted.model_dump())
             service.store.projects.change(project.id, phase=Phase.LIVE, published_at=time.time())
             service.rounds.mark_due(project.id)
-    elif remote.model_version != VERSION and slots.count_predictions():
+    elif remote.model_version != VERSION and slots.count("published"):
         # If an admin turned pre-labels off, they stay off.
-        wanted = ours(shows_prelabels=project.shows_prelabels and remote.show_collab_predictions)
+        wanted = ranked_settings(
+            shows_prelabels=project.shows_prelabels and remote.show_collab_predictions
+        )
         service.label_studio.change_project(project.id, **wanted.model_dump(exclude={"sampling"}))

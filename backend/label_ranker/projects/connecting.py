@@ -6,7 +6,11 @@ from typing import Any
 
 from label_ranker.errors import Problem, Unfit
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.order_settings import ours, settings_to_restore, version_is_ours
+from label_ranker.label_studio.order_settings import (
+    ranked_settings,
+    settings_to_restore,
+    version_is_ours,
+)
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options.checks import parse_options
 from label_ranker.options.entry import Stale
@@ -21,7 +25,7 @@ from label_ranker.store.tables import Phase, Project
 
 
 @dataclass(frozen=True)
-class Plan:
+class ConnectionPlan:
     """What connecting would do. Making one changes nothing."""
 
     remote: payloads.Project
@@ -58,7 +62,9 @@ def default_backend_url(service: Service) -> str:
     return service.settings.backend_url or service.shared.serving_address()
 
 
-def plan_connection(service: Service, project_id: int, changed_options: dict[str, Any]) -> Plan:
+def plan_connection(
+    service: Service, project_id: int, changed_options: dict[str, Any]
+) -> ConnectionPlan:
     remote = service.label_studio.project(project_id)
     known = known_project(service, remote)
     models = service.label_studio.models(project_id)
@@ -76,12 +82,12 @@ def plan_connection(service: Service, project_id: int, changed_options: dict[str
     options = parse_options(
         kept.options_over(known.chosen_options if known else {}) | changed_options
     )
-    return Plan(
+    return ConnectionPlan(
         remote, known, backend, options, original, known.voting if known else kept.voting, models
     )
 
 
-def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | None:
+def planned_voting(service: Service, plan: ConnectionPlan, *, revisit: bool) -> Voting | None:
     votes = plan.options.votes
     if plan.stays_paused:
         if revisit:
@@ -96,7 +102,7 @@ def planned_voting(service: Service, plan: Plan, *, revisit: bool) -> Voting | N
     return None
 
 
-def reviewer_ids(service: Service, plan: Plan) -> dict[str, int]:
+def reviewer_ids(service: Service, plan: ConnectionPlan) -> dict[str, int]:
     """The account of each reviewer, by email address. One who has left since keeps their id."""
     emails = plan.options.reviewers.replace(",", " ").split()
     accounts = service.label_studio.accounts() if emails else {}
@@ -111,18 +117,22 @@ def reviewer_ids(service: Service, plan: Plan) -> dict[str, int]:
     return {email: ids[email] for email in emails}
 
 
-def connect(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
+def connect(
+    service: Service, plan: ConnectionPlan, backend_url: str, *, revisit: bool = False
+) -> int | None:
     """Register with Label Studio and start ranking. Rounds do the rest, settings included.
 
     If new options change the order, return the number of the retrain that applies them.
     """
     with service.rounds.lock(plan.remote.id)():
-        retrain = link(service, plan, backend_url, revisit=revisit)
+        retrain = connect_locked(service, plan, backend_url, revisit=revisit)
     service.rounds.revive(plan.remote.id)
     return retrain
 
 
-def link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = False) -> int | None:
+def connect_locked(
+    service: Service, plan: ConnectionPlan, backend_url: str, *, revisit: bool = False
+) -> int | None:
     """What `connect` does, for a caller that has the project's lock."""
     label_studio, remote = service.label_studio, plan.remote
     login = service.credentials.backend
@@ -159,7 +169,7 @@ def link(service: Service, plan: Plan, backend_url: str, *, revisit: bool = Fals
     return retrain
 
 
-def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None:
+def _record(service: Service, plan: ConnectionPlan, columns: dict[str, Any]) -> int | None:
     projects, remote = service.store.projects, plan.remote
     known = known_project(service, remote)
     if known is None:
@@ -175,7 +185,7 @@ def _record(service: Service, plan: Plan, columns: dict[str, Any]) -> int | None
     stale = plan.options.stale_since(known.options)
     if stale == Stale.TASKS:
         columns["is_loading"] = True  # What we have of each task is of no use now.
-    wanted = ours(shows_prelabels=plan.shows_prelabels)
+    wanted = ranked_settings(shows_prelabels=plan.shows_prelabels)
     is_serving = known.phase == Phase.LIVE and remote.serving == wanted
     if not plan.stays_paused:
         columns["phase"] = Phase.LIVE if is_serving else Phase.CONNECTING

@@ -9,11 +9,11 @@ from label_ranker.base.locks import Lock, if_free
 from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem, reported_once
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
-from label_ranker.label_studio.order_settings import apply_settings, shows_our_rows
+from label_ranker.label_studio.order_settings import apply_settings, shows_slots
 from label_ranker.ordering.overlaps.maximum import hand_back
-from label_ranker.ordering.publishing.deleting import delete_rows
+from label_ranker.ordering.publishing.deleting import delete_slots
 from label_ranker.projects import registration
-from label_ranker.projects.connecting import Plan, plan_connection
+from label_ranker.projects.connecting import ConnectionPlan, plan_connection
 from label_ranker.projects.parking import delete_parked, park, parking_ids, start_waiting
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Phase
@@ -76,14 +76,14 @@ def removal_lock(service: Service, project_id: int) -> Lock:
     return partial(service.shared.lock, f"removal-{project_id}")
 
 
-def forms_may_name_our_rows(label_studio: LabelStudio, plan: Plan) -> bool:
+def forms_may_name_slots(label_studio: LabelStudio, plan: ConnectionPlan) -> bool:
     """Whether anyone can have a form open that started from one of our predictions.
 
     Forms do so while pre-labels are on, and always for a task opened from the task table. Nothing
     shows who has one open, but the table saves a tab when it is first seen in a browser.
     """
     return (
-        shows_our_rows(plan.remote)
+        shows_slots(plan.remote)
         or (plan.known is not None and plan.known.prelabels_were_on)
         or label_studio.has_tabs(plan.remote.id)
     )
@@ -121,10 +121,10 @@ class _Removal:
             delete_parked(self._service, self._project_id, quiet_seconds=_QUIET_FOR_A_PURGE)
         self._service.store.projects.forget(self._project_id)
 
-    def _undo(self, plan: Plan) -> None:
+    def _undo(self, plan: ConnectionPlan) -> None:
         label_studio, remote = self._label_studio, plan.remote
-        forms_may_be_open = forms_may_name_our_rows(label_studio, plan)
-        if shows_our_rows(remote):
+        forms_may_be_open = forms_may_name_slots(label_studio, plan)
+        if shows_slots(remote):
             # That is about to change, and another attempt must still know it.
             self._service.store.projects.change(remote.id, prelabels_were_on=True)
         # Stop serving by our rows before they go, and show pre-labels again only after.
@@ -139,7 +139,7 @@ class _Removal:
             hand_back(self._service, remote, plan.voting_before, self._progress)
         if forms_may_be_open and not self._is_purging():
             self._park()
-        delete_rows(
+        delete_slots(
             label_studio, remote.id, label_studio.our_predictions(remote.id), self._progress
         )
         if forms_may_be_open and (parkings := parking_ids(label_studio, remote.id)):

@@ -15,7 +15,7 @@ from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Leftover
 
 
-class Left(BaseModel):
+class LeftoverStatus(BaseModel):
     """All that there is to say about a disconnected project: its parked predictions."""
 
     project_id: int
@@ -25,11 +25,11 @@ class Left(BaseModel):
     note: str
 
 
-def left_of(service: Service, project_id: int) -> Left | None:
+def left_of(service: Service, project_id: int) -> LeftoverStatus | None:
     return next((each for each in all_left(service) if each.project_id == project_id), None)
 
 
-def all_left(service: Service) -> list[Left]:
+def all_left(service: Service) -> list[LeftoverStatus]:
     """Of the projects that have not been connected again."""
     store = service.store
     gone = (each for each in store.leftovers.all() if not store.projects.find(each.project_id))
@@ -57,11 +57,11 @@ def remove_due_leftovers(service: Service) -> None:
                 delete_parked(service, project_id, quiet_seconds=HELD_SECONDS)
 
 
-def _described(service: Service, leftover: Leftover) -> Left:
+def _described(service: Service, leftover: Leftover) -> LeftoverStatus:
     note = parked_note(leftover)
     if why_stopped(service.shared):
         note += " That needs the backend, which is not running now."
-    return Left(
+    return LeftoverStatus(
         project_id=leftover.project_id,
         predictions=leftover.predictions,
         goes_at=datetime.fromtimestamp(leftover.due_at, UTC).isoformat(timespec="seconds"),

@@ -1,7 +1,7 @@
 """Tells whether a project's order is really being kept up, whatever its record says."""
 
 from label_ranker.errors import Problem
-from label_ranker.label_studio.priorities import unreadable_score
+from label_ranker.label_studio.priorities import unreadable_priority
 from label_ranker.runtime.sharing import SILENCE_SECONDS, Shared
 from label_ranker.store import Store
 
@@ -29,9 +29,9 @@ def why_stopped(shared: Shared) -> str | None:
 
 def serves_only_unreadable(store: Store, project_id: int) -> bool:
     """Whether the order starts with tasks that we cannot read, which belong at its end."""
-    places = store.slots(project_id).served(TASKS_SHOWN)
-    with_data = store.tasks(project_id).shown_values([place.task_id for place in places])
-    return bool(places) and all(
-        place.task_id not in with_data or place.home == unreadable_score(place.task_id)
-        for place in places
+    leading = store.slots(project_id).served(TASKS_SHOWN)
+    with_data = store.tasks(project_id).shown_values([slot.task_id for slot in leading])
+    return bool(leading) and all(
+        slot.task_id not in with_data or slot.reserve_priority == unreadable_priority(slot.task_id)
+        for slot in leading
     )

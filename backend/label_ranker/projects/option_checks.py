@@ -5,14 +5,14 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.vectors import vector_bytes
 from label_ranker.options.checks import checked_config, listed
 from label_ranker.ordering.overlaps.maximum import check_overlap_cohort
-from label_ranker.projects.connecting import Plan, reviewer_ids
+from label_ranker.projects.connecting import ConnectionPlan, reviewer_ids
 from label_ranker.runtime.service import Service
 
 _TASKS_SAMPLED = 100
 _BYTES_OF_A_NUMBER = 4
 
 
-def check_fitness(service: Service, plan: Plan) -> LabellingConfig:
+def check_fitness(service: Service, plan: ConnectionPlan) -> LabellingConfig:
     """Return the config as the options narrow it, or raise `Unfit`. Nothing is changed."""
     options = plan.options
     config = checked_config(options, plan.remote.label_config)

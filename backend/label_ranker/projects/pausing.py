@@ -3,15 +3,15 @@
 from label_ranker.base.progress import Progress
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.order_settings import (
-    OURS,
+    RANKED_SETTINGS,
     admins_choice,
     apply_settings,
     settings_to_restore,
-    shows_our_rows,
+    shows_slots,
 )
 from label_ranker.ordering.overlaps.maximum import hand_back
 from label_ranker.projects.adopting import ADDED_WITH_UNFIT_OPTIONS
-from label_ranker.projects.connecting import link, plan_connection
+from label_ranker.projects.connecting import connect_locked, plan_connection
 from label_ranker.projects.disconnecting import refuse_while_disconnecting
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Phase, Project
@@ -49,7 +49,7 @@ def take_votes_again(service: Service, project: Project) -> bool:
         project.voting.is_handed_back if project.voting else project.options.votes != "project"
     ):
         return False
-    link(service, plan_connection(service, project.id, {}), project.backend_url)
+    connect_locked(service, plan_connection(service, project.id, {}), project.backend_url)
     return True
 
 
@@ -66,10 +66,10 @@ def pause_if_asked(service: Service, project: Project, remote: payloads.Project)
         reason = project.pause_reason
     elif project.phase == Phase.LIVE:
         reason = admins_choice(remote, project.backend_title)
-    if shows_our_rows(remote):
+    if shows_slots(remote):
         service.store.projects.change(project.id, prelabels_were_on=True)
     if bool(reason) != bool(project.pause_reason):
-        if reason and project.phase == Phase.LIVE and remote.sampling == OURS.sampling:
+        if reason and project.phase == Phase.LIVE and remote.sampling == RANKED_SETTINGS.sampling:
             # An order that nobody stocks ends with annotators being told that there is no work.
             restored = settings_to_restore(
                 remote, project.original, project.backend_title, we_show=project.options.prelabel

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from label_ranker.label_studio.session import Refused
 from label_ranker.projects import registration
 from label_ranker.projects.connecting import default_backend_url
@@ -17,7 +17,7 @@ def lost_projects(service: Service) -> list[int]:
     known = {project.id: project for project in service.store.projects.all()}
     addresses = {default_backend_url(service), *(each.backend_url for each in known.values())}
     lost = []
-    for project_id in service.label_studio.projects_with_sampling(OURS.sampling):
+    for project_id in service.label_studio.projects_with_sampling(RANKED_SETTINGS.sampling):
         if project_id in known:
             continue
         with suppress(Refused):

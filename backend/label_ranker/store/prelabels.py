@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine, delete, insert, select, update
 from label_ranker.base.batches import batches
 from label_ranker.label_studio.client import Result
 from label_ranker.store.database import writing
-from label_ranker.store.tables import Prelabel, Slot
+from label_ranker.store.tables import Prelabel, SlotRow
 
 
 class _Stored(NamedTuple):
@@ -63,7 +63,9 @@ class Prelabels:
             old = self._stored(db, list(results))
         changed = [i for i, new in results.items() if new != getattr(old.get(i, _NOTHING), column)]
         for some in batches(changed):
-            slots = update(Slot).where(Slot.project_id == self._project_id, Slot.task_id.in_(some))
+            slots = update(SlotRow).where(
+                SlotRow.project_id == self._project_id, SlotRow.task_id.in_(some)
+            )
             with writing(self._engine, self._project_id) as db:
                 # Writing first takes the lock, so the other job cannot change the other column.
                 db.execute(slots.values(has_new_result=True))

@@ -6,7 +6,7 @@ from sqlalchemy import Engine, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from label_ranker.errors import Problem
-from label_ranker.store.tables import Project, Run
+from label_ranker.store.tables import Project, RoundRecord
 
 _KEEP_RUNS_SECONDS = 24 * 3600
 
@@ -57,14 +57,20 @@ class Projects:
         with self._engine.begin() as db:
             db.execute(delete(Project).where(Project.id == project_id))
 
-    def record_run(self, run: Run) -> None:
-        too_old = Run.started_at < run.started_at - _KEEP_RUNS_SECONDS
+    def record_round(self, run: RoundRecord) -> None:
+        too_old = RoundRecord.started_at < run.started_at - _KEEP_RUNS_SECONDS
         with Session(self._engine) as session, session.begin():
-            session.execute(delete(Run).where(Run.project_id == run.project_id, too_old))
+            session.execute(
+                delete(RoundRecord).where(RoundRecord.project_id == run.project_id, too_old)
+            )
             session.add(run)
 
-    def runs(self, project_id: int, limit: int | None = None) -> list[Run]:
+    def rounds(self, project_id: int, limit: int | None = None) -> list[RoundRecord]:
         """The latest runs, oldest first."""
-        latest = select(Run).where(Run.project_id == project_id).order_by(Run.started_at.desc())
+        latest = (
+            select(RoundRecord)
+            .where(RoundRecord.project_id == project_id)
+            .order_by(RoundRecord.started_at.desc())
+        )
         with Session(self._engine) as session:
             return list(session.scalars(latest.limit(limit)))[::-1]

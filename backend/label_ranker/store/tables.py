@@ -88,7 +88,7 @@ class Project(Base):
     retrain_by_admin: Mapped[int] = mapped_column(default=0)
     retrained_at: Mapped[float] = mapped_column(default=0.0)
     labels_at_retrain: Mapped[int] = mapped_column(default=0)
-    reserve_places_used: Mapped[int] = mapped_column(default=0)
+    reserve_positions_used: Mapped[int] = mapped_column("reserve_places_used", default=0)
     published_at: Mapped[float | None]
     overlaps_to_write: Mapped[int] = mapped_column(default=0)
 
@@ -199,8 +199,8 @@ class Answer(OfProject):
     seconds: Mapped[float | None]
 
 
-class Slot(OfProject):
-    """A task's place in the order, and our prediction that carries it."""
+class SlotRow(OfProject):
+    """A task's slot: our prediction on it, and the priority that this should carry."""
 
     __tablename__ = "slots"
     __table_args__ = (
@@ -209,11 +209,10 @@ class Slot(OfProject):
     )
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
-    # The wanted score is `head` if set, and otherwise `home`, its place in the reserve.
-    home: Mapped[float]
-    head: Mapped[float | None]
+    reserve_priority: Mapped[float] = mapped_column("home")
+    head_priority: Mapped[float | None] = mapped_column("head")  # If set, it overrides that.
     prediction_id: Mapped[int | None]
-    published: Mapped[float | None]
+    published_priority: Mapped[float | None] = mapped_column("published")  # In Label Studio.
     # Set from just before a write until its outcome is known.
     sent_at: Mapped[float | None]
     has_new_result: Mapped[bool] = mapped_column(default=False)
@@ -231,7 +230,7 @@ class Vector(OfProject):
     content: Mapped[bytes]
 
 
-class Run(OfProject):
+class RoundRecord(OfProject):
     """A live round that ranked the head."""
 
     __tablename__ = "runs"

@@ -23,7 +23,7 @@ from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK, COPIES, Origin
 from label_ranker.labelling.read_task import ReadTask
 from label_ranker.store.database import writing
-from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, Slot, Task, TaskData
+from label_ranker.store.tables import Answer, Attachment, Prelabel, Project, SlotRow, Task, TaskData
 
 _BY_PEOPLE = ~Answer.is_skip & Answer.origin.not_in(COPIES)
 _HAS_LABEL = cast(Answer.labels, String) != "{}"
@@ -123,7 +123,7 @@ class Tasks:
         for batch in batches(task_ids):
             with writing(self._engine, self._project_id) as db:
                 self._remove(db, batch)
-                for table in (Slot, Prelabel):
+                for table in (SlotRow, Prelabel):
                     db.execute(self._deleting(table, batch))
                 self._count_change(db, of_data=True, new_labels=0)
 

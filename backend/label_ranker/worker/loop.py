@@ -12,7 +12,7 @@ from functools import partial
 from label_ranker.errors import Problem, StorageProblem, reported_once
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import DatabaseLocked, TokenRefused, Unreachable
-from label_ranker.ordering.back_off import Pace
+from label_ranker.ordering.back_off import BackOff
 from label_ranker.ordering.learner_cache import LearnerCache
 from label_ranker.projects.leftovers import remove_due_leftovers
 from label_ranker.projects.parking import find_lost_leftovers
@@ -22,10 +22,10 @@ from label_ranker.runtime.job_queue import Job, JobQueue, Rest, worker_for
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.supervisor import report_started, start_child_process
 from label_ranker.worker.polling import Poller
-from label_ranker.worker.review_job import Reviewer
-from label_ranker.worker.round_job import Rounds
-from label_ranker.worker.shared_encoding import Helper
-from label_ranker.worker.supply_job import Supply
+from label_ranker.worker.review_job import ReviewJob
+from label_ranker.worker.round_job import RoundJob
+from label_ranker.worker.shared_encoding import SharedEncoder
+from label_ranker.worker.supply_job import SupplyJob
 
 log = logging.getLogger("label_ranker.worker")
 # A project has one thread of each kind at most, so one that is slow or huge holds up no other.
@@ -49,15 +49,15 @@ class Worker:
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
         gc.freeze()  # Or each full collection would walk all that the libraries have loaded.
-        supply = Supply(service, learners, self._number)
-        pace = Pace(service.settings.back_off)
+        supply = SupplyJob(service, learners, self._number)
+        back_off = BackOff(service.settings.back_off)
         self._start(service.supplies, supply, _SUPPLY_THREADS)
-        reviewer, rest = Reviewer(service, learners), partial(_review_rest, pace)
+        reviewer, rest = ReviewJob(service, learners), partial(_review_rest, back_off)
         self._start(service.reviews, reviewer, _REVIEW_THREADS, rest)
-        self._start(service.rounds, Rounds(service, learners, pace), _ROUND_THREADS)
+        self._start(service.rounds, RoundJob(service, learners, back_off), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        helper = Helper(service, self._number)
+        helper = SharedEncoder(service, self._number)
         steps = (
             self._find_lost_projects,
             helper.help,
@@ -132,9 +132,9 @@ class Worker:
         return more_is_left
 
 
-def _review_rest(pace: Pace, seconds: float) -> float:
+def _review_rest(back_off: BackOff, seconds: float) -> float:
     """Nobody waits for a review, so it leaves the cores to others."""
-    return min(6 * seconds, 30 if pace.is_backing_off else 5)
+    return min(6 * seconds, 30 if back_off.is_backing_off else 5)
 
 
 def main() -> None:

@@ -40,7 +40,7 @@ def review_is_due(service: Service, project: Project, learner: ProjectLearner | 
         if learner and learner.is_complete
         else []
     )
-    return any(str(place.task_id) not in explained for place in leading)
+    return any(str(slot.task_id) not in explained for slot in leading)
 
 
 def _opinions_are_due(project: Project, last: Reviewed, learner: ProjectLearner | None) -> bool:
@@ -56,7 +56,7 @@ def _count_labelled(snapshot: LabelSnapshot, question: Question) -> int:
     return sum(not question.conditions or label != question.not_asked for label in labels)
 
 
-class Reviewer:
+class ReviewJob:
     def __init__(self, service: Service, learners: LearnerCache) -> None:
         self._service = service
         self._store = service.store
@@ -79,7 +79,7 @@ class Reviewer:
         findings.crowds = self._crowds(snapshot, findings.crowds)
         if learner and learner.is_complete:
             leading = self._store.slots(project_id).served(_TASKS_EXPLAINED)
-            findings.reasons = reasons_for(learner, [place.task_id for place in leading])
+            findings.reasons = reasons_for(learner, [slot.task_id for slot in leading])
             findings.has_model = bool(
                 any(reason.doubt for reason in findings.reasons.values())
                 or learner.guesses(learner.shuffled_ids[:1])

@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.options.values import retrain_is_due
-from label_ranker.ordering.back_off import Pace
+from label_ranker.ordering.back_off import BackOff
 from label_ranker.ordering.learner_cache import LearnerCache
 from label_ranker.ordering.overlaps.writes import keep_overlaps
 from label_ranker.ordering.publishing.answered import plan_answered
 from label_ranker.ordering.publishing.finished import clear_finished
 from label_ranker.ordering.publishing.head import plan_head
-from label_ranker.ordering.publishing.reserve import FEWEST_ROWS, OPENING_ROWS, plan_stopgap
-from label_ranker.ordering.publishing.writes import Writer, Written
+from label_ranker.ordering.publishing.reserve import FEWEST_SLOTS, OPENING_SLOTS, plan_stopgap
+from label_ranker.ordering.publishing.writes import SlotWriter, WriteSummary
 from label_ranker.ordering.sync import sync
 from label_ranker.projects.adopting import adopt
 from label_ranker.projects.audit import audit, serve_our_order
 from label_ranker.projects.connecting import known_project
 from label_ranker.projects.pausing import hand_votes_back, pause_if_asked, take_votes_again
 from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase, Project, Run
+from label_ranker.store.tables import Phase, Project, RoundRecord
 from label_ranker.worker.review_job import review_is_due
 from label_ranker.worker.supply_job import supply_is_due
 
@@ -49,15 +49,15 @@ class _AnswerInputs(NamedTuple):
     hour: int  # People who stay away are waited for only so long.
 
 
-class Rounds:
+class RoundJob:
     """Runs rounds, remembering only what each project's last plans were made from."""
 
-    def __init__(self, service: Service, learners: LearnerCache, pace: Pace) -> None:
+    def __init__(self, service: Service, learners: LearnerCache, back_off: BackOff) -> None:
         self._service = service
         self._label_studio = service.label_studio
         self._store = service.store
         self._projects = service.store.projects
-        self._learners, self._pace = learners, pace
+        self._learners, self._back_off = learners, back_off
         self._head_inputs: dict[int, _HeadInputs] = {}
         self._answer_inputs: dict[int, _AnswerInputs] = {}
 
@@ -102,7 +102,7 @@ class Rounds:
 
         more_to_write = self._follow_answers(project, remote, snapshot) or written.is_cut_short
         serve_our_order(self._service, project, remote)
-        if project.retrain_published < project.retrain_ranked and not slots.count_unpublished():
+        if project.retrain_published < project.retrain_ranked and not slots.count("outdated"):
             self._store.journal(project_id).note_published(project.retrain_ranked)
             self._projects.change(project_id, retrain_published=project.retrain_ranked)
         audited = project
@@ -116,7 +116,7 @@ class Rounds:
             self._service.supplies.revive(project_id)
         if review_is_due(self._service, project, self._learners.get(project)):
             self._service.reviews.revive(project_id)
-        time.sleep(self._pace.rest_after(ranked_at - started_at))
+        time.sleep(self._back_off.rest_after(ranked_at - started_at))
         return more_to_read or more_to_write
 
     def _sync(self, project: Project, remote: payloads.Project) -> bool:
@@ -125,7 +125,7 @@ class Rounds:
             project.phase == Phase.CONNECTING
             and project.is_loading
             and time.time() - project.connected_at < _OPENING_SECONDS
-            and self._store.tasks(project.id).count_rankable() >= OPENING_ROWS
+            and self._store.tasks(project.id).count_rankable() >= OPENING_SLOTS
         )
         return not can_wait and sync(self._service, project, remote)
 
@@ -159,7 +159,7 @@ class Rounds:
             return None
         slots = self._store.slots(project.id)
         inputs = _HeadInputs(
-            (learner.built_at, slots.count_claimed()), project.work_version, project.labels_seen
+            (learner.built_at, slots.count("claimed")), project.work_version, project.labels_seen
         )
         last = self._head_inputs.get(project.id)
         if inputs == last:
@@ -168,7 +168,7 @@ class Rounds:
         new_labels = (
             inputs.labels_seen - last.labels_seen if last and last.pool == inputs.pool else None
         )
-        free = plan_head(slots, learner, new_labels, is_thrifty=self._pace.is_backing_off)
+        free = plan_head(slots, learner, new_labels, is_thrifty=self._back_off.is_backing_off)
         if project.options.prelabel:
             self._store.prelabels(project.id).save_guesses(learner.prelabels(free))
         self._head_inputs[project.id] = inputs
@@ -182,7 +182,7 @@ class Rounds:
             (project.connected_at, project.chosen_options, project.voting_state),
             project.work_version,
             self._store.reviews(project.id).reviewed().labels_seen if project.voting_state else 0,
-            project.reserve_places_used,
+            project.reserve_positions_used,
             remote.maximum_annotations,
             int(time.time() // 3600),
         )
@@ -198,20 +198,20 @@ class Rounds:
 
     def _clear_finished(self, project: Project) -> bool:
         """Remove some rows from finished tasks, and return whether to go on with that at once."""
-        if self._pace.is_backing_off or not clear_finished(self._service, project):
+        if self._back_off.is_backing_off or not clear_finished(self._service, project):
             return False
         self._projects.change(project.id, audited_at=0.0)
         return True
 
-    def _publish(self, project: Project) -> Written:
+    def _publish(self, project: Project) -> WriteSummary:
         started, slots = time.monotonic(), self._store.slots(project.id)
-        is_running_dry = len(slots.served(FEWEST_ROWS)) < FEWEST_ROWS and slots.count_unsent()
+        is_running_dry = len(slots.served(FEWEST_SLOTS)) < FEWEST_SLOTS and slots.count("unsent")
         # With rests, the retrain that an admin waits for would take an hour.
         is_urgent = is_running_dry or project.retrain_published < project.retrain_by_admin
 
         def may_go_on(write_seconds: float, is_in_head: bool) -> bool:
             spent = time.monotonic() - started
-            if not is_urgent and (rest := self._pace.rest_after(write_seconds)):
+            if not is_urgent and (rest := self._back_off.rest_after(write_seconds)):
                 # Spread out, as a run of writes would double the wait of everyone who meets it.
                 time.sleep(rest)
                 return spent < _MOST_SPREAD_SECONDS
@@ -224,7 +224,7 @@ class Rounds:
                 time.sleep(write_seconds)
             return spent < _MOST_WRITING_SECONDS
 
-        writer = Writer(self._label_studio, self._store, project.id, self._pace.note_write)
+        writer = SlotWriter(self._label_studio, self._store, project.id, self._back_off.note_write)
         written = writer.write_singly(may_go_on)
         if written.count:
             self._projects.change(project.id, published_at=time.time())
@@ -234,12 +234,12 @@ class Rounds:
         self,
         project: Project,
         snapshot: LabelSnapshot,
-        written: Written,
+        written: WriteSummary,
         started_at: float,
         ranked_at: float,
     ) -> None:
-        self._projects.record_run(
-            Run(
+        self._projects.record_round(
+            RoundRecord(
                 project_id=project.id,
                 started_at=started_at,
                 newest_answer=max((answer.id for answer in snapshot.annotations), default=0),

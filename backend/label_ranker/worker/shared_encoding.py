@@ -11,7 +11,7 @@ from label_ranker.store.tables import Project
 from label_ranker.worker.supply_job import slice_seconds
 
 
-class Helper:
+class SharedEncoder:
     def __init__(self, service: Service, worker: int) -> None:
         self._service, self._worker = service, worker
         self._finished: dict[int, tuple[float, int]] = {}

@@ -8,16 +8,16 @@ from label_ranker.features.likeness import same_rows_note
 from label_ranker.features.pipeline import Features
 from label_ranker.options.entry import Stale
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner, encode_project
-from label_ranker.ordering.publishing.randoms import Placed
+from label_ranker.ordering.publishing.randoms import Picks
 from label_ranker.ordering.publishing.readback import settle_claims
 from label_ranker.ordering.publishing.reserve import (
-    OPENING_ROWS,
+    OPENING_SLOTS,
     needs_refill,
     plan_refill,
     plan_rewrite,
     plan_unreadable,
 )
-from label_ranker.ordering.publishing.writes import Writer
+from label_ranker.ordering.publishing.writes import SlotWriter
 from label_ranker.projects.disconnecting import finish_disconnecting
 from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Phase, Project
@@ -40,20 +40,20 @@ def supply_is_due(service: Service, project: Project, learner: ProjectLearner | 
         or not learner.is_current(project)
         or project.retrain_synced > project.retrain_ranked
         or _reserve_is_low(service, project.id, service.settings.reserve)
-        or service.store.slots(project.id).count_claimed() > 0
-        or Writer(service.label_studio, service.store, project.id).import_is_due()
+        or service.store.slots(project.id).count("claimed") > 0
+        or SlotWriter(service.label_studio, service.store, project.id).import_is_due()
     )
 
 
 def _reserve_is_low(service: Service, project_id: int, size: int) -> bool:
     return needs_refill(
         open_tasks=service.store.tasks(project_id).count(only_open=True),
-        with_slot=service.store.slots(project_id).count_open(),
+        with_slot=service.store.slots(project_id).count("open"),
         size=size,
     )
 
 
-class Supply:
+class SupplyJob:
     def __init__(self, service: Service, learners: LearnerCache, worker: int) -> None:
         self._service, self._store = service, service.store
         self._learners, self._worker = learners, worker
@@ -76,7 +76,7 @@ class Supply:
 
         if settle_claims(self._service.label_studio, slots, project_id):
             self._wake(project)
-        writer = Writer(self._service.label_studio, self._store, project_id)
+        writer = SlotWriter(self._service.label_studio, self._store, project_id)
         # Encoding takes long enough for a fresh Label Studio to have reused the project's id.
         if writer.import_is_due() and self._is_still_there(project):
             writer.write_in_bulk()
@@ -169,15 +169,15 @@ class Supply:
             self._wake(project)
         # The reserve is dear to reorder, so most of it waits until all tasks can be compared.
         reserve = self._service.settings.reserve
-        size = reserve if is_current else min(reserve, OPENING_ROWS)
+        size = reserve if is_current else min(reserve, OPENING_SLOTS)
         if _reserve_is_low(self._service, project.id, size):
-            before = slots.count_open()
+            before = slots.count("open")
             learner = learner.knowing(self._store.snapshot(project))
             self._prelabel(project, learner, plan_refill(slots, learner, size))
-            if slots.count_open() > before:
+            if slots.count("open") > before:
                 self._wake(project)
 
-    def _prelabel(self, project: Project, learner: ProjectLearner, placed: Placed) -> None:
+    def _prelabel(self, project: Project, learner: ProjectLearner, placed: Picks) -> None:
         if project.options.prelabel:
             self._store.prelabels(project.id).save_guesses(learner.prelabels(placed))
 

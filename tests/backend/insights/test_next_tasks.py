@@ -8,7 +8,7 @@ import pytest
 
 from label_ranker.insights.findings import Doubt, Reason
 from label_ranker.insights.next_tasks.reason_words import why_ranked
-from label_ranker.label_studio.priorities import shunned_score
+from label_ranker.label_studio.priorities import shunned_priority
 from label_ranker.label_studio.session import Session
 from label_ranker.labelling.read_task import ATTACHED, ReadTask
 from label_ranker.options.table import Options
@@ -74,7 +74,7 @@ def test_a_task_that_the_model_is_sure_of_is_not_called_unsure(service, simulate
 def test_a_task_that_no_ranking_placed_says_so(service, simulated, read):
     serve(service, [1, 2])
     service.store.slots(7).mark_random({1: True})
-    service.store.slots(7).set_homes({2: shunned_score(2)})
+    service.store.slots(7).set_reserve({2: shunned_priority(2)})
 
     assert re.search("Drawn at random.*People skip it", read.page())
 

@@ -11,7 +11,7 @@ import pytest
 
 from label_ranker.base.settings import Settings
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.priorities import unreadable_score
+from label_ranker.label_studio.priorities import unreadable_priority
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.read_task import read_task
@@ -285,11 +285,11 @@ def test_a_task_goes_last_while_its_vector_is_wrong_and_comes_back_after(service
         rows = [{"v": vector} for vector in ([1, 0], second, [0, 1], None)]
         project = filled('<Audio name="t" value="$clip"/>', rows, embedding_field="v")
         slots.append([1, 2, 3])
-        slots.set_homes({4: unreadable_score(4)} | homes)
+        slots.set_reserve({4: unreadable_priority(4)} | homes)
         plan_unreadable(slots, learner_of(service, project))
-        return {place.task_id: place.home for place in slots.leading(4)}
+        return {place.task_id: place.reserve_priority for place in slots.leading(4)}
 
     homes = {}
     homes = order_with("none")
-    assert (list(homes), homes[2]) == ([1, 3, 2, 4], unreadable_score(2))
-    assert order_with([1, 1])[2] < unreadable_score(0)
+    assert (list(homes), homes[2]) == ([1, 3, 2, 4], unreadable_priority(2))
+    assert order_with([1, 1])[2] < unreadable_priority(0)

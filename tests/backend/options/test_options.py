@@ -4,7 +4,7 @@ import pytest
 
 from label_ranker.base.settings import load_settings
 from label_ranker.errors import Problem, WrongOptions
-from label_ranker.label_studio.order_settings import OURS
+from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from label_ranker.options.checks import parse_options, unused_options
 from label_ranker.options.extra_params import BadExtraParams, ExtraParams, read_extra_params
 from label_ranker.options.table import Options
@@ -85,7 +85,7 @@ def test_an_option_that_has_no_effect_is_pointed_out(method, unused):
 
 
 def test_what_label_studio_keeps_for_us_reads_back():
-    kept = ExtraParams(Options(retrain="daily:3:30", depth=5), OURS)
+    kept = ExtraParams(Options(retrain="daily:3:30", depth=5), RANKED_SETTINGS)
     assert read_extra_params(kept.dump()) == kept
     earlier = {"depth": 5, "retrain": "live"}
     assert read_extra_params('{"retrain": "manual"}').options_over(earlier) == earlier | {

@@ -1,14 +1,14 @@
 import time
 from types import SimpleNamespace
 
-from label_ranker.ordering.back_off import Pace
+from label_ranker.ordering.back_off import BackOff
 
 
 def after_writes(*seconds, strength=1):
-    pace = Pace(strength)
+    back_off = BackOff(strength)
     for each in seconds:
-        pace.note_write(each)
-    return pace
+        back_off.note_write(each)
+    return back_off
 
 
 def test_a_label_studio_that_is_only_far_away_gets_no_rests():
@@ -27,10 +27,10 @@ def test_rests_grow_as_writes_queue_and_end_when_they_do():
 
 
 def test_backing_off_ends_when_the_busy_writes_are_long_past(monkeypatch):
-    pace = after_writes(*[0.04] * 30, *[0.4] * 20)
-    assert pace.is_backing_off
+    back_off = after_writes(*[0.04] * 30, *[0.4] * 20)
+    assert back_off.is_backing_off
     later = time.monotonic() + 600
     monkeypatch.setattr(
         "label_ranker.ordering.back_off.time", SimpleNamespace(monotonic=lambda: later)
     )
-    assert not pace.is_backing_off
+    assert not back_off.is_backing_off

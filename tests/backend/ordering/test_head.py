@@ -33,7 +33,7 @@ def test_a_task_counts_as_held_for_ten_minutes_at_most(service, project, monkeyp
     service.store.tasks(7).save([task(i) for i in range(1, 6)])
     slots = service.store.slots(7)
     slots.append([5, 4, 3, 2, 1])
-    slots.record({place.task_id: (place.task_id, place.home) for place in slots.all()})
+    slots.record({slot.task_id: (slot.task_id, slot.reserve_priority) for slot in slots.all()})
     now = time.time()
     assert held.guess_locks(slots, 2) == ([5, 4], [])
 

@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from label_ranker.label_studio.payloads import FullPrediction
-from label_ranker.label_studio.priorities import HEAD, assign_scores
+from label_ranker.label_studio.priorities import HEAD, assign_priorities
 from label_ranker.label_studio.session import DatabaseLocked, Refused, Unreachable
 from label_ranker.ordering.publishing import readback
-from label_ranker.ordering.publishing.writes import Writer
-from label_ranker.store import database
+from label_ranker.ordering.publishing.writes import SlotWriter
+from label_ranker.store.slots import Slots
 from tests.support.stored import answer, task
 
 
@@ -71,7 +71,7 @@ def slots(service, project):
 
 
 def publish(label_studio, service):
-    writer = Writer(label_studio, service.store, 7)
+    writer = SlotWriter(label_studio, service.store, 7)
     with suppress(Unreachable):
         writer.write_singly(lambda *_: True)
     with suppress(Unreachable):
@@ -123,13 +123,19 @@ def test_any_rankings_and_crashes_end_in_the_wanted_order(service, project, monk
                 labelled.update(ids)
             elif kind == "retrain":
                 front = {i: 0.7 - next(places) / 1e4 for i in reversed(ids)}
-                slots.set_homes(front, clear_head=True)
+                slots.set_reserve(front, clear_head=True)
                 head, reserve = [], ids + [i for i in reserve if i not in ids]
             else:
                 reserve += [i for i in ids if i not in reserve]
                 if kind == "head":
-                    now = {p.task_id: p.head for p in slots.of_open_tasks() if p.head}
-                    slots.set_head(assign_scores(ids, now, HEAD, slots.head_scores_in_use()))
+                    now = {
+                        slot.task_id: slot.head_priority
+                        for slot in slots.all("open")
+                        if slot.head_priority
+                    }
+                    slots.set_head(
+                        assign_priorities(ids, now, HEAD, slots.head_priorities_in_use())
+                    )
                     head = ids
                 slots.append(ids)
             fuse.steps_left = steps
@@ -143,17 +149,19 @@ def test_any_rankings_and_crashes_end_in_the_wanted_order(service, project, monk
     served = [row.task for row in sorted(label_studio.rows, key=lambda row: row.score)]
     wanted = head + [i for i in reserve if i not in head]
     assert [i for i in served if i not in labelled] == [i for i in wanted if i not in labelled]
-    assert slots.count_unpublished() == 0
+    assert slots.count("outdated") == 0
 
 
 @contextmanager
 def killed_at_commits(fuse):
-    def writing(*arguments):
-        with database.writing(*arguments) as db:
+    real_writing = Slots._writing
+
+    def writing(slots):
+        with real_writing(slots) as db:
             yield db
             fuse.step()
 
-    with patch("label_ranker.store.slots.writing", contextmanager(writing)):
+    with patch.object(Slots, "_writing", contextmanager(writing)):
         yield
 
 
@@ -167,7 +175,7 @@ def test_a_row_that_may_still_arrive_is_not_sent_again(service, slots):
     publish(label_studio, service)
 
     assert label_studio.rows == []
-    assert slots.count_claimed() == 40
+    assert slots.count("claimed") == 40
 
 
 def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, monkeypatch):
@@ -179,10 +187,10 @@ def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, mon
 
     slots.append(range(1, 41))
     with pytest.raises(Unreachable):
-        Writer(Hanging(), service.store, 7).write_in_bulk()
+        SlotWriter(Hanging(), service.store, 7).write_in_bulk()
     readback.settle_claims(Hanging(), slots, 7)
 
-    assert slots.count_claimed() == 40
+    assert slots.count("claimed") == 40
 
 
 def test_an_import_that_met_a_locked_database_can_be_sent_again_at_once(service, slots):
@@ -193,9 +201,9 @@ def test_an_import_that_met_a_locked_database_can_be_sent_again_at_once(service,
 
     slots.append(range(1, 41))
     with pytest.raises(DatabaseLocked):
-        Writer(Locked(), service.store, 7).write_in_bulk()
+        SlotWriter(Locked(), service.store, 7).write_in_bulk()
 
-    assert (slots.count_claimed(), slots.count_unsent()) == (0, 39)
+    assert (slots.count("claimed"), slots.count("unsent")) == (0, 39)
 
 
 def test_promotions_come_best_first_and_before_demotions(service, slots):
@@ -204,10 +212,10 @@ def test_promotions_come_best_first_and_before_demotions(service, slots):
     slots.set_head({1: 0.1, 2: 0.11})
     publish(label_studio, service)
 
-    slots.set_homes({30: 0.5})
+    slots.set_reserve({30: 0.5})
     slots.set_head({9: 0.09, 8: 0.08, 2: 0.11})
 
-    assert [p.task_id for p in slots.to_write(10, with_new_reserve=True)] == [8, 9, 1, 30]
+    assert [slot.task_id for slot in slots.to_write(10, with_new_reserve=True)] == [8, 9, 1, 30]
 
 
 def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
@@ -220,7 +228,7 @@ def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
     slots.append([1, 2, 3])
     publish(Deleting(), service)
 
-    assert [place.task_id for place in slots.served()] == [1, 3]
+    assert [slot.task_id for slot in slots.served()] == [1, 3]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from label_ranker.label_studio.priorities import unreadable_score
+from label_ranker.label_studio.priorities import unreadable_priority
 from label_ranker.labelling.read_task import ReadTask
 from label_ranker.runtime.sharing import SILENCE_SECONDS
 from tests.support.headlines import Headlines
@@ -76,7 +76,7 @@ def test_it_is_not_live_once_no_open_task_can_be_read(running, service, fault):
         if "field" in fault:
             service.store.tasks(7).save([ReadTask(task_id, True, {}, "text", [])])
         else:
-            service.store.slots(7).set_homes({task_id: unreadable_score(task_id)})
+            service.store.slots(7).set_reserve({task_id: unreadable_priority(task_id)})
 
     spoil(2)
     assert running.status()["state"] == "live"

@@ -103,7 +103,7 @@ def test_a_data_folder_of_the_first_format_opens_whole(service):
     assert queue == [5, 12, 7, 2, 1, 6, 4, 3]
     assert service.store.projects.get(3).original.sampling == "Sequential sampling"
     assert len(service.store.tasks(3).answers()) == 4
-    assert service.store.slots(3).count_predictions() == 12
+    assert service.store.slots(3).count("published") == 12
     assert service.credentials.backend.password == "known-to-label-studio"
     assert stat.S_IMODE((service.folder / "secret").stat().st_mode) == 0o600
 

@@ -5,12 +5,12 @@ import re
 from label_ranker.insights.findings import Findings, Reason
 from label_ranker.insights.next_tasks.reason_words import why_ranked
 from label_ranker.insights.task_views import task_view
-from label_ranker.label_studio.priorities import HEAD, shunned_score, unreadable_score
+from label_ranker.label_studio.priorities import HEAD, shunned_priority, unreadable_priority
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.read_task import ATTACHED
 from label_ranker.projects.liveness import TASKS_SHOWN
 from label_ranker.store import Store
-from label_ranker.store.slots import Place
+from label_ranker.store.slots import Slot
 from label_ranker.store.tables import Project
 
 _PREVIEW_LENGTH = 160
@@ -35,7 +35,7 @@ def next_tasks(
     shown = store.tasks(project.id).shown_values([place.task_id for place in places])
     options, names_question = project.options, len(findings.crowds) > 1
 
-    def described(place: Place) -> NextTask:
+    def described(place: Slot) -> NextTask:
         cells, reason = shown.get(place.task_id, {}), findings.reasons.get(place.task_id, Reason())
         view = task_view(config, cells)
         return NextTask(
@@ -45,7 +45,7 @@ def next_tasks(
             images=view.images,
             image=next(filter(_INLINE_IMAGE.fullmatch, cells.values()), None),
             is_random=place.is_random,
-            is_reopened=place.home < HEAD.low,
+            is_reopened=place.reserve_priority < HEAD.low,
             why=_why_not_ranked(place)
             or why_ranked(reason, options, names_question=names_question),
             **dict(reason),
@@ -54,12 +54,12 @@ def next_tasks(
     return list(map(described, places))
 
 
-def _why_not_ranked(place: Place) -> str | None:
-    if place.home < HEAD.low:
+def _why_not_ranked(place: Slot) -> str | None:
+    if place.reserve_priority < HEAD.low:
         return "It needs another vote."
-    if place.home == unreadable_score(place.task_id):
+    if place.reserve_priority == unreadable_priority(place.task_id):
         return "It cannot be read, so it is not ranked."
-    if place.home == shunned_score(place.task_id):
+    if place.reserve_priority == shunned_priority(place.task_id):
         return "People skip it, so it comes last."
     return "Drawn at random, to test the model." if place.is_random else None
 

@@ -31,7 +31,7 @@ def keep_overlaps(
             "follow it again."
         )
     elif voting:
-        leading = [place.task_id for place in service.store.slots(project.id).leading(_PREPARED)]
+        leading = [slot.task_id for slot in service.store.slots(project.id).leading(_PREPARED)]
         overlaps = Overlaps(
             voting,
             snapshot,

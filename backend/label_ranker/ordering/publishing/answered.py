@@ -1,6 +1,6 @@
 """Places the open tasks that no ranking holds, because someone has answered or skipped them."""
 
-from label_ranker.label_studio.priorities import reopened_score, shunned_score
+from label_ranker.label_studio.priorities import reopened_priority, shunned_priority
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.store.slots import Slots
 
@@ -11,11 +11,11 @@ def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: b
     `serves_them_first` is whether Label Studio does so by itself, whatever the scores.
     Returns whether any task moved.
     """
-    homes = {task_id: shunned_score(task_id) for task_id in snapshot.shunned - snapshot.closed}
+    wanted = {task_id: shunned_priority(task_id) for task_id in snapshot.shunned - snapshot.closed}
     if not serves_them_first:
         started = {answer.task_id for answer in snapshot.annotations if not answer.is_skip}
-        homes = {task_id: reopened_score(task_id) for task_id in started - snapshot.closed} | homes
-    placed = {(p.task_id, p.wanted) for p in slots.of_tasks(list(homes))}
-    if moving := dict(homes.items() - placed):
-        slots.set_homes(moving, leave_head=True)
+        wanted = {i: reopened_priority(i) for i in started - snapshot.closed} | wanted
+    present = {(slot.task_id, slot.priority) for slot in slots.of_tasks(list(wanted))}
+    if moving := dict(wanted.items() - present):
+        slots.set_reserve(moving, leave_head=True)
     return bool(moving)

@@ -11,7 +11,7 @@ from label_ranker.label_studio.payloads import VERSION, Prediction
 DELETED_AT_ONCE = 200
 
 
-def delete_rows(
+def delete_slots(
     label_studio: LabelStudio, project_id: int, rows: Sequence[Prediction], progress: Progress
 ) -> None:
     """Delete all of a project's `rows`, in bulk where that is safe."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from label_ranker.label_studio.priorities import HEAD, assign_scores
+from label_ranker.label_studio.priorities import HEAD, assign_priorities
 from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
-from label_ranker.ordering.publishing.randoms import Placed, mix_in_randoms
+from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 
 _FEWEST_FREE = 8
@@ -17,7 +17,7 @@ _LOOK_AHEAD = 3
 
 def plan_head(
     slots: Slots, learner: ProjectLearner, new_labels: int | None, *, is_thrifty: bool
-) -> Placed:
+) -> Picks:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
     `new_labels` came since the last plan. With None, nothing of that plan is trusted.
@@ -27,16 +27,16 @@ def plan_head(
     annotators = active_annotators(learner.snapshot.annotations)
     held, abandoned = guess_locks(slots, annotators)
     size = min(max(annotators, _FEWEST_FREE), _MOST_FREE)
-    barred = abandoned + [place.task_id for place in slots.claimed()]
+    barred = abandoned + [slot.task_id for slot in slots.all("claimed")]
     speed = max(annotators, new_labels or 1)
     ranking = learner.rank(size * _LOOK_AHEAD, chosen=held, barred=barred, speed=speed)
 
     leading = slots.leading(len(held) + _MOST_FREE * _LOOK_AHEAD)
-    current = {place.task_id: place.head for place in leading if place.head is not None}
+    current = {
+        slot.task_id: slot.head_priority for slot in leading if slot.head_priority is not None
+    }
     not_free = {*held, *abandoned, *learner.snapshot.by_task}
-    were_random = [
-        place.task_id for place in leading if place.is_random and place.task_id in current
-    ]
+    were_random = [slot.task_id for slot in leading if slot.is_random and slot.task_id in current]
     present = [i for i in current if i not in not_free and i not in were_random]
     renewed = min(size, size if new_labels is None else max(_FEWEST_RENEWED, 2 * new_labels))
     ranked = steady_order(ranking, present, size, renewed)
@@ -44,14 +44,10 @@ def plan_head(
     soon = max(renewed, annotators)
     free = mix_in_randoms(slots, learner, ranked[:soon], ahead=held, barred=barred)
     free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
-    in_head = {
-        place.task_id
-        for place in leading
-        if place.published is not None and place.published in HEAD
-    }
+    in_head = {slot.task_id for slot in leading if slot.is_published_in_head}
     order = [task_id for task_id in held if not is_thrifty or task_id in in_head] + list(free)
-    if current or order != [place.task_id for place in leading[: len(order)]]:
-        slots.set_head(assign_scores(order, current, HEAD, slots.head_scores_in_use()))
+    if current or order != [slot.task_id for slot in leading[: len(order)]]:
+        slots.set_head(assign_priorities(order, current, HEAD, slots.head_priorities_in_use()))
     slots.mark_random({task_id: False for task_id in were_random if task_id not in not_free} | free)
     return free
 
@@ -65,7 +61,7 @@ def steady_order(
     the others among tasks of almost equal worth, and following that would only cost writes.
     """
     first = list(ranking[:renewed])
-    rank = {task: place for place, task in enumerate(ranking)}
+    rank = {task: position for position, task in enumerate(ranking)}
     behind = [task for task in present if task not in first]
     best = sorted(behind, key=lambda task: rank.get(task, len(rank)))[: size - len(first)]
     new = [task for task in ranking[renewed:] if task not in present]

@@ -32,7 +32,7 @@ def guess_locks(slots: Slots, annotators: int) -> Locks:
     now = time.time()
     slots.forget_holds(before=now - LOCK_SECONDS)
     abandoned = slots.held_since_before(now - HELD_SECONDS)
-    leading = [place.task_id for place in slots.served(annotators + len(abandoned), only_new=True)]
+    leading = [slot.task_id for slot in slots.served(annotators + len(abandoned), only_new=True)]
     held = [task_id for task_id in leading if task_id not in abandoned][:annotators]
     slots.mark_held(held)
     return Locks(held, sorted(abandoned))

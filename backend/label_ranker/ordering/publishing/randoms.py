@@ -6,7 +6,7 @@ from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.store.slots import Slots
 from ranked_batch.progress.random_share import with_random_share
 
-Placed = dict[int, bool]  # Task ids in order, and whether each was drawn at random.
+Picks = dict[int, bool]  # Task ids in order, and whether each was drawn at random.
 _LOOK_BACK = 400
 
 
@@ -17,12 +17,12 @@ def mix_in_randoms(
     *,
     ahead: Sequence[int],
     barred: Collection[int] = (),
-) -> Placed:
+) -> Picks:
     """`ahead` are the open tasks that go out first, in their order."""
     if not learner.random_share:
         return dict.fromkeys(ranked, False)
     earlier = [*list(learner.snapshot.by_task)[-_LOOK_BACK:], *ahead][-_LOOK_BACK:]
-    is_random = {place.task_id: place.is_random for place in slots.of_tasks(earlier)}
+    is_random = {slot.task_id: slot.is_random for slot in slots.of_tasks(earlier)}
     ours = [is_random[task_id] for task_id in earlier if task_id in is_random]
     not_free = {*ahead, *barred, *learner.snapshot.closed, *learner.snapshot.by_task}
     free = (task_id for task_id in learner.shuffled_ids if task_id not in not_free)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import Prediction
-from label_ranker.label_studio.priorities import RESERVE, reserve_places_up_to
+from label_ranker.label_studio.priorities import RESERVE, reserve_positions_up_to
 from label_ranker.store import Store
 from label_ranker.store.slots import Slots
 
@@ -22,18 +22,24 @@ def settle_claims(
 
     A missing one may be sent again if its write is known to have `finished`, or is long past.
     """
-    claimed = slots.claimed()
+    claimed = slots.all("claimed")
     long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _ROWS_THAT_DOUBLE_IT)
     if len(claimed) > _MOST_READ_SINGLY:
         rows = label_studio.our_predictions(project_id)
     else:
-        rows = [row for p in claimed for row in label_studio.our_predictions(project_id, p.task_id)]
+        rows = [
+            row
+            for slot in claimed
+            for row in label_studio.our_predictions(project_id, slot.task_id)
+        ]
     by_task = _first_by_task(rows)
-    found = {p.task_id: _state(by_task[p.task_id]) for p in claimed if p.task_id in by_task}
+    found = {
+        slot.task_id: _state(by_task[slot.task_id]) for slot in claimed if slot.task_id in by_task
+    }
     lost = {
-        place.task_id: (None, None)
-        for place in claimed
-        if place.task_id in finished or (place.sent_at or 0) < long_ago
+        slot.task_id: (None, None)
+        for slot in claimed
+        if slot.task_id in finished or (slot.sent_at or 0) < long_ago
     }
     slots.record({**lost, **found}, only_claimed=True)
     return len(found)
@@ -51,17 +57,17 @@ def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> N
             label_studio.delete_prediction(row.id)
 
     slots = store.slots(project_id)
-    known = {place.task_id: place for place in slots.all()}
-    homes = {
+    known = {slot.task_id: slot for slot in slots.all()}
+    priorities = {
         task_id: row.score
         for task_id, row in by_task.items()
         if task_id not in known and row.score is not None and row.score in RESERVE
     }
-    slots.skip_places(max(map(reserve_places_up_to, homes.values()), default=0))
+    slots.skip_positions(max(map(reserve_positions_up_to, priorities.values()), default=0))
     slots.append(list(by_task))
-    slots.set_homes(homes)
+    slots.set_reserve(priorities)
     slots.mark_new_results(list(store.prelabels(project_id).of(list(by_task.keys() - known))))
-    gone = {task_id: (None, None) for task_id, place in known.items() if place.prediction_id}
+    gone = {task_id: (None, None) for task_id, slot in known.items() if slot.prediction_id}
     slots.record({**gone, **{task_id: _state(row) for task_id, row in by_task.items()}})
 
 

@@ -6,21 +6,21 @@ from itertools import islice
 from label_ranker.label_studio.priorities import (
     RESERVE,
     UNRANKED_START,
-    assign_scores,
+    assign_priorities,
     reserve_before,
-    reserve_score,
-    unreadable_score,
+    reserve_priority,
+    unreadable_priority,
 )
 from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
-from label_ranker.ordering.publishing.randoms import Placed, mix_in_randoms
+from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project
 
 # The size of the reserve while a project's tasks are still being read.
-OPENING_ROWS = 500
+OPENING_SLOTS = 500
 # Below this, new tasks get a row without waiting for their features or for an import.
-FEWEST_ROWS = 100
+FEWEST_SLOTS = 100
 
 
 def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
@@ -30,15 +30,15 @@ def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
 
 def plan_stopgap(slots: Slots, size: int) -> None:
     """If the order has nearly run dry, add new tasks at random and do not wait to rank them."""
-    wanted = min(FEWEST_ROWS, size // 4) - slots.count_new(up_to=FEWEST_ROWS)
+    wanted = min(FEWEST_SLOTS, size // 4) - slots.count("new", up_to=FEWEST_SLOTS)
     if wanted > 0:
         new = [task_id for task_id, is_readable in slots.open_tasks_without_slot() if is_readable]
         slots.append(random.sample(new, min(wanted, len(new))))
 
 
-def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Placed:
+def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Picks:
     """Append the best tasks that have no slot until `size` open tasks have one, and return them."""
-    queued = [p.task_id for p in sorted(slots.of_open_tasks(), key=lambda place: place.wanted)]
+    queued = [slot.task_id for slot in sorted(slots.all("open"), key=lambda slot: slot.priority)]
     room = max(size - len(queued), 0)
     mixed = mix_in_randoms(slots, learner, learner.rank(room, chosen=queued), ahead=queued)
     best = dict(islice(mixed.items(), room))
@@ -50,31 +50,37 @@ def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Placed:
     known = set(learner.features.task_ids.tolist())
     rest = slots.open_tasks_without_slot()
     readable = [task_id for task_id, is_readable in rest if is_readable and task_id in known]
-    slots.append(readable[: max(size - slots.count_open(), 0)])
+    slots.append(readable[: max(size - slots.count("open"), 0)])
     unreadable = [i for i, is_readable in rest if not is_readable or i in learner.features.faults]
-    slots.set_homes(
-        {i: unreadable_score(i) for i in unreadable[: max(size - slots.count_open(), 0)]}
+    slots.set_reserve(
+        {i: unreadable_priority(i) for i in unreadable[: max(size - slots.count("open"), 0)]}
     )
     return best
 
 
 def plan_unreadable(slots: Slots, learner: ProjectLearner) -> None:
     """Send to the end the tasks whose files turn out unreadable, and bring back those that heal."""
-    places = slots.of_open_tasks()
+    open_slots = slots.all("open")
     failed = [
-        p.task_id
-        for p in places
-        if p.task_id in learner.features.faults and p.wanted < UNRANKED_START
+        slot.task_id
+        for slot in open_slots
+        if slot.task_id in learner.features.faults and slot.priority < UNRANKED_START
     ]
-    slots.set_homes({task_id: unreadable_score(task_id) for task_id in failed}, leave_head=True)
-    last = {p.task_id for p in places if p.home == unreadable_score(p.task_id)}
+    slots.set_reserve(
+        {task_id: unreadable_priority(task_id) for task_id in failed}, leave_head=True
+    )
+    last = {
+        slot.task_id
+        for slot in open_slots
+        if slot.reserve_priority == unreadable_priority(slot.task_id)
+    }
     if healed := last.intersection(learner.features.task_ids.tolist()):
         others = set(learner.features.task_ids.tolist()) - healed
-        queued = others.intersection(place.task_id for place in places)
+        queued = others.intersection(slot.task_id for slot in open_slots)
         slots.requeue(learner.rank(len(healed), chosen=queued, barred=others))
 
 
-def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Placed:
+def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Picks:
     """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
     held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.annotations))
     # As many labels will follow this retrain as followed the last.
@@ -85,11 +91,18 @@ def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Pla
     best = dict(islice(mixed.items(), depth))
     order = held + list(best)
     slots.abandon_reserve_writes()
-    homes = {place.task_id: place.home for place in slots.of_open_tasks()}
+    priorities = {slot.task_id: slot.reserve_priority for slot in slots.all("open")}
     moving = set(order)
-    staying = (home for task_id, home in homes.items() if task_id not in moving and home in RESERVE)
-    band = reserve_before(min([reserve_score(project.reserve_places_used), *staying]))
-    in_use = {score for p in slots.all() for score in (p.home, p.published) if score is not None}
-    slots.set_homes(assign_scores(order, homes, band, in_use), clear_head=True)
+    staying = (
+        home for task_id, home in priorities.items() if task_id not in moving and home in RESERVE
+    )
+    band = reserve_before(min([reserve_priority(project.reserve_positions_used), *staying]))
+    in_use = {
+        score
+        for slot in slots.all()
+        for score in (slot.reserve_priority, slot.published_priority)
+        if score is not None
+    }
+    slots.set_reserve(assign_priorities(order, priorities, band, in_use), clear_head=True)
     slots.mark_random(best)
     return best

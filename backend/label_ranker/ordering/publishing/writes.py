@@ -10,9 +10,9 @@ from label_ranker.label_studio.client import LabelStudio, Result
 from label_ranker.label_studio.session import DatabaseLocked, Refused, TokenRefused, Unreachable
 from label_ranker.label_studio.sqlite_turns import working_time
 from label_ranker.ordering.publishing.readback import settle_claims
-from label_ranker.ordering.publishing.reserve import FEWEST_ROWS
+from label_ranker.ordering.publishing.reserve import FEWEST_SLOTS
 from label_ranker.store import Store
-from label_ranker.store.slots import Place
+from label_ranker.store.slots import Slot
 
 # An import recounts every task that has a row. That costs what one single write does for each 25.
 _ROWS_RECOUNTED_PER_WRITE = 25
@@ -21,13 +21,13 @@ _MOST_WRITES_A_ROUND = 200
 
 
 @dataclass
-class Written:
+class WriteSummary:
     count: int = 0
     first_at: float | None = None
     is_cut_short: bool = False
 
 
-class Writer:
+class SlotWriter:
     """Makes one project's predictions match its slots."""
 
     def __init__(
@@ -44,31 +44,32 @@ class Writer:
         self._tasks = store.tasks(project_id)
         self._prelabels = store.prelabels(project_id)
 
-    def write_singly(self, may_go_on: Callable[[float, bool], bool]) -> Written:
+    def write_singly(self, may_go_on: Callable[[float, bool], bool]) -> WriteSummary:
         """The head, then the reserve, while `may_go_on(the last write's seconds, was in head)`."""
         # The supply job may be busy for a while, so when few rows are left we start on them.
-        leave_for_import = self.import_is_due() and self._slots.count_served() >= FEWEST_ROWS
+        leave_for_import = self.import_is_due() and self._slots.count("served") >= FEWEST_SLOTS
         due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
-        written = Written(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
-        for place in due:
+        written = WriteSummary(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
+        for slot in due:
             started = working_time()
-            self._write(place)
+            self._write(slot)
             written.count += 1
             written.first_at = written.first_at or time.time()
-            if not may_go_on(working_time() - started, place.is_in_head):
+            is_in_head = slot.head_priority is not None or slot.is_published_in_head
+            if not may_go_on(working_time() - started, is_in_head):
                 written.is_cut_short = True
                 break
         return written
 
     def import_is_due(self) -> bool:
-        new_rows = self._slots.count_unsent()
+        new_rows = self._slots.count("unsent")
         return new_rows >= _FEWEST_IN_BULK and (
-            new_rows * _ROWS_RECOUNTED_PER_WRITE > self._slots.count_predictions()
+            new_rows * _ROWS_RECOUNTED_PER_WRITE > self._slots.count("published")
         )
 
     def write_in_bulk(self) -> None:
         """Create every missing row in one import."""
-        scores = self._slots.claim([place.task_id for place in self._slots.unsent()])
+        scores = self._slots.claim([slot.task_id for slot in self._slots.all("unsent")])
         if not scores:
             return
         results = self._prelabels.of(list(scores))
@@ -83,17 +84,17 @@ class Writer:
             raise
         found = settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
         # A pre-label that does not fit the config must not keep its task out of the order.
-        dropped = {place.task_id for place in self._slots.unsent()} & results.keys()
+        dropped = {slot.task_id for slot in self._slots.all("unsent")} & results.keys()
         self._prelabels.refuse(list(dropped))
         if not found and not dropped:
             raise Problem("Label Studio accepted an import of scores but kept none of them.")
 
-    def _write(self, place: Place) -> None:
-        if place.prediction_id is None:
-            for task_id, score in self._slots.claim([place.task_id]).items():
+    def _write(self, slot: Slot) -> None:
+        if slot.prediction_id is None:
+            for task_id, score in self._slots.claim([slot.task_id]).items():
                 self._create(task_id, score)
         else:
-            self._change(place, place.prediction_id)
+            self._change(slot, slot.prediction_id)
 
     def _create(self, task_id: int, score: float) -> None:
         result = self._prelabels.of([task_id]).get(task_id, [])
@@ -111,15 +112,15 @@ class Writer:
         else:
             self._slots.record({task_id: (row_id, score)})
 
-    def _change(self, place: Place, prediction_id: int) -> None:
-        task_id = place.task_id
+    def _change(self, slot: Slot, prediction_id: int) -> None:
+        task_id = slot.task_id
         # A write of unknown outcome may have been one of a result.
-        with_result = place.has_new_result or place.sent_at is not None
+        with_result = slot.has_new_result or slot.sent_at is not None
         self._slots.mark_sent(task_id, with_result=with_result)
         result = self._prelabels.of([task_id]).get(task_id, []) if with_result else None
         started = working_time()
         try:
-            self._label_studio.change_prediction(prediction_id, task_id, place.wanted, result)
+            self._label_studio.change_prediction(prediction_id, task_id, slot.priority, result)
         except Refused as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 self._slots.record({task_id: (None, None)})
@@ -127,7 +128,7 @@ class Writer:
                 raise
         else:
             self._note_change(working_time() - started)
-            self._slots.record({task_id: (prediction_id, place.wanted)})
+            self._slots.record({task_id: (prediction_id, slot.priority)})
 
     def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:
         is_at_fault = isinstance(error, Refused) and error.status == HTTPStatus.BAD_REQUEST

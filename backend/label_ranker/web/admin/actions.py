@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from label_ranker.errors import Problem
 from label_ranker.insights.status import Status, all_statuses
-from label_ranker.projects.leftovers import Left, all_left
+from label_ranker.projects.leftovers import LeftoverStatus, all_left
 from label_ranker.projects.parking import parked_for
 from label_ranker.runtime.service import Service
 
@@ -29,7 +29,7 @@ class Listed(BaseModel):
     project_id: int
     title: str
     status: Status | None  # None if it is not connected.
-    left: Left | None  # What a disconnect has left, while that waits to be deleted.
+    left: LeftoverStatus | None  # What a disconnect has left, while that waits to be deleted.
 
 
 class Overview(BaseModel):

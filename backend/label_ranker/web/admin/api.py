@@ -13,7 +13,7 @@ from label_ranker.insights.status import project_status
 from label_ranker.projects import connecting, pausing
 from label_ranker.projects.disconnecting import start_disconnecting
 from label_ranker.projects.leftovers import left_of
-from label_ranker.projects.previews import propose_connection, propose_disconnection
+from label_ranker.projects.proposals import propose_connection, propose_disconnection
 from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
 from label_ranker.web.admin.actions import DOWNLOADS, PROJECT, Actions

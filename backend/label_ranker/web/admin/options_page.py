@@ -12,7 +12,7 @@ from label_ranker.base.digests import digest
 from label_ranker.errors import Problem, WrongOptions
 from label_ranker.options.table import Options
 from label_ranker.projects import connecting
-from label_ranker.projects.previews import Connection, propose_connection
+from label_ranker.projects.proposals import ConnectionProposal, propose_connection
 from label_ranker.runtime.service import Service
 from label_ranker.web.admin.actions import PROJECT
 from label_ranker.web.admin.forms import edited_options, edits, form_fields
@@ -61,8 +61,8 @@ def _preview_or_save(
 
 
 def _with_every_fault(
-    propose: Callable[..., Connection], options: dict[str, Any], *, revisit: bool
-) -> Connection:
+    propose: Callable[..., ConnectionProposal], options: dict[str, Any], *, revisit: bool
+) -> ConnectionProposal:
     """A wrong option hides the checks that come after it, so those are run again without it."""
     try:
         return propose(options, revisit=revisit)

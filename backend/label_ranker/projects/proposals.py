@@ -17,8 +17,8 @@ from label_ranker.options.checks import unused_options
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
 from label_ranker.projects import connecting
-from label_ranker.projects.connecting import Plan
-from label_ranker.projects.disconnecting import forms_may_name_our_rows, refuse_while_disconnecting
+from label_ranker.projects.connecting import ConnectionPlan
+from label_ranker.projects.disconnecting import forms_may_name_slots, refuse_while_disconnecting
 from label_ranker.projects.option_checks import check_fitness
 from label_ranker.projects.parking import PARKED_DAYS
 from label_ranker.projects.prelabels import only_shown_version
@@ -34,9 +34,9 @@ class Proposal(NamedTuple):
     changes: list[str]
 
 
-class Connection(NamedTuple):
+class ConnectionProposal(NamedTuple):
     proposal: Proposal
-    plan: Plan
+    plan: ConnectionPlan
     url: str
 
 
@@ -48,7 +48,7 @@ def propose_connection(
     *,
     revisit: bool = False,
     keep_paused: bool = False,
-) -> Connection:
+) -> ConnectionProposal:
     """With `keep_paused`, a paused project only gets the new options."""
     refuse_while_disconnecting(service, project_id)
     plan = connecting.plan_connection(service, project_id, options)
@@ -77,7 +77,7 @@ def propose_connection(
     changes = [*_serving_changes(plan, url), *_voting_changes(plan, voting, revisit)]
     if plan.stays_paused:
         changes = ["save the options in our ML backend, and leave the project paused"]
-    return Connection(Proposal(facts, changes), plan, url)
+    return ConnectionProposal(Proposal(facts, changes), plan, url)
 
 
 def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> Proposal:
@@ -90,12 +90,12 @@ def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> 
         return Proposal(
             [f"Label Studio no longer has project {project_id}."], ["forget it here too"]
         )
-    is_linked = bool(plan.known or plan.backend)
-    has_rows = is_linked or VERSION in plan.models.prediction_counts
+    is_connected = bool(plan.known or plan.backend)
+    has_rows = is_connected or VERSION in plan.models.prediction_counts
     if not (has_rows or purge):
         raise NotConnected(project_id)
-    changes = ["remove our ML backend and webhook"] if is_linked else []
-    if has_rows and (purge or not forms_may_name_our_rows(service.label_studio, plan)):
+    changes = ["remove our ML backend and webhook"] if is_connected else []
+    if has_rows and (purge or not forms_may_name_slots(service.label_studio, plan)):
         changes.append("delete our predictions")
     elif has_rows:
         changes.append(
@@ -126,7 +126,7 @@ def _origin_flags(options: Options) -> str:
     return " ".join(f"--{name} {value.replace(' ', '')}" for name, value in chosen.items())
 
 
-def _has_scores(service: Service, plan: Plan, config: LabellingConfig) -> bool:
+def _has_scores(service: Service, plan: ConnectionPlan, config: LabellingConfig) -> bool:
     """Whether a sample of some other model's predictions holds a score."""
     label_studio = LabelStudio(service.session, with_predictions=True)
     return any(
@@ -138,7 +138,7 @@ def _has_scores(service: Service, plan: Plan, config: LabellingConfig) -> bool:
     )
 
 
-def _form_facts(plan: Plan) -> Iterator[str]:
+def _form_facts(plan: ConnectionPlan) -> Iterator[str]:
     """Where forms will not open as they do now, because Label Studio leaves no way."""
     shown = plan.copied_version
     if shown is not None and plan.models.others.keys() - {shown} and not plan.options.prelabel:
@@ -148,11 +148,11 @@ def _form_facts(plan: Plan) -> Iterator[str]:
         yield f"Opening a ranked task will not ask the backend {theirs[0]!r} for a prediction."
 
 
-def _serving_changes(plan: Plan, url: str) -> Iterator[str]:
+def _serving_changes(plan: ConnectionPlan, url: str) -> Iterator[str]:
     yield f"{'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook"
     yield (
         "keep one prediction on each ranked task, which the task table lists with the others; "
-        "its score is its place in the order"
+        "its score is its slot in the order"
     )
     changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
     for name, (old, new) in changes.items():
@@ -169,7 +169,7 @@ def _serving_changes(plan: Plan, url: str) -> Iterator[str]:
         yield f"go on showing the pre-labels of {plan.copied_version!r}, copied into ours"
 
 
-def _voting_changes(plan: Plan, voting: Voting | None, revisit: bool) -> Iterator[str]:
+def _voting_changes(plan: ConnectionPlan, voting: Voting | None, revisit: bool) -> Iterator[str]:
     now = plan.remote.maximum_annotations
     if voting is None:
         if plan.voting_before and not plan.voting_before.is_handed_back:
