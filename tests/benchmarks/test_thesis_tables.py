@@ -18,6 +18,7 @@ def made_up(rows, seed=0):
     return np.eye(3)[y] + 2 * np.random.default_rng(seed).random((rows, 3)), y
 
 
+@pytest.mark.slow
 def test_every_table_runs_and_stands_beside_the_published_one(tmp_path):
     (tmp_path / "uci").mkdir()
     for seed, name in enumerate(SETS):

@@ -8,17 +8,12 @@ from numpy.typing import ArrayLike
 from ranked_batch import checks
 from ranked_batch.advice.estimator_advice import EstimatorAdvice, advise_estimator, hold_out_each
 from ranked_batch.advice.impact import Impact, measure_impact
-from ranked_batch.advice.similarity_advice import (
-    SimilarityAdvice,
-    advise_similarity,
-    average_precisions,
-)
+from ranked_batch.advice.similarity_advice import SimilarityAdvice, advise_similarity, query_each
 from ranked_batch.arrays import Matrix, Rows
 from ranked_batch.memory import Memory
 from ranked_batch.process_settings import one_core
 from ranked_batch.simulation.parallel import ProgressCallback
 from ranked_batch.simulation.plan import make_plan
-from ranked_batch.spaces import SIMILARITIES
 
 MOST_ROWS = 1_000  # The rows that advice rests on. Like the next, set by judgement for speed.
 MOST_CLASSES = 100  # In a sample, where more would leave each too few rows to learn from.
@@ -77,12 +72,8 @@ def advise(
     X, truth = X[rows], np.unique(labels[rows], return_inverse=True)[1]
     memory = Memory(X)
     with one_core():
-        precisions = {
-            name: average_precisions(memory.space(each), truth)
-            for name, each in SIMILARITIES.items()
-        }
         estimators = advise_estimator(hold_out_each(memory, truth, seed), truth, seed)
-        similarities = advise_similarity(precisions, seed)
+        similarities = advise_similarity(query_each(memory, truth), seed)
     parts = {"estimator": estimators.choice.name, "similarity": similarities.choice.name}
     impact = measure_impact(X, truth, parts, seed, workers, progress)
     return Advice(rows, estimators, similarities, impact)

@@ -7,6 +7,8 @@ from scipy.stats import rankdata
 
 from ranked_batch.advice.contest import Contest, Recommendation, choose
 from ranked_batch.arrays import Floats, Rows
+from ranked_batch.memory import Memory
+from ranked_batch.spaces import SIMILARITIES
 from ranked_batch.spaces.base import Space
 
 LEAST_DEVIATION = 1e-3  # Keeps the ratio finite when every query does equally well.
@@ -27,6 +29,12 @@ def average_precisions(space: Space, truth: Rows) -> Floats:
     relevant = is_relevant.sum(axis=1)
     totals = (found / retrieved).sum(axis=1, where=is_relevant)
     return np.asarray(totals / np.where(relevant, relevant, np.nan))
+
+
+def query_each(memory: Memory, truth: Rows) -> dict[str, Floats]:
+    """The rows' average precisions under every named similarity."""
+    spaces = {name: memory.space(each) for name, each in SIMILARITIES.items()}
+    return {name: average_precisions(space, truth) for name, space in spaces.items()}
 
 
 def signal_to_noise(precisions: Floats) -> float:

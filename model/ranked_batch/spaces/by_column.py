@@ -1,9 +1,11 @@
 """Chebyshev and Manhattan distance, scaled by the columns' ranges (Cardoso 2012, 3.7 and 3.10)."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.metrics import DistanceMetric
 
 from ranked_batch.arrays import Floats, Matrix, Rows, blocks, dense
 from ranked_batch.spaces.centred import Centred
@@ -27,7 +29,7 @@ class _ByColumn:
         if not sparse.issparse(left):
             found = cdist(left, right, "chebyshev" if self.takes_greatest else "cityblock")
         elif self.takes_greatest:
-            found = DistanceMetric.get_metric("chebyshev", dtype=np.float32).pairwise(left, right)
+            found = np.maximum(_greatest_in_left(left, right), _greatest_in_left(right, left).T)
         else:
             found = _sparse_manhattan(left, right)
         return np.asarray(found, np.float32)
@@ -58,16 +60,29 @@ class Manhattan(_ByColumn):
 
 
 def _sparse_manhattan(left: Matrix, right: Matrix) -> Floats:
-    """Start from each right row's distance to zero, and correct it where a left row has entries.
-
-    With scikit-learn's, which merges each pair of rows, texts take two to four times as long.
-    """
+    """Start from each right row's distance to zero, and correct it where a left row has entries."""
     result = np.tile(abs(right).astype(np.float64).sum(axis=1), (left.shape[0], 1))
-    by_column, longest = right.T.tocsr(), np.diff(left.indptr).max(initial=1)
-    for block in blocks(len(result), MOST_DIFFERENCES // (longest * right.shape[0]) + 1):
-        some = left[block]
-        facing = by_column[some.indices].toarray()
+    for block, some, facing in _facing_entries(left, right):
         changes = np.abs(facing - some.data[:, np.newaxis]) - np.abs(facing)
         entries = np.ones(some.nnz), np.arange(some.nnz), some.indptr
         result[block] += sparse.csr_array(entries, shape=(some.shape[0], some.nnz)) @ changes
     return result
+
+
+def _greatest_in_left(left: Matrix, right: Matrix) -> Floats:
+    """Each pair of sparse rows' greatest difference, in the columns that the left row fills."""
+    result = np.empty((left.shape[0], right.shape[0]), np.float32)
+    for block, some, facing in _facing_entries(left, right):
+        facing -= some.data[:, np.newaxis]  # In place, as new arrays cost more than the arithmetic.
+        differences = np.abs(facing, out=facing)
+        result[block] = [differences[a:b].max(axis=0, initial=0) for a, b in pairwise(some.indptr)]
+    return result
+
+
+def _facing_entries(left: Matrix, right: Matrix) -> Iterator[tuple[slice, Matrix, Floats]]:
+    """Yield blocks of left rows, and for each of their entries what the right rows hold there."""
+    # scikit-learn merges each pair of rows instead, which takes up to four times as long on texts.
+    by_column, longest = right.T.tocsr(), np.diff(left.indptr).max(initial=1)
+    for block in blocks(left.shape[0], MOST_DIFFERENCES // (longest * right.shape[0]) + 1):
+        some = left[block]
+        yield block, some, by_column[some.indices].toarray()

@@ -197,6 +197,7 @@ def test_too_many_classes_are_refused_before_any_work(monkeypatch):
 few = st.integers(0, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(

@@ -134,7 +134,7 @@ def test_an_uncertainty_function_ranks_as_its_values_do(method):
 
 
 @pytest.mark.parametrize("X", [BLOBS, WORDS], ids=["dense", "sparse"])
-@every_method
+@every_method_slowly
 def test_one_seed_gives_one_order_of_which_k_takes_a_prefix(method, X):
     full = rank(X, SOME_LABELS, **method, seed=3)
     for k in (0, 1, 37, 10_000):
