@@ -60,13 +60,14 @@ class Manhattan(_ByColumn):
 
 
 def _sparse_manhattan(left: Matrix, right: Matrix) -> Floats:
-    """Start from each right row's distance to zero, and correct it where a left row has entries."""
-    result = np.tile(abs(right).astype(np.float64).sum(axis=1), (left.shape[0], 1))
+    """Add both rows' distances to zero, and take off twice what they share in each column."""
+    result = np.add.outer(*(abs(each).astype(np.float64).sum(axis=1) for each in (left, right)))
     for block, some, facing in _facing_entries(left, right):
-        changes = np.abs(facing - some.data[:, np.newaxis]) - np.abs(facing)
-        entries = np.ones(some.nnz), np.arange(some.nnz), some.indptr
-        result[block] += sparse.csr_array(entries, shape=(some.shape[0], some.nnz)) @ changes
-    return result
+        facing *= np.sign(some.data)[:, np.newaxis]
+        np.minimum(facing.clip(min=0, out=facing), np.abs(some.data)[:, np.newaxis], out=facing)
+        entries = np.full(some.nnz, -2.0), np.arange(some.nnz), some.indptr
+        result[block] += sparse.csr_array(entries, shape=(some.shape[0], some.nnz)) @ facing
+    return np.asarray(result)
 
 
 def _greatest_in_left(left: Matrix, right: Matrix) -> Floats:
