@@ -5,7 +5,7 @@ import os
 import click
 import psutil
 
-from label_ranker.cli.projects import open_service
+from label_ranker.cli.live_project import open_service
 from label_ranker.cli.serve import host_option, port_option, run_backend
 from label_ranker.errors import Problem
 

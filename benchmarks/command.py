@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from label_ranker.cli.common import Command
+from label_ranker.cli.flags import Command
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 

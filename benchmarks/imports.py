@@ -12,8 +12,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from label_ranker.base.ports import free_port
-from label_ranker.demo.backend import LocalBackend, local_backend
-from label_ranker.demo.server import LocalLabelStudio, local_label_studio
+from label_ranker.demo.servers import (
+    LocalBackend,
+    LocalLabelStudio,
+    local_backend,
+    local_label_studio,
+)
 from label_ranker.projects.connecting import connect, plan_connection
 from label_ranker.projects.retraining import request_retrain
 from tests.support.examples import table

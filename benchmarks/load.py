@@ -17,11 +17,15 @@ import psutil
 
 from benchmarks.live_loop import describe_delays, page_times, paired, report, run_cli, wait_until
 from label_ranker.base.ports import free_port
-from label_ranker.demo.backend import LocalBackend, local_backend
-from label_ranker.demo.crowd import Crowd, Record, simulated_annotators
+from label_ranker.demo.crowd import CrowdLog, SimulatedCrowd, simulated_annotator
 from label_ranker.demo.data import read_examples
 from label_ranker.demo.people import Person
-from label_ranker.demo.server import LocalLabelStudio, local_label_studio
+from label_ranker.demo.servers import (
+    LocalBackend,
+    LocalLabelStudio,
+    local_backend,
+    local_label_studio,
+)
 from tests.support.proxy import proxy_to
 from tests.support.servers import local_postgres, run_sql
 
@@ -55,7 +59,7 @@ def main(file: Path, tasks: int, annotators: int, seconds: int, seconds_without:
             Filled(*server.admin.create_filled_project(paired(examples, size)))
             for size in (tasks, tasks // 10)
         )
-        people, port = simulated_annotators(server.url, annotators), free_port()
+        people, port = [simulated_annotator(server.url) for _ in range(annotators)], free_port()
         # As its own upkeep would, some time after an import.
         run_sql(database, "VACUUM ANALYZE")
         never = label(large, people, seconds_without / 2)
@@ -85,15 +89,15 @@ def connect(backend: LocalBackend, project: Filled) -> None:
     report(f"{project}: full reserve", f"{time.time() - started:.0f} s")
 
 
-def label(project: Filled, people: list[Person], seconds: float) -> Record:
-    with Crowd(project.id, project.truth, people) as crowd:
+def label(project: Filled, people: list[Person], seconds: float) -> CrowdLog:
+    with SimulatedCrowd(project.id, project.truth, people) as crowd:
         time.sleep(seconds)
     return crowd.record
 
 
 def label_with(
     backend: LocalBackend, project: Filled, people: list[Person], seconds: int
-) -> Record:
+) -> CrowdLog:
     started = time.time()
     with memory_of(backend) as memory:
         record = label(project, people, seconds)
@@ -114,7 +118,7 @@ def label_with(
 def time_lone_rounds(backend: LocalBackend, project: Filled, person: Person) -> None:
     """One label at a time, so that each round has the machine to itself."""
     started = time.time()
-    with Crowd(project.id, project.truth, [person], (2.5, 2.5)) as crowd:
+    with SimulatedCrowd(project.id, project.truth, [person], (2.5, 2.5)) as crowd:
         wait_until(lambda: len(crowd.record.submits) >= LONE_LABELS)
     runs = [
         run for run in backend.service.store.projects.rounds(project.id) if run.started_at > started
@@ -161,7 +165,7 @@ def memory_of(backend: LocalBackend) -> Iterator[list[float]]:
         stop.set()
 
 
-def describe_waits(record: Record) -> str:
+def describe_waits(record: CrowdLog) -> str:
     p50, p95 = np.percentile(record.waits, [50, 95]) * 1000
     return f"median {p50:,.0f} ms, p95 {p95:,.0f} ms of {len(record.waits):,}"
 

@@ -14,9 +14,8 @@ from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.command import FOLDER, benchmark, data_folder_argument, markdown
-from label_ranker.cli.common import progress_of
-from label_ranker.reports.curves import draw_curves
-from label_ranker.reports.plots import picture
+from label_ranker.cli.terminal import progress_of
+from label_ranker.reports.plots import draw_curves, picture
 from label_ranker.reports.text import p_text
 from ranked_batch import simulate
 from ranked_batch.arrays import Floats, Matrix, Rows, sample_rows

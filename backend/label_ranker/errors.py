@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger("label_ranker")
-_QUIET_SECONDS = 60
+NO_MEMORY = "There is not enough memory for this. Use a part of the data, or allow more memory."
+_QUIET_SECONDS = 60  # By judgement: a lasting failure stays in sight, and does not fill the log.
 _reported_at: dict[str, float] = {}
 
 
@@ -35,11 +36,9 @@ class Unfit(WrongOptions):
 
 def explained(error: Exception) -> str:
     """For the admin. Any other error's text may hold paths or secrets, and goes only to the log."""
-    return (
-        str(error)
-        if isinstance(error, Problem)
-        else f"{type(error).__name__}; see the server's log."
-    )
+    if isinstance(error, Problem):
+        return str(error)
+    return f"{type(error).__name__}; see the server's log."
 
 
 @contextmanager

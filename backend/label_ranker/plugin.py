@@ -18,7 +18,7 @@ from label_ranker.runtime.service import Service
 from label_ranker.runtime.supervisor import start_child_process
 from label_ranker.web import protocol
 from label_ranker.web.admin import add_admin
-from label_ranker.web.app import json_body, protect, webhook_event
+from label_ranker.web.app import protect, protocol_views
 from label_ranker.web.server import WebServer
 
 
@@ -26,41 +26,19 @@ class LabelRanker(LabelStudioMLBase):  # type: ignore[misc]
     """Holds no state, as a host may build one per request. The signatures are version 2's."""
 
     def predict(self, tasks: Any, context: Any = None, **kwargs: Any) -> list[list[Any]]:
-        return protocol.predict(tasks)
+        return _backend().predict(tasks)
 
     def fit(self, event: Any, data: dict[str, Any], **kwargs: Any) -> None:
         """Hand "Start Training", or any other event, to the worker."""
-        _backend().webhook(event, data.get("project"))
-
-
-class PluginServer(WebServer):
-    def load(self) -> Flask:
-        return hosted_app(self._service)
+        _backend().fit(event, data)
 
 
 def hosted_app(service: Service) -> Flask:
     app: Flask = init_app(LabelRanker)
-    model = LabelRanker()
-
-    def health() -> ResponseReturnValue:
-        return {"status": "UP"}
-
-    def setup() -> ResponseReturnValue:
-        # The host's view cannot refuse a config or extra params with a reason.
-        return _backend().setup(json_body())
-
-    def predict() -> ResponseReturnValue:
-        return {"results": model.predict(json_body().get("tasks"))}
-
-    def webhook() -> ResponseReturnValue:
-        # The host's view needs the payload, which our webhook leaves out.
-        event, project = webhook_event()
-        model.fit(event, {"project": project})
-        return {"status": "ok"}
-
-    # The host's own views and error handlers reply with tracebacks and paths.
-    views = {"health": health, "_setup": setup, "_predict": predict, "webhook": webhook}
-    app.view_functions = {name: views.get(name, _not_served) for name in app.view_functions}
+    # The host's own views and error handlers reply with tracebacks and paths. Its /setup also
+    # cannot refuse a config with a reason, and its /webhook needs a payload, which ours leaves out.
+    views = protocol_views(_backend().setup, LabelRanker())
+    app.view_functions = {n: views.get(n.lstrip("_"), _not_served) for n in app.view_functions}
     app.error_handler_spec.clear()
     # Its hook reads the whole body, even of a health check that needs no secret.
     app.before_request_funcs.clear()
@@ -76,9 +54,9 @@ def _not_served(**_path_parts: str) -> ResponseReturnValue:
 
 
 @cache
-def _backend() -> protocol.Protocol:
-    return protocol.Protocol(Service(load_settings()))
+def _backend() -> protocol.MlBackend:
+    return protocol.MlBackend(Service(load_settings()))
 
 
 if __name__ == "__main__":
-    PluginServer(start_child_process(), bind=sys.argv[1]).run()
+    WebServer(hosted_app, start_child_process(), bind=sys.argv[1]).run()

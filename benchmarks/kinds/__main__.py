@@ -7,7 +7,7 @@ import click
 from benchmarks.command import benchmark, data_folder_argument, print_table, tables_option
 from benchmarks.kinds import savings
 from benchmarks.kinds.speed import POOLS, speed_rows
-from label_ranker.cli.common import workers_option
+from label_ranker.cli.flags import workers_option
 
 SAVINGS = {
     "multi-label": savings.multi_label_rows,

@@ -13,7 +13,8 @@ from benchmarks.savings.peers import PEERS
 from benchmarks.savings.protocol import Run, curve
 from benchmarks.savings.report import draw, table_lines
 from benchmarks.savings.sets import PROTOCOL, SKEWED, WHOLE, DataSet, load
-from label_ranker.cli.common import progress_of, workers_option
+from label_ranker.cli.flags import workers_option
+from label_ranker.cli.terminal import progress_of
 from ranked_batch.simulation.parallel import parallel_map
 
 

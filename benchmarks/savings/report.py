@@ -8,8 +8,7 @@ from scipy.stats import gmean
 
 from benchmarks.command import markdown
 from benchmarks.savings.protocol import SIZES
-from label_ranker.reports.curves import draw_curves
-from label_ranker.reports.plots import picture
+from label_ranker.reports.plots import draw_curves, picture
 from ranked_batch.arrays import Floats
 from ranked_batch.simulation.statistics import labels_saved, mean_interval
 

@@ -11,7 +11,8 @@ from benchmarks.command import benchmark, data_folder_argument, tables_option
 from benchmarks.thesis.printing import table_lines
 from benchmarks.thesis.tables import TABLES
 from benchmarks.thesis.trial import Trial, load
-from label_ranker.cli.common import progress_of, workers_option
+from label_ranker.cli.flags import workers_option
+from label_ranker.cli.terminal import progress_of
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.simulation.parallel import parallel_map
 

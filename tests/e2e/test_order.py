@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from label_ranker.demo.crowd import Crowd, simulated_annotator
+from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
 from label_ranker.features.tables.splitting import split_cells
 from label_ranker.label_studio.priorities import HEAD
 from label_ranker.ordering.publishing.held import HELD_SECONDS
@@ -36,7 +36,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people
     project = new_project(table(120))
     project.connect()
 
-    with Crowd(project.id, project.truth, people[:4], (0.1, 0.5)) as crowd:
+    with SimulatedCrowd(project.id, project.truth, people[:4], (0.1, 0.5)) as crowd:
         eventually(lambda: len(crowd.record.submits) >= 40)
         project.cli("retrain")
         eventually(lambda: len(crowd.record.submits) >= 120, 180)

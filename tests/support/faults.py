@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import psutil
 
-from label_ranker.demo.crowd import Crowd
+from label_ranker.demo.crowd import SimulatedCrowd
 from label_ranker.errors import Problem
 from label_ranker.runtime.service import Service
 from tests.support.live import eventually
@@ -35,7 +35,7 @@ class Labelling:
 
 @contextmanager
 def people_labelling(project, people, *, may_fail=False):
-    with Crowd(project.id, project.truth, people[:2], (1.5, 2.5)) as crowd:
+    with SimulatedCrowd(project.id, project.truth, people[:2], (1.5, 2.5)) as crowd:
         yield Labelling(project, crowd)
     record = crowd.record
     assert record.submits

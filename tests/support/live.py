@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from click.testing import CliRunner
 
 from label_ranker.cli import main
-from label_ranker.demo.backend import LocalBackend
 from label_ranker.demo.people import Admin
+from label_ranker.demo.servers import LocalBackend
 from label_ranker.label_studio.payloads import VERSION
 
 

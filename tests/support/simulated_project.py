@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from label_ranker.features.pipeline import Features
-from label_ranker.insights.crowd import Annotator, Crowd
-from label_ranker.insights.findings import Findings
+from label_ranker.insights.crowd import Annotator, CrowdReport
+from label_ranker.insights.report import ProjectReport
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
 from label_ranker.ordering.publishing.randoms import mix_in_randoms
 from label_ranker.worker.review_job import ReviewJob
@@ -35,7 +35,7 @@ class SimulatedProject:
         # With the annotator's name known, a review has nothing to ask Label Studio.
         person = Annotator(id=1, name="one", votes=0, accepted=0, skips=0, seconds_a_task=None)
         self._store.reviews(7).save(
-            report=Findings(crowds=[Crowd(annotators=[person])]).model_dump()
+            report=ProjectReport(crowds=[CrowdReport(annotators=[person])]).model_dump()
         )
         self.grow_to(tasks or len(X))
 

@@ -1,7 +1,13 @@
-"""Writes a count with the words that agree with it."""
+"""Writes counts and long lists in words."""
 
 
 def counted(count: int, one: str, several: str | None = None) -> str:
     """Such as "1 task" and "2,000 tasks". Give `several` where a verb must agree too."""
     several = several or one + ("es" if one.endswith("s") else "s")
     return f"{count:,} {one if count == 1 else several}"
+
+
+def first_few(items: list[str], most: int, separator: str = ", ") -> str:
+    """Join the first `most` items and count the rest, as in "a, b, and 7 more"."""
+    rest = [f"and {len(items) - most:,} more"] if len(items) > most else []
+    return separator.join(items[:most] + rest)

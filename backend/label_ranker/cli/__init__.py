@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from label_ranker.errors import Problem
+from label_ranker.errors import NO_MEMORY, Problem
 
-# Each command is the function of its name in the module of its name. Its first sentence is repeated
-# here, so that `--help` imports none of them.
+# Each command's first sentence is repeated here, so that `--help` imports none of them.
 _COMMANDS = {
     "demo": "Start a local Label Studio with a filled project, and the backend.",
     "serve": "Run the backend: its web server and its worker.",
@@ -28,6 +27,15 @@ _COMMANDS = {
     "simulate": "Replay a labelled file, to see if ranking would save labels.",
     "advise": "Recommend an estimator and a similarity for a labelled file.",
 }
+# A command is the function of its name, in the module of its name unless it is listed here.
+_SHARED_MODULES = {
+    "serve": ["worker"],
+    "connect": ["retrain", "pause", "disconnect"],
+    "status": ["queue"],
+    "export": ["model"],
+    "doctor": ["credentials"],
+    "simulate": ["advise"],
+}
 
 
 class _Commands(click.Group):
@@ -37,7 +45,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        module = next((m for m, names in _SHARED_MODULES.items() if cmd_name in names), cmd_name)
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), cmd_name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -50,9 +59,7 @@ class _Commands(click.Group):
         except Problem as problem:
             raise click.ClickException(str(problem)) from None
         except MemoryError:
-            raise click.ClickException(
-                "There is not enough memory for this. Use a part of the data, or allow more memory."
-            ) from None
+            raise click.ClickException(NO_MEMORY) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,9 +10,13 @@ import click
 
 from label_ranker.base.plurals import counted
 from label_ranker.base.ports import free_port
-from label_ranker.cli.common import say
 from label_ranker.cli.connect import connect_project
-from label_ranker.cli.file_options import EXISTING_FILE, format_options
+from label_ranker.cli.input_file import EXISTING_FILE, format_options
+from label_ranker.cli.terminal import say
+from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
+from label_ranker.demo.data import bundled_examples, read_examples
+from label_ranker.demo.servers import local_backend, local_label_studio
+from label_ranker.insights.status import project_status
 from label_ranker.runtime.supervisor import until_stopped
 
 _REPORT_SECONDS = 5
@@ -43,13 +47,6 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
 
     Nothing is kept when it stops.
     """
-    # Imported here, as pandas would slow `label-ranker --help`.
-    from label_ranker.demo.backend import local_backend
-    from label_ranker.demo.crowd import Crowd, simulated_annotators
-    from label_ranker.demo.data import bundled_examples, read_examples
-    from label_ranker.demo.server import local_label_studio
-    from label_ranker.insights.status import project_status
-
     examples = read_examples(data, **reading) if data else bundled_examples()
     if unlabelled := examples.labels.count(""):
         rows = counted(unlabelled, "row has", "rows have")
@@ -73,18 +70,16 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         say(f"  label-ranker queue {project_id}")
         say("Ctrl-C stops everything.")
         if annotators:
-            stack.enter_context(
-                Crowd(project_id, truth, simulated_annotators(server.url, annotators))
-            )
-        store = backend.service.store
-        reported = 0
+            people = [simulated_annotator(server.url) for _ in range(annotators)]
+            stack.enter_context(SimulatedCrowd(project_id, truth, people))
+        store, reported = backend.service.store, 0
         while True:
             time.sleep(_REPORT_SECONDS)
-            if (project := store.projects.find(project_id)) is None:
+            if store.projects.find(project_id) is None:
                 continue  # Someone is trying `disconnect`.
-            status = project_status(backend.service, project)
+            status = project_status(store, backend.service.shared, project_id)
             if status.labelled_tasks != reported:
                 reported = status.labelled_tasks
-                upcoming = [place.task_id for place in store.slots(project_id).served(5)]
+                upcoming = [slot.task_id for slot in store.slots(project_id).served(5)]
                 classes = counted(len(status.classes), "class")
                 say(f"{reported:,} labelled, {classes} seen; next: {upcoming}")

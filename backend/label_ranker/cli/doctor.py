@@ -1,10 +1,15 @@
 """`label-ranker doctor`"""
 
+from contextlib import suppress
+
 import click
 
-from label_ranker.cli.common import say
-from label_ranker.cli.projects import backend_url_option, open_service
+from label_ranker.cli.live_project import backend_url_option, open_service
+from label_ranker.cli.terminal import say
+from label_ranker.errors import Problem
+from label_ranker.projects.connecting import default_backend_url
 from label_ranker.projects.doctor import examine
+from label_ranker.projects.registration import TITLE
 
 
 @click.command()
@@ -19,3 +24,23 @@ def doctor(backend_url: str | None) -> None:
             is_well = False
     if not is_well:
         raise SystemExit(1)
+
+
+@click.command()
+def credentials() -> None:
+    """Print the logins for Label Studio's Settings > Model and the admin page."""
+    service = open_service()
+    url = "the address of `label-ranker serve`, which is not running"
+    with suppress(Problem):
+        url = default_backend_url(service)
+    backend, admin = service.credentials.backend, service.credentials.admin
+    say("In Label Studio, under Settings > Model > Connect Model:")
+    say(f"  Name:                  {TITLE}")
+    say(f"  Backend URL:           {url}")
+    say("  Authentication method: Basic Authentication")
+    say(f"  Basic auth user:       {backend.user}")
+    say(f"  Basic auth pass:       {backend.password}")
+    say()
+    say("For the page /admin, /api and /metrics (never give this to Label Studio):")
+    say(f"  Admin user:            {admin.user}")
+    say(f"  Admin password:        {admin.password}")

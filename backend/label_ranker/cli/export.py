@@ -1,29 +1,22 @@
 """`label-ranker export`"""
 
 from collections import Counter
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any
 
 import click
 
 from label_ranker.base.plurals import counted
-from label_ranker.cli.common import progress_of, say
-from label_ranker.cli.option_flags import option_flags
-from label_ranker.cli.projects import open_service, project_argument
+from label_ranker.cli.flags import option_flags, output_option
+from label_ranker.cli.live_project import open_service, project_argument
+from label_ranker.cli.terminal import progress_of, say, tell
+from label_ranker.errors import Problem
 from label_ranker.projects.fresh_reads import FreshReader
-from label_ranker.runtime.service import Service
 
 
 @click.command()
 @project_argument
-@click.option(
-    "--output",
-    "-o",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A .csv, .tsv, .xlsx, .json or .jsonl file.",
-)
+@output_option("A .csv, .tsv, .xlsx, .json or .jsonl file.", required=True)
 @click.option("--predict", is_flag=True, help="Give the model's label to tasks that have none.")
 @click.option("--overwrite", is_flag=True, help="Replace a file that is not an unchanged export.")
 @option_flags(["imports", "reviewers"])
@@ -34,19 +27,16 @@ def export(
 
     A connected project's own --imports and --reviewers hold unless they are given here.
     """
-    # Imported here, as pandas would slow `label-ranker --help`.
-    from label_ranker.files.writing import check_output, write_table
-    from label_ranker.insights.export.records import export_project
-    from label_ranker.insights.export.table import as_table
+    # Imported here, as pandas and scikit-learn would slow `--help`.
+    from label_ranker.files.writing import check_output
+    from label_ranker.insights.export.labels_file import receipt, save_labels
 
     service = open_service()
-    is_ours = output.is_file() and _receipt(service, output).exists()
+    is_ours = output.is_file() and receipt(service.folder, output).exists()
     check_output(output, overwrite=overwrite or is_ours)
     reader = FreshReader(service, project_id, **options)
     with progress_of("Reading tasks") as progress:
-        made = export_project(service, reader, with_model=predict, progress=progress)
-    write_table(as_table(made, is_delimited=output.suffix.lower() in (".csv", ".tsv")), output)
-    _receipt(service, output).touch()
+        made = save_labels(service, reader, output, with_model=predict, progress=progress)
     wrote = f"Wrote {counted(len(made.records), 'task')} to {output}:"
     summaries = {q.name: _summary(made.column(q, "source"), predict) for q in made.questions}
     if len(summaries) == 1:
@@ -67,9 +57,26 @@ def _summary(sources: list[str | None], predict: bool) -> str:
     return f"{', '.join(parts)} and {counts[None]:,} with no label"
 
 
-def _receipt(service: Service, path: Path) -> Path:
-    """Exists if we wrote these very bytes, so that replacing them loses nobody's work."""
-    folder = service.folder / "exports"
-    folder.mkdir(exist_ok=True)
-    with path.open("rb") as file:
-        return folder / file_digest(file, "sha256").hexdigest()
+@click.command()
+@project_argument
+@output_option("An .npz file.", required=True)
+@click.option("--overwrite", is_flag=True, help="Replace a file that is not such a model.")
+def model(project_id: int, output: Path, overwrite: bool) -> None:
+    """Save the trained model, to predict on new data in Python."""
+    from label_ranker.insights.export.model_file import save_model
+    from label_ranker.trained.archive import is_model_file
+
+    if output.suffix.lower() != ".npz":
+        raise Problem(f"The output {output.name!r} must end in .npz.")
+    if not output.parent.is_dir():
+        raise Problem(f"The folder {str(output.parent)!r} does not exist.")
+    if output.exists() and output.stat().st_size and not (overwrite or is_model_file(output)):
+        raise Problem(
+            f"{output.name} exists and is not a saved model. Give --output another name, "
+            "or add --overwrite."
+        )
+    service = open_service()
+    questions, notes = save_model(service.store, service.pipeline, project_id, output)
+    for note in notes:
+        tell(f"Note: {note}")
+    say(f"Wrote the model for {', '.join(map(repr, questions))} to {output}.")

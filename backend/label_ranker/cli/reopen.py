@@ -2,8 +2,8 @@
 
 import click
 
-from label_ranker.cli.common import progress_of, say
-from label_ranker.cli.projects import confirm, open_service, project_argument, yes_option
+from label_ranker.cli.live_project import confirm, open_service, project_argument, yes_option
+from label_ranker.cli.terminal import progress_of, say
 from label_ranker.label_studio.filters import HAS_ANNOTATIONS
 from label_ranker.labelling.origins import Origin
 from label_ranker.projects.fresh_reads import FreshReader

@@ -1,23 +1,45 @@
 """`label-ranker simulate`"""
 
-from typing import TYPE_CHECKING, Any
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any
 
 import click
 
-from label_ranker.cli.common import progress_of, seed_option, tell, workers_option
-from label_ranker.cli.file_options import file_options
-from label_ranker.cli.report import Output, report_options
-from label_ranker.cli.source import Source
+from label_ranker.cli.flags import Command, json_option, seed_option, workers_option
+from label_ranker.cli.input_file import InputFile, file_options
+from label_ranker.cli.terminal import progress_of, say, tell
 from label_ranker.errors import Problem
 from label_ranker.options.checks import parse_options, unused_options
 from label_ranker.options.entry import Scope
 from label_ranker.options.table import names_in
 
-if TYPE_CHECKING:
-    from label_ranker.files.dataset import Dataset
-    from ranked_batch.simulation.run import Simulation
-
 _COUNT = click.IntRange(min=1)
+_ENDINGS = (".png", ".svg", ".pdf")
+
+
+def _report_flags(kind: str) -> Callable[[Command], Command]:
+    """Add the flags for the report. The command gets `as_json` and a checked `picture`."""
+
+    def decorate(command: Command) -> Command:
+        @click.option(
+            "--plot",
+            type=click.Path(dir_okay=False, writable=True, path_type=Path),
+            help=f"Where the picture goes: {', '.join(_ENDINGS)}.  [default: ./FILE-{kind}.png]",
+        )
+        @click.option("--no-plot", is_flag=True, help="Draw no picture.")
+        @json_option
+        @wraps(command)
+        def with_picture(source: InputFile, plot: Path | None, no_plot: bool, **rest: Any) -> None:
+            path = plot or Path(f"{Path(source.path.name.removesuffix('.gz')).stem}-{kind}.png")
+            command(source=source, picture=None if no_plot else _checked(path, source.path), **rest)
+
+        return with_picture
+
+    return decorate
 
 
 @click.command()
@@ -56,59 +78,87 @@ _COUNT = click.IntRange(min=1)
 )
 @seed_option
 @workers_option
-@report_options("simulation")
+@_report_flags("simulation")
 def simulate(
-    source: Source,
+    source: InputFile,
     strategies: tuple[str, ...],
     judge: str,
     metric: str,
     workers: int | None,
-    output: Output,
+    as_json: bool,
+    picture: Path | None,
     **sizes: int | None,
 ) -> None:
     """Replay a labelled file, to see if ranking would save labels."""
-    from label_ranker.reports.simulation_json import simulation_document
+    # Imported here, as scikit-learn and Matplotlib would slow `--help`.
     from label_ranker.reports.simulation_picture import draw_simulation
     from label_ranker.reports.simulation_report import SimulationReport
     from label_ranker.reports.simulation_text import simulation_lines
-
-    methods = _methods(strategies, source.options.rank_arguments)
-    parse_options({"estimator": judge})
-    given = {name: value for name, value in sizes.items() if value is not None}
-    contents = source.read()
-    try:
-        simulation = _run(source, contents, methods, judge, workers, given)
-    except ValueError as error:
-        raise Problem(f"Cannot simulate {source.path.name}: {error}.") from None
-    y, metric = contents.class_numbers, metric.replace("-", "_")
-    report = SimulationReport(source.path.name, y, contents.classes, judge, metric, simulation)
-    output.show(report, simulation_lines, simulation_document, draw_simulation)
-
-
-def _run(
-    source: Source,
-    contents: "Dataset",
-    methods: dict[str, dict[str, Any]],
-    judge: str,
-    workers: int | None,
-    sizes: dict[str, Any],
-) -> "Simulation":
     from ranked_batch.arrays import sample_rows
     from ranked_batch.simulation import run
     from ranked_batch.simulation.plan import make_plan
 
-    y = contents.class_numbers
-    plan = make_plan(y, **sizes)
-    rows = plan.rows
-    if contents.columns.text_fields and source.options.text_features != "tfidf":
-        # Encoding costs more than simulating, so all splits share one sample.
-        rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
-    X = source.matrix(contents, rows)
-    sizes = sizes | {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows}
-    with progress_of("Simulating") as progress:
-        return run.simulate(
-            X, y[rows], methods, judge=judge, workers=workers, progress=progress, **sizes
-        )
+    methods = _methods(strategies, source.options.rank_arguments)
+    parse_options({"estimator": judge})
+    given: dict[str, Any] = {name: value for name, value in sizes.items() if value is not None}
+    dataset = source.read()
+    y, metric = dataset.class_numbers, metric.replace("-", "_")
+    try:
+        plan = make_plan(y, **given)
+        rows = plan.rows
+        if dataset.columns.text_fields and source.options.text_features != "tfidf":
+            # Encoding costs more than simulating, so all splits share one sample.
+            rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
+        X = source.matrix(dataset, rows)
+        given |= {"pool_rows": plan.pool_rows, "test_rows": plan.test_rows, "workers": workers}
+        with progress_of("Simulating") as progress:
+            simulation = run.simulate(X, y[rows], methods, judge=judge, progress=progress, **given)
+    except ValueError as error:
+        raise Problem(f"Cannot simulate {source.path.name}: {error}.") from None
+    report = SimulationReport(source.path.name, y, dataset.classes, judge, metric, simulation)
+    shown = report.document() if as_json else simulation_lines(report)
+    _give_report(shown, partial(draw_simulation, report), picture)
+
+
+@click.command()
+@file_options()
+@seed_option
+@workers_option
+@_report_flags("reliability")
+def advise(
+    source: InputFile, seed: int, workers: int | None, as_json: bool, picture: Path | None
+) -> None:
+    """Recommend an estimator and a similarity for a labelled file."""
+    from label_ranker.reports.advice_picture import draw_reliability
+    from label_ranker.reports.advice_report import AdviceReport
+    from label_ranker.reports.advice_text import advice_lines
+    from ranked_batch.advice import run
+
+    dataset = source.read()
+    y = dataset.class_numbers
+    try:
+        rows = run.rows_to_use(y, seed)
+        X = source.matrix(dataset, rows)
+        with progress_of("Trying estimators and similarities") as progress:
+            advice = run.advise(X, y[rows], seed=seed, workers=workers, progress=progress)
+    except ValueError as error:
+        raise Problem(f"Cannot advise on {source.path.name}: {error}.") from None
+    report = AdviceReport(source.path.name, y, dataset.classes, replace(advice, rows=rows))
+    shown = report.document() if as_json else advice_lines(report)
+    _give_report(shown, partial(draw_reliability, report), picture)
+
+
+def _give_report(
+    shown: dict[str, Any] | Iterable[str], draw: Callable[[Path], None], picture: Path | None
+) -> None:
+    """Print a JSON document or lines of text, and draw the picture if one is wanted."""
+    if isinstance(shown, dict):
+        click.echo(json.dumps(shown, allow_nan=False))
+    else:
+        say(*shown)
+    if picture:
+        draw(picture)
+        tell(f"The picture is in {picture}")
 
 
 def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -120,3 +170,14 @@ def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, d
         for note in unused_options(parse_options(options)):
             tell(note)
     return methods
+
+
+def _checked(path: Path, file: Path) -> Path:
+    """Checked before the run, which may take minutes."""
+    if path.exists() and path.samefile(file):
+        raise Problem(f"The picture would overwrite {file.name}. Choose another --plot.")
+    if path.suffix.lower() not in _ENDINGS:
+        raise Problem(f"--plot must end in one of {', '.join(_ENDINGS)}; got {path.name}.")
+    if not path.parent.is_dir():
+        raise Problem(f"Cannot write {path}: there is no folder {path.parent}.")
+    return path

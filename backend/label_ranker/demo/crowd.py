@@ -21,7 +21,7 @@ class Submit:
 
 
 @dataclass
-class Record:
+class CrowdLog:
     """What the crowd did and met."""
 
     submits: list[Submit] = field(default_factory=list)
@@ -30,7 +30,7 @@ class Record:
     failures: list[str] = field(default_factory=list)
 
 
-class Crowd:
+class SimulatedCrowd:
     """As a context manager: the people take tasks and answer with the truth until it ends."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Crowd:
         people: list[Person],
         seconds_a_task: tuple[float, float] = (5, 15),
     ) -> None:
-        self.record = Record()
+        self.record = CrowdLog()
         self._project_id = project_id
         self._truth = truth
         self._seconds_a_task = seconds_a_task
@@ -91,7 +91,3 @@ class Crowd:
 
 def simulated_annotator(url: str) -> Person:
     return Person(url, f"simulated-{secrets.token_hex(4)}@example.com", secrets.token_urlsafe())
-
-
-def simulated_annotators(url: str, count: int) -> list[Person]:
-    return [simulated_annotator(url) for _ in range(count)]

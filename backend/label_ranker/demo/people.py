@@ -15,11 +15,8 @@ class Person:
     def __init__(self, url: str, email: str, password: str) -> None:
         self.url, self.email, self.password = url, email, password
         self._cookies = requests.get(f"{url}/user/signup/", timeout=60).cookies.get_dict()
-        form = {
-            "email": email,
-            "password": password,
-            "csrfmiddlewaretoken": self._cookies["csrftoken"],
-        }
+        token = self._cookies["csrftoken"]
+        form = {"email": email, "password": password, "csrfmiddlewaretoken": token}
         self.call("POST", "/user/signup/", data=form, allow_redirects=False)
         self.id: int = self.call("GET", "/api/current-user/whoami")["id"]
 
@@ -53,8 +50,7 @@ class Person:
 
 
 class Admin(Person):
-    def create_token(self) -> str:
-        return str(self.call("POST", "/api/token/")["token"])
+    """A user who also makes projects."""
 
     def create_filled_project(self, examples: Examples) -> tuple[int, dict[int, str]]:
         """Return the project's id, and the true label of each task, which it does not hold."""

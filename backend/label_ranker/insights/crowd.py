@@ -1,7 +1,7 @@
 """Who and what to look at: the report on a project's annotators and labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +38,7 @@ class Annotator(BaseModel):
     confusions: list[Confusion] = []
 
 
-class DoubtfulTask(BaseModel):
+class VoteSummary(BaseModel):
     task_id: int
     label: str
     confidence: float
@@ -47,7 +47,7 @@ class DoubtfulTask(BaseModel):
     votes: dict[str, int]
 
 
-class Crowd(BaseModel):
+class CrowdReport(BaseModel):
     """The lists of tasks hold the first `TASKS_LISTED`."""
 
     question: str | None = None
@@ -56,9 +56,9 @@ class Crowd(BaseModel):
     agreement: float | None = None
     annotators: list[Annotator] = []
     disputed_count: int = 0
-    disputed: list[DoubtfulTask] = []
+    disputed: list[VoteSummary] = []
     likely_wrong_count: int = 0
-    likely_wrong: list[DoubtfulTask] = []
+    likely_wrong: list[VoteSummary] = []
     split_truths: int = 0  # Tasks whose ground truths differ, and so count as votes.
     shunned_count: int = 0
     shunned: list[int] = []
@@ -69,39 +69,31 @@ def describe_crowd(
     agreed: QuestionConsensus | None,
     shunned: set[int],
     names: Mapping[int, str],
-) -> Crowd:
+) -> CrowdReport:
     """With no question that has a consensus, it only counts each person's work."""
-    report = Crowd(
-        annotators=sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id)),
-        shunned_count=len(shunned),
-        shunned=sorted(shunned)[:TASKS_LISTED],
-    )
+    report = CrowdReport(shunned_count=len(shunned), shunned=sorted(shunned)[:TASKS_LISTED])
+    report.annotators = sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id))
     if agreed is None:
         return report
     question, found = agreed.question, agreed.found
     classes = Counter(name for label in agreed.labels.values() for name in question.classes(label))
-    findings = {
-        "question": question.name,
-        "votes": len(agreed.votes),
-        "classes": dict(classes.most_common()),
-        "split_truths": len(agreed.split_truths),
-        "agreement": found.agreement,
-        "disputed_count": len(found.disputed),
-        "disputed": _doubtful(agreed, found.disputed[:TASKS_LISTED]),
-        "likely_wrong_count": len(found.likely_wrong),
-        "likely_wrong": _doubtful(agreed, found.likely_wrong[:TASKS_LISTED]),
-    }
-    return report.model_copy(update=findings)
+    report.question, report.classes = question.name, dict(classes.most_common())
+    report.votes, report.agreement = len(agreed.votes), found.agreement
+    report.split_truths = len(agreed.split_truths)
+    report.disputed_count, report.likely_wrong_count = len(found.disputed), len(found.likely_wrong)
+    report.disputed = _summaries(agreed, found.disputed[:TASKS_LISTED])
+    report.likely_wrong = _summaries(agreed, found.likely_wrong[:TASKS_LISTED])
+    return report
 
 
-def _doubtful(agreed: QuestionConsensus, tasks: list["Doubtful"]) -> list[DoubtfulTask]:
+def _summaries(agreed: QuestionConsensus, tasks: list["Doubtful"]) -> list[VoteSummary]:
     text = agreed.question.text
     tallies: dict[int, Counter[str]] = {each.task: Counter() for each in tasks}
     for (task_id, _), vote in agreed.votes.items():
         if task_id in tallies:
             tallies[task_id][text(vote.labels[agreed.question.name])] += 1
     return [
-        DoubtfulTask(
+        VoteSummary(
             task_id=each.task,
             label=text(agreed.label(each.label, each.task)),
             confidence=each.confidence,
@@ -118,41 +110,32 @@ def _judged(agreed: QuestionConsensus | None, person: int) -> dict[str, Any]:
         return {}
     # Spans are confused only with others of their own task.
     confusions = judged.confusions if agreed.question.has_classes else []
-    text = agreed.question.text
-    return judged._asdict() | {
-        "confusions": [
-            Confusion(
-                label=text(agreed.label(label, 0)), given=text(agreed.label(given, 0)), times=times
-            )
-            for label, given, times in confusions
-        ]
-    }
+
+    def text(label: Any) -> str:
+        return agreed.question.text(agreed.label(label, 0))
+
+    mistakes = [Confusion(label=text(a), given=text(b), times=n) for a, b, n in confusions]
+    return judged._asdict() | {"confusions": mistakes}
 
 
 def _annotators(
     answers: list[ReadAnnotation], agreed: QuestionConsensus | None, names: Mapping[int, str]
-) -> list[Annotator]:
+) -> Iterator[Annotator]:
     by_person = defaultdict(list)
     for answer in answers:
         if answer.author is not None:
             by_person[answer.author].append(answer)
-    annotators = []
     for person, own in by_person.items():
         times = [answer.seconds for answer in own if answer.seconds and not answer.is_skip]
         counts = {"votes": _tasks(own, VOTES), "settled": _tasks(own, RULINGS | TRUTHS)}
-        annotators.append(
-            Annotator(
-                id=person,
-                name=names[person],
-                skips=sum(answer.is_skip for answer in own),
-                seconds_a_task=median(times) if times else None,
-                accepted=len(
-                    {a.task_id for a in own if agreed and agreed.question.name in a.accepted}
-                ),
-                **counts | _judged(agreed, person),
-            )
+        yield Annotator(
+            id=person,
+            name=names[person],
+            skips=sum(answer.is_skip for answer in own),
+            seconds_a_task=median(times) if times else None,
+            accepted=len({a.task_id for a in own if agreed and agreed.question.name in a.accepted}),
+            **counts | _judged(agreed, person),
         )
-    return annotators
 
 
 def _tasks(answers: list[ReadAnnotation], origins: Collection[Origin]) -> int:

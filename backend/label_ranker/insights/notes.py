@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 
-from label_ranker.base.plurals import counted
+from label_ranker.base.plurals import counted, first_few
+from label_ranker.insights.crowd import CrowdReport
+from label_ranker.insights.question_status import QuestionStatus, quoted_names
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.data_kinds import TEXT
 from label_ranker.labelling.describing import describe_config
+from label_ranker.labelling.origins import Origin
 from label_ranker.projects.parking import parked_note
 from label_ranker.projects.pausing import pause_note
 from label_ranker.projects.prelabels import form_notes
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
-from label_ranker.store.tasks import Tally, Tasks
+from label_ranker.store.tasks import Provenance, Tally, Tasks
 
 _TASKS_NAMED = 5
 
@@ -39,10 +44,9 @@ def project_notes(store: Store, project: Project, state: str, tally: Tally) -> l
             f"{counted(tally.people, 'has', 'have')} taken part. Bring in more, or lower --votes."
         )
     if missing := store.tasks(project.id).with_missing_field():
-        named = ", ".join(f"task {i} lacks {field!r}" for i, field in missing[:_TASKS_NAMED])
-        more = f", and {len(missing) - _TASKS_NAMED:,} more" if len(missing) > _TASKS_NAMED else ""
+        named = first_few([f"task {i} lacks {field!r}" for i, field in missing], _TASKS_NAMED)
         notes.append(
-            f"A shown field is missing or empty: {named}{more}. Such tasks are ranked by their "
+            f"A shown field is missing or empty: {named}. Such tasks are ranked by their "
             "other fields, or come last if they have none."
         )
     if project.label_config:
@@ -59,3 +63,52 @@ def _config_notes(project: Project, tally: Tally, tasks: Tasks) -> Iterator[str]
     if tally.blanks and config.questions and not config.unlearnt:
         blanks = counted(tally.blanks, "annotation chooses", "annotations choose")
         yield f"{blanks} no class, and so cannot be learnt from."
+
+
+def origin_notes(project: Project, counts: Provenance, crowds: list[CrowdReport]) -> Iterator[str]:
+    if empty := counts.annotations.get(Origin.EMPTY_COPY):
+        yield (
+            f'"Create Annotations From Predictions" made {counted(empty, "empty annotation")} '
+            "from predictions that hold no answer, as ours do. They count for nothing here, but "
+            f"Label Studio takes them for answers, and they have closed "
+            f"{counted(counts.closed_by_empty_copies, 'task')} with no label. "
+            f"`label-ranker reopen {project.id}` deletes just these annotations, which reopens "
+            "the tasks."
+        )
+    if counts.labelled_by_machine:
+        yield (
+            f"A machine's label is the only one on {counted(counts.labelled_by_machine, 'task')}. "
+            "Such labels are no votes, and the model neither learns from them nor is tested on "
+            'them. The export gives them the source "machine".'
+        )
+    imports = counts.annotations.get(Origin.IMPORT)
+    if imports and project.options.imports == "votes":
+        yield (
+            f"Imported annotations count as votes ({imports:,} so far). If they are experts' "
+            "labels or a model's, set the option imports to truth or machine."
+        )
+    if split := max(crowd.split_truths for crowd in crowds):
+        yield (
+            f"The ground truths disagree on {counted(split, 'task')}. There they count as votes, "
+            "and the task is listed as disputed."
+        )
+
+
+def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Iterator[str]:
+    """Notes on the questions whose model is no better than having none."""
+    learnings = [question.learning for question in questions if question.learning]
+    if at_chance := [each.question for each in learnings if each.skill == "no better than chance"]:
+        note = (
+            f"So far the model for {quoted_names(at_chance)} does no better than chance, so do not "
+            "rely on its predictions. Check that annotators agree, and that the answer can be told "
+            "from the task's data."
+        )
+        if sum(field.kind == TEXT for field in config.read_fields) > 1:
+            note += " A task's texts are read as one, so it cannot learn to choose between them."
+        yield note
+    for each in learnings:
+        if each.skill == "no better than commonest":
+            yield (
+                f"So far the model for {each.question!r} does no better than always answering "
+                f"{each.commonest!r}, so do not rely on its predictions."
+            )

@@ -5,24 +5,22 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from label_ranker.insights.crowd import Crowd
-from label_ranker.insights.findings import Findings, Learning
-from label_ranker.insights.headlines import (
+from label_ranker.insights.crowd import CrowdReport
+from label_ranker.insights.next_tasks import NextTask, next_tasks
+from label_ranker.insights.notes import origin_notes, project_notes, skill_notes
+from label_ranker.insights.question_status import (
     QuestionStatus,
     TaskCounts,
     overall_learning,
     question_statuses,
-    skill_notes,
 )
-from label_ranker.insights.next_tasks.listing import NextTask, next_tasks
-from label_ranker.insights.notes import project_notes
-from label_ranker.insights.origin_notes import origin_notes
+from label_ranker.insights.report import LearningReport, ProjectReport
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.options.table import Options
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from label_ranker.projects.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
 from label_ranker.runtime.failures import KEEPS_TRYING
-from label_ranker.runtime.service import Service
+from label_ranker.runtime.sharing import Shared
 from label_ranker.store import Store
 from label_ranker.store.tables import Phase, Project
 
@@ -31,7 +29,7 @@ State = Literal["loading", "waiting", "live", "unreadable", "stopped", "paused",
 _FEWEST_WRITES_SHOWN = 50
 
 
-class Job(BaseModel):
+class JobProgress(BaseModel):
     step: str
     done: int
     total: int
@@ -51,7 +49,7 @@ class Retrains(BaseModel):
     past: list[PastRetrain]
 
 
-class Round(BaseModel):
+class LastRound(BaseModel):
     seconds_to_rank: float
     writes: int
 
@@ -61,7 +59,7 @@ class Status(BaseModel):
     title: str
     state: State
     backend_is_running: bool
-    job: Job | None
+    job: JobProgress | None
     error: str | None
     notes: list[str]
     options: Options
@@ -84,46 +82,45 @@ class Status(BaseModel):
     skips: int
     active_annotators: int
     questions: list[QuestionStatus]
-    learning: Learning
+    learning: LearningReport
     has_model: bool
     next_tasks: list[NextTask]
-    crowd: Crowd
-    more_crowds: list[Crowd]  # For the questions after the first.
+    crowd: CrowdReport
+    more_crowds: list[CrowdReport]  # For the questions after the first.
     retrains: Retrains
     published_at: str | None
-    last_round: Round | None
+    last_round: LastRound | None
 
 
-def project_status(service: Service, project: Project) -> Status:
-    return _status(service.store, project, why_stopped(service.shared))
+def project_status(store: Store, shared: Shared, project_id: int) -> Status:
+    """Give one project's status, or raise `NotConnected`. Label Studio is not asked."""
+    return _status(store, store.projects.get(project_id), why_stopped(shared))
 
 
-def all_statuses(service: Service) -> list[Status]:
-    store, stop_reason = service.store, why_stopped(service.shared)
+def all_statuses(store: Store, shared: Shared) -> list[Status]:
+    """Give the status of every connected project."""
+    stop_reason = why_stopped(shared)
     return [_status(store, project, stop_reason) for project in store.projects.all()]
 
 
 def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
-    tally, findings = tasks.tally(HELD_SECONDS), Findings(**store.reviews(project.id).report())
-    crowd, *more_crowds = findings.crowds
+    tally, report = tasks.tally(HELD_SECONDS), ProjectReport(**store.reviews(project.id).report())
+    crowd, *more_crowds = report.crowds
     provenance = tasks.provenance()
-    open_tasks, tasks_read, pending = (
-        tasks.count(only_open=True),
-        tasks.count(),
-        slots.count("outdated"),
-    )
+    open_tasks, tasks_read = tasks.count(only_open=True), tasks.count()
+    pending = slots.count("outdated")
     state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
     is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
     is_idle = state == "paused" or stop_reason
     config = project.config if project.label_config else LabellingConfig((), (), ())
     counts = TaskCounts(tasks_read, tasks.count_rankable(), is_whole=not project.is_loading)
-    questions = question_statuses(config, findings, counts)
+    questions = list(question_statuses(config, report, counts))
     notes = [UNREADABLE_NOTE] if state == "unreadable" else []
     notes += project_notes(store, project, state, tally)
-    notes += [*origin_notes(project, provenance, findings.crowds), *skill_notes(config, questions)]
+    notes += [*origin_notes(project, provenance, report.crowds), *skill_notes(config, questions)]
     rounds = [
-        Round(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
+        LastRound(seconds_to_rank=round(run.ranked_at - run.started_at, 2), writes=run.writes)
         for run in store.projects.rounds(project.id, limit=1)
     ]
     return Status(
@@ -154,8 +151,8 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
         active_annotators=tally.active,
         questions=questions,
         learning=overall_learning(config, questions),
-        has_model=findings.has_model and bool(config.learnt),
-        next_tasks=[] if state == "paused" else next_tasks(store, project, config, findings),
+        has_model=report.has_model and bool(config.learnt),
+        next_tasks=[] if state == "paused" else next_tasks(store, project, config, report),
         crowd=crowd,
         more_crowds=more_crowds,
         retrains=_retrains(store, project),
@@ -186,18 +183,20 @@ def _error(project: Project, stop_reason: str | None) -> str | None:
     return stop_reason or project.error
 
 
-def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Job | None:
+def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> JobProgress | None:
     if project.phase == Phase.DISCONNECTING:
-        return Job(step="Removing our predictions", **project.removal or {"done": 0, "total": 0})
+        return JobProgress(
+            step="Removing our predictions", **project.removal or {"done": 0, "total": 0}
+        )
     if project.is_loading:
-        return Job(step="Reading tasks", done=tasks_read, total=project.task_total)
+        return JobProgress(step="Reading tasks", done=tasks_read, total=project.task_total)
     if project.retrain_ranked < project.retrain_requested or project.is_encoding:
-        return Job(
+        return JobProgress(
             step="Encoding and ranking", done=project.tasks_encoded, total=project.task_total
         )
     if pending >= _FEWEST_WRITES_SHOWN or project.retrain_published < project.retrain_ranked:
         total = max(pending, min(project.options.depth, open_tasks))
-        return Job(step="Publishing", done=total - pending, total=total)
+        return JobProgress(step="Publishing", done=total - pending, total=total)
     return None
 
 

@@ -1,13 +1,18 @@
 """Shows the admin what annotators see of a task: its texts and its images."""
 
+from collections.abc import Callable
+
 from pydantic import BaseModel
 
 from label_ranker.errors import Problem
+from label_ranker.features.cache import Cache
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import IMAGE, VECTOR
 from label_ranker.labelling.read_task import ATTACHED, ReadTask
 from label_ranker.media.failures import Unreadable
-from label_ranker.runtime.service import Service
+from label_ranker.store import Store
+
+Fetch = Callable[[list[tuple[int, str]]], list[bytes | Unreadable]]  # As `Service.fetch_files`.
 
 
 class TaskView(BaseModel):
@@ -18,7 +23,7 @@ class TaskView(BaseModel):
 
 
 def task_views(
-    service: Service, project_id: int, config: LabellingConfig, tasks: list[ReadTask]
+    tasks: list[ReadTask], config: LabellingConfig, cache: Cache, fetch_files: Fetch
 ) -> dict[int, TaskView]:
     """By task id. A text that cannot be fetched shows as its address."""
     shown = {task.id: task.shown for task in tasks}
@@ -27,12 +32,8 @@ def task_views(
         from label_ranker.features.task_files import TaskFiles
 
         attached = {name: content for task in tasks for name, content in task.attachments.items()}
-        files = TaskFiles(
-            {task_id: dict(cells) for task_id, cells in shown.items()},
-            service.store.cache(project_id),
-            service.fetch_files,
-            lambda _: attached,
-        )
+        copies = {task_id: dict(cells) for task_id, cells in shown.items()}
+        files = TaskFiles(copies, cache, fetch_files, lambda _: attached)
         files.fetch_texts(config)
         shown |= files.tasks
     return {task_id: task_view(config, cells) for task_id, cells in shown.items()}
@@ -46,20 +47,22 @@ def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
     )
 
 
-def task_image(service: Service, project_id: int, task_id: int, number: int) -> bytes:
+def task_image(
+    store: Store, fetch_files: Fetch, project_id: int, task_id: int, number: int
+) -> bytes:
     """One of a task's images as a PNG of our own making, which can hold no script."""
     # Imported here, as the web server should start without Pillow and NumPy.
     from label_ranker.features.images.decoding import as_preview
 
-    tasks = service.store.tasks(project_id)
+    tasks = store.tasks(project_id)
     cells = tasks.shown_values([task_id]).get(task_id, {})
-    addresses = _image_addresses(service.store.projects.get(project_id).config, cells)
+    addresses = _image_addresses(store.projects.get(project_id).config, cells)
     if number >= len(addresses):
         raise Problem(f"Task {task_id} has no image {number}.")
     address = addresses[number]
     if address.startswith(ATTACHED):
         address = tasks.attachments([address]).get(address, b"").decode()
-    [file] = service.fetch_files([(task_id, address)])
+    [file] = fetch_files([(task_id, address)])
     preview = as_preview(file) if isinstance(file, bytes) else file
     if isinstance(preview, Unreadable):
         raise Problem(f"The image of task {task_id} cannot be shown: {preview}.")

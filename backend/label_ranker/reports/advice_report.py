@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -71,6 +72,43 @@ class AdviceReport:
             yield "Even with these choices, ranked-batch did clearly worse than a random order."
         if len(self.used) < FEW_ROWS:
             yield f"{len(self.used)} labelled rows are few. Ask again when there are more."
+
+    def document(self) -> dict[str, Any]:
+        advice = self.advice
+        estimators, similarities, impact = advice.estimators, advice.similarities, advice.impact
+        return {
+            "file": self.file_name,
+            "estimator": estimators.choice._asdict(),
+            "similarity": similarities.choice._asdict(),
+            "options": self.options,
+            "caveats": list(self.caveats()),
+            "labelled_rows": len(self.labelled),
+            "rows_used": len(self.used),
+            "estimators": {
+                name: {
+                    "calibration_error": bins.weighted_mse,
+                    "unweighted_error": bins.mse,
+                    "accuracy": estimators.accuracy[name],
+                    "macro_f1": estimators.macro_f1[name],
+                    "bins": {field: values.tolist() for field, values in bins._asdict().items()},
+                }
+                for name, bins in estimators.reliability.items()
+            },
+            "similarities": {
+                name: {"ap_snr": ratio, "map": similarities.mean_average_precision[name]}
+                for name, ratio in similarities.ap_snr.items()
+            },
+            "factorial": {
+                "beats_guessing": impact.learnt,
+                "variation": impact.shares._asdict(),
+                "estimator_gain": impact.estimator_gain._asdict(),
+                "similarity_gain": impact.similarity_gain._asdict(),
+                "gain_over_random": impact.gain_over_random._asdict(),
+                "splits": impact.plan.splits,
+                "pool_rows": impact.plan.pool_rows,
+                "batch": impact.plan.batch,
+            },
+        }
 
     def _what_matters(self) -> str:
         impact = self.advice.impact

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import SubFigure
 
-from label_ranker.reports.curves import draw_curves
-from label_ranker.reports.plots import picture, short_label
+from label_ranker.reports.plots import draw_curves, picture, short_label
 from label_ranker.reports.simulation_report import METRIC_NAMES, SimulationReport
 from ranked_batch.arrays import Rows
 from ranked_batch.simulation.comparison import BASELINE

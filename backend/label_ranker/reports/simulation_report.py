@@ -1,13 +1,14 @@
 """A simulation of a user's file, and its answer in plain words."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ranked_batch.arrays import Floats, Rows
 from ranked_batch.checks import UNLABELLED
-from ranked_batch.simulation.comparison import Comparison
+from ranked_batch.simulation.comparison import Comparison, Part
 from ranked_batch.simulation.run import METRICS, Simulation
 
 METRIC_NAMES = {"macro_f1": "macro-F1", "accuracy": "accuracy"}
@@ -34,11 +35,8 @@ class SimulationReport:
 
     @property
     def labelled_rows(self) -> int:
-        return len(self.labels) - self.unlabelled_rows
-
-    @property
-    def unlabelled_rows(self) -> int:
-        return int((self.labels == UNLABELLED).sum())
+        """How many rows of the file have a label."""
+        return int((self.labels != UNLABELLED).sum())
 
     @property
     def class_names(self) -> list[str]:
@@ -63,6 +61,34 @@ class SimulationReport:
             ]
         gains = {name: self.comparison.against_baseline(name) for name in self.comparison.savings}
         return [self._verdict(name) for name in sorted(gains, key=lambda n: -gains[n].gain.mean)]
+
+    def document(self) -> dict[str, Any]:
+        plan = self.simulation.plan
+        setting = {name: value for name, value in asdict(plan).items() if isinstance(value, int)}
+        return {
+            "file": self.file_name,
+            "metric": self.metric,
+            "verdicts": self.verdicts(),
+            "beats_guessing": self.simulation.learnt,
+            "labelled_rows": self.labelled_rows,
+            "unlabelled_rows": len(self.labels) - self.labelled_rows,
+            "classes": dict(zip(self.class_names, self.class_rows.tolist(), strict=True)),
+            "setting": {"judge": self.judge, "rows": len(plan.rows), **setting},
+            **{metric: _comparison(each) for metric, each in self.comparisons.items()},
+            "sizes": plan.sizes.tolist(),
+            "curves": {method: self._curves(method) for method in self.simulation.curves},
+        }
+
+    def _curves(self, method: str) -> dict[str, Any]:
+        curves = self.simulation.curves[method]
+        return {
+            "accuracy": curves.accuracy.tolist(),
+            "macro_f1": curves.macro_f1.tolist(),
+            "recall": {
+                name: None if np.isnan(recall).any() else recall.tolist()
+                for name, recall in zip(self.class_names, self.mean_recall(method), strict=True)
+            },
+        }
 
     def _verdict(self, method: str) -> str:
         metric = METRIC_NAMES[self.metric]
@@ -89,3 +115,26 @@ class SimulationReport:
 
 def _points_apart(gain: float) -> str:
     return f"{100 * abs(gain):.1f} points {'below' if gain < 0 else 'above'}"
+
+
+def _comparison(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "savings": {
+            method: {**saving._asdict(), "factor": saving.factor}
+            for method, saving in comparison.savings.items()
+        },
+        "parts": {name: _part(part) for name, part in comparison.parts.items()},
+    }
+
+
+def _part(part: Part) -> dict[str, Any]:
+    tests: dict[str, dict[str, Any]] = {method: {} for method in part.areas}
+    for (first, second), difference in part.differences.items():
+        tests[first][second] = {**asdict(difference), "gain": difference.gain._asdict()}
+    return {
+        "labels": [part.first_size, part.last_size],
+        "leader": part.leader,
+        "clearly_ahead_of": part.beaten,
+        "areas": {method: interval._asdict() for method, interval in part.areas.items()},
+        "tests": tests,
+    }

@@ -31,8 +31,8 @@ def simulation_lines(report: SimulationReport) -> Iterator[str]:
 def _setting(report: SimulationReport) -> Iterator[str]:
     plan = report.simulation.plan
     yield f"{report.file_name} has {report.labelled_rows:,} labelled rows."
-    if report.unlabelled_rows:
-        yield f"Rows left out for having no label: {report.unlabelled_rows:,}."
+    if unlabelled := len(report.labels) - report.labelled_rows:
+        yield f"Rows left out for having no label: {unlabelled:,}."
     if len(plan.rows) < report.labelled_rows:
         yield f"A random sample of {len(plan.rows):,} is used."
     start = f", the first {plan.start:,} at random" if plan.start else ""

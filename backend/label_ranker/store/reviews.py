@@ -32,7 +32,7 @@ class Reviews:
         return dict(*self._read("history"))
 
     def doubts(self) -> list[Any]:
-        """Every disputed or likely wrong label, as rows of `DoubtedLabel`."""
+        """Every disputed or likely wrong label, as rows of `LabelToReview`."""
         return list(*self._read("doubts"))
 
     def opinions(self) -> dict[str, dict[int, dict[str, float]]]:

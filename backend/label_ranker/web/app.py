@@ -1,11 +1,12 @@
 """The HTTP routes, and the guard in front of them."""
 
 import re
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
 from flask import Flask, Response, jsonify, redirect, request, url_for
-from flask.typing import ResponseReturnValue
+from flask.typing import ResponseReturnValue, RouteCallable
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge
 
 from label_ranker.base import limits
@@ -32,33 +33,30 @@ _ADMIN_PATHS = ("/admin", "/api/", "/metrics")
 
 
 def create_app(service: Service) -> Flask:
-    app = Flask(__name__, static_folder=None)
-    backend = protocol.Protocol(service)
+    """Make the app that `label-ranker serve` runs."""
+    app, backend = Flask(__name__, static_folder=None), protocol.MlBackend(service)
     protect(app, service.credentials)
     add_admin(app, service)
+    app.add_url_rule("/", "home", lambda: redirect(url_for("pages.projects")))
+    for name, view in protocol_views(backend.setup, backend).items():
+        app.add_url_rule(f"/{name}", name, view, methods=["GET" if name == "health" else "POST"])
+    return app
 
-    @app.get("/")
-    def home() -> ResponseReturnValue:
-        return redirect(url_for("pages.projects"))
 
-    @app.get("/health")
-    def health() -> ResponseReturnValue:
-        return {"status": "UP"}
+def protocol_views(setup: Callable[[Any], Any], model: Any) -> dict[str, RouteCallable]:
+    """Make the views that Label Studio calls, by path. `model` has `predict` and `fit`."""
 
-    @app.post("/setup")
-    def setup() -> ResponseReturnValue:
-        return backend.setup(json_body())
-
-    @app.post("/predict")
-    def predict() -> ResponseReturnValue:
-        return {"results": protocol.predict(json_body().get("tasks"))}
-
-    @app.post("/webhook")
     def webhook() -> ResponseReturnValue:
-        backend.webhook(*webhook_event())
+        event, project = _webhook_event()
+        model.fit(event, {"project": project})
         return {"status": "ok"}
 
-    return app
+    return {
+        "health": lambda: {"status": "UP"},
+        "setup": lambda: setup(_json_body()),
+        "predict": lambda: {"results": model.predict(_json_body().get("tasks"))},
+        "webhook": webhook,
+    }
 
 
 def protect(app: Flask, credentials: Credentials) -> None:
@@ -92,7 +90,7 @@ def protect(app: Flask, credentials: Credentials) -> None:
     app.register_error_handler(HTTPException, _explain_http_error)
 
 
-def json_body() -> dict[str, Any]:
+def _json_body() -> dict[str, Any]:
     only = None if request.path == "/setup" else _ENVELOPE
     body = limits.parse_json(request.get_data(), only=only)
     if not isinstance(body, dict):
@@ -100,15 +98,15 @@ def json_body() -> dict[str, Any]:
     return body
 
 
-def webhook_event() -> tuple[Any, Any]:
+def _webhook_event() -> tuple[Any, Any]:
     """The action and the project. Our webhook names the project in a header and has no payload."""
     project = request.headers.get(PROJECT_HEADER)
     if project and (request.content_length or 0) > limits.MOST_OTHER_BYTES:
-        # Someone switched the payload on. Left unread, it would fail the sender's write.
+        # Someone switched the payload on. LeftoverStatus unread, it would fail the sender's write.
         while request.stream.read(limits.MB):
             pass
         return None, project
-    body = json_body()
+    body = _json_body()
     return body.get("action"), project or body.get("project")
 
 

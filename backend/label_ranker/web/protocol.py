@@ -18,7 +18,7 @@ START_TRAINING = "START_TRAINING"
 _CHECK_SECONDS = 1.5  # Label Studio gives /setup 3 s.
 
 
-class Protocol:
+class MlBackend:
     """A request only says which project to look at. What it claims is never learnt from."""
 
     def __init__(self, service: Service) -> None:
@@ -26,7 +26,9 @@ class Protocol:
         # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
         self._background = ThreadPoolExecutor(max_workers=1)
         self._checks = ThreadPoolExecutor()
-        self._requests = start_training.TrainingRequests(service)
+        self._requests = start_training.TrainingRequests(
+            service.shared, lambda: service.label_studio
+        )
 
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
         """Called when the backend is added, and whenever Label Studio checks on it."""
@@ -40,7 +42,15 @@ class Protocol:
         self._background.submit(self._service.rounds.revive, project_id)
         return {"model_version": VERSION}
 
-    def webhook(self, action: Any, project: Any) -> None:
+    def predict(self, tasks: Any) -> list[list[Any]]:
+        """Give no prediction: Label Studio would store each, as one more slot in the order."""
+        if not isinstance(tasks, list):
+            raise Problem("The request needs a list of tasks.")
+        return [[]] * len(tasks)
+
+    def fit(self, action: Any, data: dict[str, Any]) -> None:
+        """Take a webhook: retrain if it is "Start Training", or else ask for a round."""
+        project = data.get("project")
         project_id = project_id_of(project)
         trains_on_submit = isinstance(project, dict) and project.get(start_training.SETTING)
         if action == START_TRAINING and trains_on_submit:
@@ -69,13 +79,6 @@ class Protocol:
         timer = threading.Timer(start_training.SUBMIT_SECONDS, decide)
         timer.daemon = True
         timer.start()
-
-
-def predict(tasks: Any) -> list[list[Any]]:
-    """No prediction for any task: Label Studio would store each as one more row in the order."""
-    if not isinstance(tasks, list):
-        raise Problem("The request needs a list of tasks.")
-    return [[]] * len(tasks)
 
 
 def project_id_of(project: Any) -> int:

@@ -1,6 +1,7 @@
 """The web process: gunicorn around the Flask app."""
 
 import sys
+from collections.abc import Callable
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -11,9 +12,10 @@ from label_ranker.web.app import create_app
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
-    def __init__(self, service: Service, bind: str) -> None:
-        self._service = service
-        self._bind = bind
+    """Serves the app that `make_app` builds, once gunicorn has forked its one worker."""
+
+    def __init__(self, make_app: Callable[[Service], Flask], service: Service, bind: str) -> None:
+        self._make_app, self._service, self._bind = make_app, service, bind
         super().__init__()
 
     def load_config(self) -> None:
@@ -30,8 +32,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        return create_app(self._service)
+        return self._make_app(self._service)
 
 
 if __name__ == "__main__":
-    WebServer(start_child_process(), bind=sys.argv[1]).run()
+    WebServer(create_app, start_child_process(), bind=sys.argv[1]).run()

@@ -7,14 +7,15 @@ waiting request, and a request that is still there after a few seconds came from
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from label_ranker.runtime.service import Service
+from label_ranker.label_studio.client import LabelStudio
+from label_ranker.runtime.sharing import Shared
 
 # The project's field that is above 0 while the setting is on.
 SETTING = "min_annotations_to_start_training"
@@ -34,8 +35,10 @@ class _Heard:
 
 
 class TrainingRequests:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    """The requests that wait to be told apart, which all of our web servers share."""
+
+    def __init__(self, shared: Shared, open_label_studio: Callable[[], LabelStudio]) -> None:
+        self._shared, self._open_label_studio = shared, open_label_studio
 
     def add(self, project_id: int) -> str:
         """Note a request. Give the result to `was_the_button`, `SUBMIT_SECONDS` later."""
@@ -45,7 +48,7 @@ class TrainingRequests:
         return ticket
 
     def note_annotation(self, project_id: int) -> None:
-        with self._service.shared.explaining_errors():
+        with self._shared.explaining_errors():
             if self._storage.get(str(project_id), peek=True) is None:
                 return  # Most projects never have the setting on.
         with self._heard(project_id) as heard:
@@ -63,14 +66,14 @@ class TrainingRequests:
 
     def _has_new_annotation(self, project_id: int) -> bool:
         """Whether one was saved around the time of the request, though no webhook has said so."""
-        label_studio = self._service.label_studio
+        label_studio = self._open_label_studio()
         since = label_studio.now() - timedelta(seconds=2 * SUBMIT_SECONDS)
         tasks = label_studio.latest_tasks(project_id, since=since, limit=_MOST_TASKS_READ).tasks
         return any(each.updated_at > since for task in tasks for each in task.annotations)
 
     @contextmanager
     def _heard(self, project_id: int) -> Iterator[_Heard]:
-        shared, key = self._service.shared, str(project_id)
+        shared, key = self._shared, str(project_id)
         with shared.lock(f"training-{project_id}"), shared.explaining_errors():
             heard = _Heard(**self._storage.get(key, peek=True) or {})
             yield heard
@@ -78,4 +81,4 @@ class TrainingRequests:
 
     @cached_property
     def _storage(self) -> Any:
-        return self._service.shared.open_queue("training")
+        return self._shared.open_queue("training")

@@ -1,10 +1,10 @@
 """A review: the job that reports on the crowd, the model and the leading tasks."""
 
-from label_ranker.insights.crowd import Crowd, describe_crowd
-from label_ranker.insights.curve.following import Follower
-from label_ranker.insights.findings import Findings
-from label_ranker.insights.next_tasks.reasons import reasons_for
-from label_ranker.insights.review_list.doubts import doubted_labels
+from label_ranker.insights.crowd import CrowdReport, describe_crowd
+from label_ranker.insights.curve.tracker import CurveTracker
+from label_ranker.insights.reasons import reasons_for
+from label_ranker.insights.report import ProjectReport
+from label_ranker.insights.review_list.listing import labels_to_review
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import FormConsensus
 from label_ranker.labelling.snapshot import LabelSnapshot
@@ -70,7 +70,7 @@ class ReviewJob:
         reviews, learner = self._store.reviews(project_id), self._learners.get(project)
         snapshot, findings, is_behind = (
             self._store.snapshot(project),
-            Findings(**reviews.report()),
+            ProjectReport(**reviews.report()),
             False,
         )
         learner = learner and learner.knowing(snapshot)
@@ -90,12 +90,12 @@ class ReviewJob:
         if project.config.learnt and learner and learner.is_complete:
             slots = self._store.slots(project_id)
             randoms, jumped = slots.random_ids(), slots.answered_behind(_LONGEST_LEAD)
-            follower = Follower(reviews.history(), project, learner, randoms, jumped)
-            follower.catch_up()
-            if follower.has_changed:
-                reviews.save(history=follower.saved)
-            findings.learnings, is_behind = follower.learnings(), follower.is_behind
-        doubts = doubted_labels(map(snapshot.consensus, snapshot.config.questions))
+            tracker = CurveTracker(reviews.history(), project, learner, randoms, jumped)
+            tracker.catch_up()
+            if tracker.has_changed:
+                reviews.save(history=tracker.saved)
+            findings.learnings, is_behind = tracker.learnings(), tracker.is_behind
+        doubts = labels_to_review(map(snapshot.consensus, snapshot.config.questions))
         reviews.save(report=findings.model_dump(), doubts=doubts, work_version=project.work_version)
         return is_behind
 
@@ -112,7 +112,7 @@ class ReviewJob:
         if project.options.votes == "adaptive":
             self._service.rounds.mark_due(project.id)
 
-    def _crowds(self, snapshot: LabelSnapshot, earlier: list[Crowd]) -> list[Crowd]:
+    def _crowds(self, snapshot: LabelSnapshot, earlier: list[CrowdReport]) -> list[CrowdReport]:
         names = {person.id: person.name for person in earlier[0].annotators}
         people = {answer.author for answer in snapshot.annotations if answer.author}
         if people - names.keys():

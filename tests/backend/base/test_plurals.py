@@ -1,4 +1,4 @@
-from label_ranker.base.plurals import counted
+from label_ranker.base.plurals import counted, first_few
 
 
 def test_words_agree_with_their_count():
@@ -12,3 +12,8 @@ def test_words_agree_with_their_count():
         "1 row has",
         "2 rows have",
     ]
+
+
+def test_a_long_list_names_the_first_few_and_counts_the_rest():
+    assert first_few(["a", "b"], 2) == "a, b"
+    assert first_few(["a"] * 1_002, 2, "; ") == "a; a; and 1,000 more"

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from label_ranker.features.pipeline import Features
-from label_ranker.insights.curve.following import Follower
+from label_ranker.insights.curve.tracker import CurveTracker
 from label_ranker.ordering.learner_cache import ProjectLearner
 from tests.support.crowds import features_of
 from tests.support.stored import answer, task
@@ -29,11 +29,11 @@ def follow(service, project):
         )
         learner = ProjectLearner.of(project, Features(np.arange(pool), X[:pool]), is_complete=True)
         learner = learner.knowing(service.store.snapshot(project))
-        follower = Follower(saved, project, learner, set(range(0, pool, 3)))
-        while follower.is_behind:
-            follower.catch_up()
-        saved.update(json.loads(json.dumps(follower.saved)))
-        return follower.learnings()[0]
+        tracker = CurveTracker(saved, project, learner, set(range(0, pool, 3)))
+        while tracker.is_behind:
+            tracker.catch_up()
+        saved.update(json.loads(json.dumps(tracker.saved)))
+        return tracker.learnings()[0]
 
     return review
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from label_ranker.insights.findings import Doubt, Reason
-from label_ranker.insights.next_tasks.reason_words import why_ranked
+from label_ranker.insights.next_tasks import why_ranked
+from label_ranker.insights.report import ModelDoubt, Reason
 from label_ranker.label_studio.priorities import shunned_priority
 from label_ranker.label_studio.session import Session
 from label_ranker.labelling.read_task import ATTACHED, ReadTask
@@ -33,7 +33,7 @@ def serve(service, task_ids):
 
 def doubt(confidence, **more):
     rival = {"rival": "b", "rival_confidence": 1 - confidence}
-    return Doubt(question="q", label="a", confidence=confidence, **rival | more)
+    return ModelDoubt(question="q", label="a", confidence=confidence, **rival | more)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from label_ranker.options.checks import parse_options
 from label_ranker.options.entry import Scope, Stale
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
 from label_ranker.options.table import OPTIONS, Options, help_for
-from label_ranker.web.admin.forms import edited_options, form_fields
+from label_ranker.web.admin.options_page import edited_options, form_fields
 from tests.support.stored import CONFIG
 
 # Each option gets the first of these that it accepts, other than its default.

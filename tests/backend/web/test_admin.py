@@ -1,15 +1,19 @@
 """The admin pages, the API and the metrics, with no Label Studio."""
 
 import re
-import subprocess
 import time
-from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from label_ranker.insights.crowd import Annotator, Confusion, Crowd, DoubtfulTask
-from label_ranker.insights.findings import CurvePoint, Doubt, Findings, Learning, Reason
+from label_ranker.insights.crowd import Annotator, Confusion, CrowdReport, VoteSummary
+from label_ranker.insights.report import (
+    CurvePoint,
+    LearningReport,
+    ModelDoubt,
+    ProjectReport,
+    Reason,
+)
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.options.checks import parse_options
@@ -65,14 +69,16 @@ def test_users_text_stays_text_everywhere(client, service):
     person = Annotator(
         id=1, name=MARKUP, votes=1, accepted=0, skips=0, seconds_a_task=1, confusions=[mistake]
     )
-    disputed = DoubtfulTask(task_id=2, votes={MARKUP: 1}, **labels)
-    findings = Findings(
+    disputed = VoteSummary(task_id=2, votes={MARKUP: 1}, **labels)
+    findings = ProjectReport(
         crowds=[
-            Crowd(question=name, classes={MARKUP: 1}, annotators=[person], disputed=[disputed])
+            CrowdReport(
+                question=name, classes={MARKUP: 1}, annotators=[person], disputed=[disputed]
+            )
             for name in ("q", MARKUP)
         ],
         learnings=[
-            Learning(
+            LearningReport(
                 question="q",
                 accuracy=point,
                 curve=[point],
@@ -80,7 +86,7 @@ def test_users_text_stays_text_everywhere(client, service):
                 commonest=MARKUP,
             )
         ],
-        reasons={1: Reason(doubt=Doubt(question=MARKUP, **labels), reach=0.1)},
+        reasons={1: Reason(doubt=ModelDoubt(question=MARKUP, **labels), reach=0.1)},
     )
     store.reviews(7).save(report=findings.model_dump())
 
@@ -100,23 +106,6 @@ def test_connected_projects_are_listed_with_the_fix_when_label_studio_cannot_be_
     assert "Set LABEL_STUDIO_URL" in page
     assert [project["status"]["job"]["step"] for project in listed["projects"]] == ["Reading tasks"]
     assert client.get("/admin/projects/8").status_code == 404
-
-
-def test_a_download_that_fails_says_why(client):
-    assert "Set LABEL_STUDIO_URL" in client.get("/api/projects/7/labels.csv").json["error"]
-
-
-def test_each_download_has_a_name_of_its_own(client, monkeypatch):
-    def write_the_output(command, **_):
-        Path(command[command.index("--output") + 1]).write_text(" ".join(command))
-        return subprocess.CompletedProcess(command, 0)
-
-    monkeypatch.setattr(subprocess, "run", write_the_output)
-    plain, predicted = (client.get(f"{PAGES[2]}{query}") for query in ("", "?predict=1"))
-
-    assert ("--predict" in plain.text, "--predict" in predicted.text) == (False, True)
-    assert plain.headers["Content-Disposition"].endswith("=project-7-labels.csv")
-    assert predicted.headers["Content-Disposition"].endswith("-labels-with-predictions.csv")
 
 
 def test_metrics_give_job_times_errors_and_the_orders_age(client, service):

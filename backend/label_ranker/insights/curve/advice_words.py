@@ -13,21 +13,21 @@ _BY_SKILL = {
 }
 
 
-def advice_reason(progress: Assessment, target: float | None) -> str:
-    stability = progress.stability
-    if progress.verdict == "target met":
-        least = progress.curve[-1].low
+def advice_reason(assessed: Assessment, target: float | None) -> str:
+    stability = assessed.stability
+    if assessed.verdict == "target met":
+        least = assessed.curve[-1].low
         return (
             f"The accuracy on the unlabelled tasks is at least {least:.0%}, "
             f"and you asked for {target:.0%}."
         )
-    if not progress.has_learnt:
-        return _BY_SKILL[progress.skill.level]
+    if not assessed.has_learnt:
+        return _BY_SKILL[assessed.skill.level]
     unmet = f" The target of {target:.0%} is not shown to be met." if target else ""
     if stability is None:
         return f"The model is learning, and it is too early to see it settle.{unmet}"
     change = f"The last third of the labels changed {stability.changed:.1%} of the model's answers"
-    if progress.verdict == "gains are small":
+    if assessed.verdict == "gains are small":
         return f"{change}, so more are unlikely to gain much.{unmet}"
     if stability.changed <= MOST_CHANGED:
         return f"{change}. That is few, but it is too early to be sure that it has settled.{unmet}"

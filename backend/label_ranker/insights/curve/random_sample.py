@@ -23,7 +23,7 @@ _MOST_ADDED, _MOST_REMOVED = 1 / 5, 1 / 3
 _LONGEST_GAP = 3
 
 
-class PoolNow(NamedTuple):
+class PoolIds(NamedTuple):
     """Task ids."""
 
     unlabelled: set[int]  # Readable, open, and with no annotation.
@@ -58,11 +58,11 @@ class RandomSample(BaseModel):
         """Those that were unlabelled at the last review."""
         return _unpacked(self.unlabelled).intersection(task_ids) if task_ids else set()
 
-    def drift(self, pool: PoolNow) -> Drift:
+    def drift(self, pool: PoolIds) -> Drift:
         size = max(len(pool.unlabelled), 1)
         return Drift(added=self.added + self.undrawn / size, removed=self.removed)
 
-    def follow(self, project: Project, pool: PoolNow) -> bool:
+    def follow(self, project: Project, pool: PoolIds) -> bool:
         """Catch up with the project, and return whether the sample had to begin anew."""
         before, share = _unpacked(self.unlabelled), project.options.random_share
         came, left = pool.unlabelled - before, before - pool.unlabelled
@@ -94,7 +94,7 @@ class RandomSample(BaseModel):
         self.unlabelled, self.retrain = _packed(pool.unlabelled), project.retrain_ranked
         return bool(change)
 
-    def _count_drift(self, pool: PoolNow, *, served: int, taken: int, gap: int) -> None:
+    def _count_drift(self, pool: PoolIds, *, served: int, taken: int, gap: int) -> None:
         """Of the tasks that left the pool, some were `served` to people and the rest `taken`."""
         draws = len((pool.randoms & pool.served).difference(self.spent))
         if not draws:
@@ -106,12 +106,12 @@ class RandomSample(BaseModel):
         self.bypassed = max(self.bypassed + served - max(draws - self.draws, 0) * gap, 0)
         self.draws = draws
 
-    def _has_lost_too_many(self, pool: PoolNow, gap: int) -> bool:
+    def _has_lost_too_many(self, pool: PoolIds, gap: int) -> bool:
         """Accepting another model's surest predictions, for one, leaves only the hard tasks."""
         bypassed = self.bypassed / max(len(pool.unlabelled), 1) if self.bypassed > gap else 0
         return self.removed + bypassed > _MOST_REMOVED
 
-    def _begin_anew(self, pool: PoolNow) -> None:
+    def _begin_anew(self, pool: PoolIds) -> None:
         self.spent = sorted({*self.spent, *pool.randoms & pool.served})
         self.added, self.removed, self.bypassed, self.draws = 0.0, 0.0, 0, 0
 

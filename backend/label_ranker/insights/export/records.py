@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem
-from label_ranker.insights.export.no_model import NeverAModel, NoModelYet
+from label_ranker.insights.export.model_file import NeverAModel, NoModelYet
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.annotations import ReadAnnotation, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus, Verdict
 from label_ranker.labelling.form_consensus import FormConsensus, under_parents
 from label_ranker.labelling.origins import Origin
-from label_ranker.labelling.read_task import ReadTask, oldest_first
+from label_ranker.labelling.read_task import oldest_first
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.learning.learner import Guesses, Learner
@@ -26,7 +26,7 @@ Record = dict[str, Any]
 COLUMNS = ("label", "confidence", "source", "votes", "answers", "suggestion")
 
 
-class Export(NamedTuple):
+class ExportedLabels(NamedTuple):
     """With several questions, each of a record's `COLUMNS` holds an object by question."""
 
     questions: tuple[Question, ...]
@@ -40,7 +40,7 @@ class Export(NamedTuple):
 
 def export_project(
     service: Service, reader: FreshReader, *, with_model: bool, progress: Progress
-) -> Export:
+) -> ExportedLabels:
     """`with_model` gives our model's label to the tasks that have no other."""
     config, project_id = reader.config, reader.remote.id
     if not config.questions:
@@ -59,7 +59,14 @@ def export_project(
     snapshot = LabelSnapshot(
         config, answers, read_opinions=stored.opinions if reader.known else dict
     )
-    guesses = _guesses(service, reader, [read for _, read in tasks], snapshot) if with_model else {}
+    guesses: Guesses = {}
+    if with_model:
+        options, cache = reader.options, service.store.cache(project_id)
+        encoded = service.pipeline.encode_read([read for _, read in tasks], config, options, cache)
+        learner = Learner.from_features(encoded.features(), config, options).knowing(snapshot)
+        learner.models.may_fall_back = True
+        if not (guesses := learner.guesses(learner.features.task_ids.tolist())):
+            raise NoModelYet
     names = service.label_studio.names({answer.author for answer in answers if answer.author})
     return make_export([task for task, _ in tasks], answers, config, snapshot.form, guesses, names)
 
@@ -71,7 +78,7 @@ def make_export(
     verdicts: FormConsensus,
     guesses: Guesses,
     names: Mapping[int, str],
-) -> Export:
+) -> ExportedLabels:
     """The export of tasks that have been read. `answers` are theirs, oldest first."""
     by_machine = {
         (answer.task_id, name): Verdict(label, None, "machine")
@@ -80,9 +87,9 @@ def make_export(
         for name, label in answer.labels.items()
     }
 
-    def candidates(task_id: int, question: Question) -> Iterator[Verdict | None]:
-        yield verdicts.of(question).get(task_id)
-        yield by_machine.get((task_id, question.name))
+    def machines_verdicts(task_id: int, question: Question) -> Iterator[Verdict]:
+        if imported := by_machine.get((task_id, question.name)):
+            yield imported
         if guess := guesses.get(task_id, {}).get(question.name):
             yield Verdict(guess.label, guess.confidence, "model")
             yield Verdict(guess.rival, guess.rival_confidence, "model")
@@ -92,8 +99,11 @@ def make_export(
         chosen: dict[str, Verdict] = {}
         for question in config.in_asking_order:
             parents = {p.name: chosen[p.name] for p in config.parents(question) if p.name in chosen}
-            best = _first_that_fits(config, question, candidates(task_id, question), parents)
-            if best:
+            # "Not asked" is no answer to a question that its parents show.
+            unfit = (None, NOT_ASKED) if parents else (None,)
+            fitting = (v for v in machines_verdicts(task_id, question) if v.label not in unfit)
+            by_people = verdicts.of(question).get(task_id)
+            if best := by_people or under_parents(config, question, next(fitting, None), parents):
                 chosen[question.name] = best
         return chosen
 
@@ -105,36 +115,7 @@ def make_export(
         by_column = {column: {q: own[column] for q, own in cells.items()} for column in COLUMNS}
         ours = cells[writers[0].name] if len(writers) == 1 else by_column
         records.append({"task_id": task.id, **ours, "data": task.data})
-    return Export(config.questions, records)
-
-
-def _first_that_fits(
-    config: LabellingConfig,
-    question: Question,
-    candidates: Iterator[Verdict | None],
-    parents: Mapping[str, Verdict],
-) -> Verdict | None:
-    by_people = next(candidates)
-    if by_people:
-        return by_people
-    # "Not asked" is no answer to a question that its parents show.
-    unfit = (None, NOT_ASKED) if parents else (None,)
-    own = next((each for each in candidates if each and each.label not in unfit), None)
-    return under_parents(config, question, own, parents)
-
-
-def _guesses(
-    service: Service, reader: FreshReader, tasks: list[ReadTask], snapshot: LabelSnapshot
-) -> Guesses:
-    config, options = reader.config, reader.options
-    cache = service.store.cache(reader.remote.id)
-    features = service.pipeline.encode_read(tasks, config, options, cache).features()
-    learner = Learner.from_features(features, config, options).knowing(snapshot)
-    learner.models.may_fall_back = True
-    guesses = learner.guesses(features.task_ids.tolist())
-    if not guesses:
-        raise NoModelYet
-    return guesses
+    return ExportedLabels(config.questions, records)
 
 
 class _Cells:

@@ -1,17 +1,16 @@
 """The review list: a page of doubtful or settled labels, with what it takes to judge them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from label_ranker.insights.findings import Findings
-from label_ranker.insights.review_list.doubts import DoubtedLabel, Kind
+from label_ranker.insights.report import ProjectReport
 from label_ranker.insights.task_views import TaskView, task_views
-from label_ranker.label_studio import payloads
 from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import were_shown
 from label_ranker.labelling.origins import RULINGS, Origin
 from label_ranker.labelling.read_task import oldest_first
@@ -22,7 +21,37 @@ from label_ranker.runtime.service import Service
 
 PAGE_SIZE = 10
 _CONTEXT = 30  # Characters on each side of a span.
-Shown = Literal["open", "settled"]
+ReviewTab = Literal["open", "settled"]
+if TYPE_CHECKING:
+    from ranked_batch.crowd.result import Doubtful
+
+ReviewKind = Literal["disputed", "likely wrong", "settled"]
+
+
+class LabelToReview(NamedTuple):
+    """One task's label for one question, and the likeliest other."""
+
+    task_id: int
+    question: str
+    kind: ReviewKind
+    label: Label
+    confidence: float
+    rival: Label
+    rival_confidence: float
+
+
+def labels_to_review(consensuses: Iterable[QuestionConsensus]) -> list[LabelToReview]:
+    """Those of all these questions, the least sure first."""
+    doubted = []
+    for agreed in consensuses:
+        by_kind: dict[ReviewKind, list[Doubtful]]
+        by_kind = {"disputed": agreed.found.disputed, "likely wrong": agreed.found.likely_wrong}
+        for kind, listed in by_kind.items():
+            for each in listed:
+                label = agreed.label(each.label, each.task), each.confidence
+                rival = agreed.label(each.rival, each.task), each.rival_confidence
+                doubted.append(LabelToReview(each.task, agreed.question.name, kind, *label, *rival))
+    return sorted(doubted, key=lambda each: (each.confidence, each.task_id))
 
 
 class MarkedSpan(BaseModel):
@@ -35,7 +64,7 @@ class MarkedSpan(BaseModel):
     is_disputed: bool  # Some other choice lacks it.
 
 
-class Choice(BaseModel):
+class OfferedLabel(BaseModel):
     """A label to pick. `label` is as the export writes it."""
 
     label: Any
@@ -50,10 +79,10 @@ class ReviewItem(BaseModel):
 
     task_id: int
     question: str
-    kind: Kind
+    kind: ReviewKind
     confidence: float
     task: TaskView
-    choices: list[Choice]
+    choices: list[OfferedLabel]
     classes: list[str]
     is_multiple: bool
 
@@ -66,28 +95,28 @@ class ReviewPage(BaseModel):
     items: list[ReviewItem]
 
 
-def review_page(service: Service, project_id: int, shown: Shown, page: int) -> ReviewPage:
+def review_page(service: Service, project_id: int, tab: ReviewTab, page: int) -> ReviewPage:
     """Open labels come least sure first, and settled ones newest first."""
     store = service.store
     config = store.projects.get(project_id).config
     rulings = store.tasks(project_id).answers(RULINGS)
-    doubted = map(DoubtedLabel._make, store.reviews(project_id).doubts())
-    lists = {"open": _unsettled(list(doubted), rulings, config), "settled": _decided(rulings)}
-    pages = max(1, ceil(len(lists[shown]) / PAGE_SIZE))
+    doubted = map(LabelToReview._make, store.reviews(project_id).doubts())
+    lists = {"open": _unsettled(doubted, rulings, config), "settled": _decided(rulings)}
+    pages = max(1, ceil(len(lists[tab]) / PAGE_SIZE))
     page = min(max(page, 1), pages)
-    listed = lists[shown][(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
+    listed = lists[tab][(page - 1) * PAGE_SIZE :][:PAGE_SIZE]
     return ReviewPage(
         open=len(lists["open"]),
         settled=len(lists["settled"]),
         page=page,
         pages=pages,
-        items=_items(service, project_id, listed) if listed else [],
+        items=list(_items(service, project_id, listed)) if listed else [],
     )
 
 
 def _unsettled(
-    doubted: list[DoubtedLabel], rulings: list[ReadAnnotation], config: LabellingConfig
-) -> list[DoubtedLabel]:
+    doubted: Iterable[LabelToReview], rulings: list[ReadAnnotation], config: LabellingConfig
+) -> list[LabelToReview]:
     """Leave out what has been settled since the last review, or hidden by a settled parent."""
     ruled = rulings_by_task(rulings)
     questions = {question.name: question for question in config.questions}
@@ -106,100 +135,84 @@ def _unsettled(
     ]
 
 
-def _decided(rulings: list[ReadAnnotation]) -> list[DoubtedLabel]:
+def _decided(rulings: list[ReadAnnotation]) -> list[LabelToReview]:
     """The decisions that stand. A reviewer's later answer in Label Studio replaces one."""
     latest = {(ruling.task_id, name): ruling for ruling in rulings for name in ruling.labels}
     return [
-        DoubtedLabel(task_id, name, "settled", ruling.labels[name], 1.0, ruling.labels[name], 0.0)
+        LabelToReview(task_id, name, "settled", ruling.labels[name], 1.0, ruling.labels[name], 0.0)
         for (task_id, name), ruling in sorted(latest.items(), key=lambda each: -each[1].given_at)
         if ruling.origin == Origin.DECISION
     ]
 
 
-def _items(service: Service, project_id: int, listed: list[DoubtedLabel]) -> list[ReviewItem]:
+def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> Iterator[ReviewItem]:
     # Afresh, since the store keeps only the start of a long text.
-    reader = FreshReader(service, project_id)
+    store, reader = service.store, FreshReader(service, project_id)
     tasks = {task.id: task for task in reader.tasks_with_ids({each.task_id for each in listed})}
-    read = {task_id: reader.read(task) for task_id, task in tasks.items()}
-    views = task_views(service, project_id, reader.config, list(read.values()))
-    people = Findings(**service.store.reviews(project_id).report()).crowds[0].annotators
+    config, read = reader.config, {task_id: reader.read(task) for task_id, task in tasks.items()}
+    views = task_views(list(read.values()), config, store.cache(project_id), service.fetch_files)
+    people = ProjectReport(**store.reviews(project_id).report()).crowds[0].annotators
     names = {person.id: person.name for person in people}
-    questions = {question.name: question for question in reader.config.questions}
-    items = []
+    questions = {question.name: question for question in config.questions}
     for each in listed:
         if each.task_id not in tasks or each.question not in questions:
             continue
         question, view = questions[each.question], views[each.task_id]
-        voters = _voters(each, question, oldest_first([read[each.task_id]]), reader.config, names)
-        items.append(
-            ReviewItem(
-                task_id=each.task_id,
-                question=question.name,
-                kind=each.kind,
-                confidence=each.confidence,
-                task=view,
-                choices=_choices(tasks[each.task_id], view, question, reader.config, voters),
-                classes=list(question.options) if question.has_classes else [],
-                is_multiple=question.is_multiple,
-            )
+        answers = were_shown(question, oldest_first([read[each.task_id]]), config)
+        words = SpanWords(
+            tasks[each.task_id], question, config, view.texts.get(question.text_field)
         )
-    return items
+        yield ReviewItem(
+            task_id=each.task_id,
+            question=question.name,
+            kind=each.kind,
+            confidence=each.confidence,
+            task=view,
+            choices=list(_offered(question, words, _voters(each, answers, names))),
+            classes=list(question.options) if question.has_classes else [],
+            is_multiple=question.is_multiple,
+        )
 
 
 def _voters(
-    doubted: DoubtedLabel,
-    question: Question,
-    answers: list[ReadAnnotation],
-    config: LabellingConfig,
-    names: Mapping[int, str],
+    doubted: LabelToReview, answers: Iterable[ReadAnnotation], names: Mapping[int, str]
 ) -> list[tuple[Label, list[str]]]:
-    """Each label to offer, with the people who gave it. The present one is first."""
+    """Give each label to offer, with the people who gave it. The present one is first."""
     given = [
-        (answer.labels[question.name], answer)
-        for answer in were_shown(question, answers, config)
-        if answer.is_by_people and answer.origin not in RULINGS and question.name in answer.labels
+        (answer.labels[doubted.question], names.get(answer.author or 0, "unnamed"))
+        for answer in answers
+        if answer.is_by_people and answer.origin not in RULINGS
+        if doubted.question in answer.labels
     ]
     offered = [doubted.label, *(label for label, _ in given)]
     if doubted.kind == "likely wrong":
         offered.append(doubted.rival)
     return [
-        (label, [names.get(vote.author or 0, "unnamed") for own, vote in given if own == label])
-        for place, label in enumerate(offered)
-        if label not in offered[:place]
+        (label, [name for own, name in given if own == label])
+        for position, label in enumerate(offered)
+        if label not in offered[:position]
     ]
 
 
-def _choices(
-    task: payloads.Task,
-    view: TaskView,
-    question: Question,
-    config: LabellingConfig,
-    voters: list[tuple[Label, list[str]]],
-) -> list[Choice]:
-    words = SpanWords(task, question, config, view.texts.get(question.text_field))
-
-    def marked(label: Label) -> list[MarkedSpan]:
-        return [
+def _offered(
+    question: Question, words: SpanWords, voters: list[tuple[Label, list[str]]]
+) -> Iterator[OfferedLabel]:
+    all_marks = [question.marks(label) for label, _ in voters]
+    for position, (label, names) in enumerate(voters):
+        spans = [
             MarkedSpan(
                 before=words.text[max(0, start - _CONTEXT) : start],
                 words=words(start, end) or f"characters {start} to {end}",
                 after=words.text[end : end + _CONTEXT],
                 label=name,
-                is_disputed=any(
-                    (start, end, name) not in question.marks(other) for other, _ in voters
-                ),
+                is_disputed=any((start, end, name) not in marks for marks in all_marks),
             )
-            for start, end, name in question.marks(label)
+            for start, end, name in all_marks[position]
         ]
-
-    return [
-        Choice(
+        yield OfferedLabel(
             label=question.exported(label),
             text=", ".join(f"{s.label} “{s.words}”" for s in spans) or question.text(label),
             spans=spans,
             voters=names,
-            is_current=place == 0,
+            is_current=position == 0,
         )
-        for place, (label, names) in enumerate(voters)
-        for spans in [marked(label)]
-    ]

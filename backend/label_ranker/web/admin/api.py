@@ -9,6 +9,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from werkzeug.exceptions import BadRequest
 
 from label_ranker.base.limits import checked_options, parse_json
+from label_ranker.insights.review_list.decisions import Decisions
+from label_ranker.insights.review_list.listing import review_page
 from label_ranker.insights.status import project_status
 from label_ranker.projects import connecting, pausing
 from label_ranker.projects.disconnecting import start_disconnecting
@@ -16,32 +18,33 @@ from label_ranker.projects.leftovers import left_of
 from label_ranker.projects.proposals import propose_connection, propose_disconnection
 from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
-from label_ranker.web.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.web.admin.metrics import Metrics
-from label_ranker.web.admin.reviewing import add_review_api
+from label_ranker.web.admin.overview import ProjectLister
+from label_ranker.web.admin.routes import DOWNLOAD, PROJECT, TASK, asked_review_page
+from label_ranker.web.downloads import send_download
 
 
-def api_routes(service: Service, actions: Actions) -> Blueprint:
+def api_routes(service: Service, lister: ProjectLister) -> Blueprint:
     api, project = Blueprint("api", __name__), f"/api{PROJECT}"
-    add_review_api(api, service)
+    store, shared = service.store, service.shared
 
     @api.get("/metrics")
     def metrics() -> ResponseReturnValue:
-        return Response(generate_latest(Metrics(service)), content_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(Metrics(store, shared)), content_type=CONTENT_TYPE_LATEST)
 
     @api.get("/api/projects")
     def projects() -> ResponseReturnValue:
-        return actions.overview().model_dump()
+        return lister.overview().model_dump()
 
     @api.get(project)
     def status(project_id: int) -> ResponseReturnValue:
         if left := left_of(service, project_id):
             return left.model_dump()
-        return project_status(service, service.store.projects.get(project_id)).model_dump()
+        return project_status(store, shared, project_id).model_dump()
 
-    @api.get(f"{project}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
+    @api.get(f"/api{DOWNLOAD}")
     def download(project_id: int, name: str) -> ResponseReturnValue:
-        return actions.download(project_id, name, predict=_flag("predict"))
+        return send_download(service.folder, project_id, name, predict=_flag("predict"))
 
     @api.post(f"{project}/retrain")
     def retrain(project_id: int) -> ResponseReturnValue:
@@ -55,8 +58,9 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
     @api.post(f"{project}/connect")
     def connect(project_id: int) -> ResponseReturnValue:
         revisit = _flag("revisit")
+        options = checked_options(_body("empty, or a JSON object of options"))
         proposal, plan, url = propose_connection(
-            service, project_id, _options(), revisit=revisit, keep_paused=_flag("keep_paused")
+            service, project_id, options, revisit=revisit, keep_paused=_flag("keep_paused")
         )
         if _flag("preview"):
             return proposal._asdict()
@@ -71,6 +75,22 @@ def api_routes(service: Service, actions: Actions) -> Blueprint:
         start_disconnecting(service, project_id, purge=_flag("purge"))
         return proposal._asdict(), HTTPStatus.ACCEPTED
 
+    @api.get(f"{project}/review")
+    def review(project_id: int) -> ResponseReturnValue:
+        return review_page(service, project_id, *asked_review_page()).model_dump()
+
+    @api.post(f"/api{TASK}/settle")
+    def settle(project_id: int, task_id: int) -> ResponseReturnValue:
+        body = _body("a JSON object with question and label", "question", "label")
+        Decisions(service, project_id).settle(task_id, body["question"], body["label"])
+        return "", HTTPStatus.NO_CONTENT
+
+    @api.post(f"/api{TASK}/undo")
+    def undo(project_id: int, task_id: int) -> ResponseReturnValue:
+        question = _body("a JSON object with question", "question")["question"]
+        Decisions(service, project_id).undo(task_id, question)
+        return "", HTTPStatus.NO_CONTENT
+
     return api
 
 
@@ -81,8 +101,8 @@ def _flag(name: str) -> bool:
     return value not in ("0", "false")
 
 
-def _options() -> dict[str, Any]:
-    options = parse_json(request.get_data() or b"{}")
-    if not isinstance(options, dict):
-        raise BadRequest("The body must be empty, or a JSON object of options.")
-    return checked_options(options)
+def _body(wanted: str, *keys: str) -> dict[str, Any]:
+    body = parse_json(request.get_data() or b"{}")
+    if not isinstance(body, dict) or not body.keys() >= set(keys):
+        raise BadRequest(f"The body must be {wanted}.")
+    return body

@@ -2,15 +2,17 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, SummaryMetricFamily
 
-from label_ranker.insights.findings import Learning
-from label_ranker.insights.headlines import QuestionStatus
+from label_ranker.insights.question_status import QuestionStatus
+from label_ranker.insights.report import LearningReport
 from label_ranker.insights.status import Status, all_statuses
-from label_ranker.runtime.service import Service
+from label_ranker.runtime.sharing import Shared
+from label_ranker.store import Store
 
 _PREFIX = "label_ranker_"
 _Gauges = dict[str, tuple[str, Callable[[Status], float | None]]]
@@ -38,9 +40,12 @@ _OF_A_QUESTION: dict[str, tuple[str, Callable[[QuestionStatus], float | None]]] 
 }
 
 
+@dataclass
 class Metrics:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    """A Prometheus collector, which reads every project's figures when it is asked."""
+
+    store: Store
+    shared: Shared
 
     def collect(self) -> Iterator[Metric]:
         by_job = ["project", "job"]
@@ -52,9 +57,9 @@ class Metrics:
         by_question = {
             name: _gauge(name, text, "question") for name, (text, _) in _OF_A_QUESTION.items()
         }
-        for status in all_statuses(self._service):
+        for status in all_statuses(self.store, self.shared):
             number = str(status.project_id)
-            for total in self._service.store.journal(status.project_id).job_totals():
+            for total in self.store.journal(status.project_id).job_totals():
                 seconds.add_metric([number, total.job], total.runs, total.seconds)
                 errors.add_metric([number, total.job], total.errors)
             if status.published_at:
@@ -70,7 +75,7 @@ class Metrics:
         yield from (seconds, errors, age, *gauges.values(), *by_question.values())
 
 
-def _accuracy(learning: Learning | None) -> float | None:
+def _accuracy(learning: LearningReport | None) -> float | None:
     return learning.accuracy.accuracy if learning and learning.accuracy else None
 
 

@@ -1,21 +1,55 @@
 """The page that connects a project, resumes it or changes its options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from label_ranker.base.digests import digest
+from label_ranker.base.limits import checked_options
 from label_ranker.errors import Problem, WrongOptions
-from label_ranker.options.table import Options
+from label_ranker.options.table import OPTIONS, Options, help_for
 from label_ranker.projects import connecting
 from label_ranker.projects.proposals import ConnectionProposal, propose_connection
 from label_ranker.runtime.service import Service
-from label_ranker.web.admin.actions import PROJECT
-from label_ranker.web.admin.forms import edited_options, edits, form_fields
+from label_ranker.web.admin.routes import PROJECT, see_page
+
+
+class FormField(NamedTuple):
+    name: str
+    value: str
+    is_edited: bool
+    fault: str | None
+    help: str
+    choices: tuple[str, ...]
+    is_advanced: bool
+
+
+def edited_options(typed: Mapping[str, str]) -> dict[str, Any]:
+    """An emptied field goes back to its default."""
+    fields = Options.model_fields
+    return checked_options({name: typed[name].strip() or fields[name].default for name in typed})
+
+
+def form_fields(
+    options: Options, typed: Mapping[str, str], faults: Mapping[str, str]
+) -> list[FormField]:
+    """What was `typed` stays as it is. The other fields show the `options`."""
+    return [
+        FormField(
+            name=name,
+            value=typed.get(name, options.as_text(name)),
+            is_edited=name in typed,
+            fault=faults.get(name),
+            help=help_for(name),
+            choices=_choices(field.annotation),
+            is_advanced=OPTIONS[name].is_advanced,
+        )
+        for name, field in Options.model_fields.items()
+    ]
 
 
 def add_options_page(pages: Blueprint, service: Service) -> None:
@@ -35,23 +69,18 @@ def _preview_or_save(
     """A POST saves the form, unless that would do more or less in Label Studio than was shown."""
     is_saving = request.method == "POST"
     form = request.form if is_saving else request.args
-    typed, revisit = edits(form), "revisit" in form
+    typed = {n: form[n] for n in OPTIONS if n in form and form[n] != form.get(f"was.{n}")}
+    revisit = "revisit" in form
     known = service.store.projects.find(project_id)
     propose = partial(propose_connection, service, project_id, keep_paused=keep_paused)
-    page = partial(
-        render_template,
-        "connect.html",
-        project_id=project_id,
-        known=known,
-        keep_paused=keep_paused,
-        revisit=revisit,
-    )
+    shown = {"project_id": project_id, "known": known, "keep_paused": keep_paused}
+    page = partial(render_template, "connect.html", revisit=revisit, **shown)
     try:
         proposal, plan, url = _with_every_fault(propose, edited_options(typed), revisit=revisit)
         previewed = digest(proposal.changes).hex()
         if is_saving and form.get("previewed") == previewed:
             connecting.connect(service, plan, url, revisit=revisit)
-            return redirect(url_for(".project", project_id=project_id), HTTPStatus.SEE_OTHER)
+            return see_page("project", project_id=project_id)
     except Problem as problem:
         faults = problem.faults if isinstance(problem, WrongOptions) else {}
         fields = form_fields(known.options if known else Options(), typed, faults)
@@ -74,3 +103,9 @@ def _with_every_fault(
             except WrongOptions as more:
                 raise WrongOptions(more.faults | wrong.faults) from None
         raise
+
+
+def _choices(annotation: Any) -> tuple[str, ...]:
+    if annotation is bool:
+        return ("no", "yes")
+    return get_args(annotation) if get_origin(annotation) is Literal else ()

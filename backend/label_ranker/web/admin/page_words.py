@@ -9,17 +9,18 @@ import re
 from markupsafe import Markup
 
 from label_ranker.options.table import Options
-from label_ranker.web.admin.forms import field_label
 
 _BUTTONS = {"retrain": "Retrain now", "pause": "Pause", "disconnect": "Disconnect"}
-_FIELDS = {
-    f"--{name.replace('_', '-')}": field_label(name) for name in (*Options.model_fields, "revisit")
-}
+_FIELDS = {f"--{name.replace('_', '-')}": name for name in (*Options.model_fields, "revisit")}
 _COMMAND_OR_FLAG = re.compile(
     r"((?:\b[Rr]un )?`(?:label-ranker|serve) [^`]+`|(?<![^\s(])--[a-z-]+)"
 )
 _PLAIN_COMMAND = re.compile(r"label-ranker (\w+)(?: \d+)?")
 _VERBS = {"Run ": "Press ", "run ": "press ", "": ""}
+
+
+def field_label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def in_page_words(message: object, state: str | None = None) -> Markup:
@@ -34,7 +35,7 @@ def in_page_words(message: object, state: str | None = None) -> Markup:
 def _on_the_page(mention: str, buttons: dict[str, str]) -> str:
     if mention.startswith("--"):
         field = _FIELDS.get(mention)
-        return Markup("the option <b>{}</b>").format(field) if field else mention
+        return Markup("the option <b>{}</b>").format(field_label(field)) if field else mention
     verb, command, _ = mention.split("`")
     plain = _PLAIN_COMMAND.fullmatch(command)
     if plain and plain[1] in buttons:

@@ -6,12 +6,14 @@ from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from werkzeug.exceptions import Forbidden, HTTPException
 
+from label_ranker.base.credentials import Credentials
 from label_ranker.base.plurals import counted
+from label_ranker.base.settings import Settings
 from label_ranker.errors import Problem, StorageProblem
 from label_ranker.insights.status import project_status
 from label_ranker.projects import pausing
@@ -20,12 +22,13 @@ from label_ranker.projects.leftovers import left_of
 from label_ranker.projects.proposals import propose_disconnection
 from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
-from label_ranker.web.admin.actions import DOWNLOADS, PROJECT, Actions
 from label_ranker.web.admin.chart import Chart
-from label_ranker.web.admin.forms import field_label
 from label_ranker.web.admin.options_page import add_options_page
-from label_ranker.web.admin.page_words import in_page_words
-from label_ranker.web.admin.reviewing import add_review_pages
+from label_ranker.web.admin.overview import ProjectLister
+from label_ranker.web.admin.page_words import field_label, in_page_words
+from label_ranker.web.admin.review_page import add_review_page
+from label_ranker.web.admin.routes import DOWNLOAD, PROJECT, see_page
+from label_ranker.web.downloads import send_download
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -38,29 +41,29 @@ _HEADERS = {
 _UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
 
 
-def page_routes(service: Service, actions: Actions) -> Blueprint:
+def page_routes(service: Service, lister: ProjectLister) -> Blueprint:
     pages = Blueprint("pages", __name__, "static", template_folder="templates", url_prefix="/admin")
-    _add_conventions(pages, service)
+    _add_conventions(pages, service.credentials, service.settings)
     add_options_page(pages, service)
-    add_review_pages(pages, service)
+    add_review_page(pages, service)
     store = service.store
 
     @pages.get("", strict_slashes=False)
     def projects() -> ResponseReturnValue:
-        return render_template("projects.html", overview=actions.overview())
+        return render_template("projects.html", overview=lister.overview())
 
     @pages.get(PROJECT)
     def project(project_id: int) -> ResponseReturnValue:
-        if (known := store.projects.find(project_id)) is None:
+        if store.projects.find(project_id) is None:
             return render_template(
                 "not_connected.html", project_id=project_id, left=left_of(service, project_id)
             ), HTTPStatus.NOT_FOUND
-        status = project_status(service, known)
+        status = project_status(store, service.shared, project_id)
         return render_template("project.html", status=status, chart_of=Chart)
 
-    @pages.get(f"{PROJECT}/<any({', '.join(map(repr, DOWNLOADS))}):name>")
+    @pages.get(DOWNLOAD)
     def download(project_id: int, name: str) -> ResponseReturnValue:
-        return actions.download(project_id, name, predict="predict" in request.args)
+        return send_download(service.folder, project_id, name, predict="predict" in request.args)
 
     @pages.route(f"{PROJECT}/disconnect", methods=["GET", "POST"])
     def disconnect(project_id: int) -> ResponseReturnValue:
@@ -71,28 +74,23 @@ def page_routes(service: Service, actions: Actions) -> Blueprint:
                 "disconnect.html", project_id=project_id, proposal=proposal, purge=purge
             )
         start_disconnecting(service, project_id, purge=purge)
-        return redirect(url_for(".projects"), HTTPStatus.SEE_OTHER)
+        return see_page("projects")
 
     @pages.post(f"{PROJECT}/pause")
     def pause(project_id: int) -> ResponseReturnValue:
         pausing.pause(service, project_id)
-        return _show(project_id)
+        return see_page("project", project_id=project_id)
 
     @pages.post(f"{PROJECT}/retrain")
     def retrain(project_id: int) -> ResponseReturnValue:
         request_retrain(service, project_id)
-        return _show(project_id)
+        return see_page("project", project_id=project_id)
 
     return pages
 
 
-def _show(project_id: int) -> ResponseReturnValue:
-    return redirect(url_for(".project", project_id=project_id), HTTPStatus.SEE_OTHER)
-
-
-def _add_conventions(pages: Blueprint, service: Service) -> None:
+def _add_conventions(pages: Blueprint, credentials: Credentials, settings: Settings) -> None:
     """The forms' token, the headers, errors as pages, and the templates' helpers."""
-    credentials, settings = service.credentials, service.settings
     # A browser sends a remembered password with any site's form, but no other site can read this.
     token = hmac.new(
         credentials.admin.header.encode(), credentials.backend.header.encode(), "sha256"
@@ -124,10 +122,8 @@ def _add_conventions(pages: Blueprint, service: Service) -> None:
 
     @pages.context_processor
     def helpers() -> dict[str, Any]:
-        return {
-            "token": token,
-            "label_studio": settings.label_studio_link or settings.label_studio_url,
-        }
+        link = settings.label_studio_link or settings.label_studio_url
+        return {"token": token, "label_studio": link}
 
     pages.add_app_template_filter(_ago, "ago")
     pages.add_app_template_filter(_breakable, "breakable")

@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from label_ranker.insights.curve.advice_words import advice_reason, why_few_random_tasks
-from label_ranker.insights.curve.random_sample import PoolNow, RandomSample
-from label_ranker.insights.findings import CurvePoint, Learning
+from label_ranker.insights.curve.random_sample import PoolIds, RandomSample
+from label_ranker.insights.report import CurvePoint, LearningReport
 from label_ranker.labelling.origins import AT_WORK
 from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.questions import Question
@@ -29,8 +29,8 @@ _FIRST_FORMAT_FIELD = re.compile(r"Field\(name=(.+?), kind=<Kind\.\w+: ('\w+')>,
 _ROWS = {"trials": Trial, "snapshots": Snapshot, "stability": Stability, "crossed": Trial}
 
 
-class Follower:
-    """Follows every learnt question. `saved` is an earlier follower's, or empty."""
+class CurveTracker:
+    """Follows every learnt question. `saved` is an earlier tracker's, or empty."""
 
     def __init__(
         self,
@@ -46,15 +46,13 @@ class Follower:
         unlabelled = set(task_ids).difference(snapshot.by_task, snapshot.closed)
         self._tasks_left = len(unlabelled) + len(learner.features.faults)
         by_people = {answer.task_id for answer in snapshot.annotations if answer.origin in AT_WORK}
-        earlier, saved = (
-            saved.get("sample"),
-            _in_present_format(saved, project, task_ids, unlabelled),
-        )
+        earlier = saved.get("sample")
+        saved = _in_present_format(saved, project, task_ids, unlabelled)
         self._sample = RandomSample(**saved["sample"])
         # An earlier task's place says nothing: each retrain has put others in front of it.
         is_same_order = project.retrain_ranked == self._sample.retrain
         jumped = self._sample.among_unlabelled(out_of_turn) if is_same_order else set()
-        pool = PoolNow(unlabelled, by_people - jumped, randoms)
+        pool = PoolIds(unlabelled, by_people - jumped, randoms)
         is_new_pool = self._sample.follow(project, pool)
         self._randoms = randoms.difference(self._sample.spent)
         self.has_changed = self._sample.model_dump() != earlier
@@ -63,7 +61,9 @@ class Follower:
         stop_set = learner.shuffled_ids[-STOP_SET:]
         histories = {each["model"]: each for each in saved["questions"]}
         drift = self._sample.drift(pool)
-        self._questions = [_Question(q, project, learner, drift) for q in project.config.learnt]
+        self._questions = [
+            _QuestionCurve(q, project, learner, drift) for q in project.config.learnt
+        ]
         for question in self._questions:
             question.resume(histories.get(question.model), stop_set)
             if is_new_pool:
@@ -84,25 +84,25 @@ class Follower:
         for question in self._questions:
             self.has_changed |= question.catch_up(self._randoms, deadline)
 
-    def learnings(self) -> list[Learning]:
+    def learnings(self) -> list[LearningReport]:
         labelled_tasks = len({task for each in self._questions for task in each.labels})
         return [self._learning(question, labelled_tasks) for question in self._questions]
 
-    def _learning(self, question: "_Question", labelled_tasks: int) -> Learning:
-        progress, options = question.progress(), self._project.options
-        curve = [CurvePoint(**point._asdict()) for point in progress.curve]
-        commonest = progress.skill.commonest
+    def _learning(self, question: "_QuestionCurve", labelled_tasks: int) -> LearningReport:
+        assessed, options = question.assessment(), self._project.options
+        curve = [CurvePoint(**point._asdict()) for point in assessed.curve]
+        commonest = assessed.skill.commonest
         why, needed = (None, None) if curve else self._why_no_accuracy(question, labelled_tasks)
-        return Learning(
+        return LearningReport(
             question=question.asked.name,
-            advice=progress.verdict,
-            reason=question.lack_of_model() or advice_reason(progress, options.target),
-            has_learnt=progress.has_learnt,
-            skill=progress.skill.level,
+            advice=assessed.verdict,
+            reason=question.lack_of_model() or advice_reason(assessed, options.target),
+            has_learnt=assessed.has_learnt,
+            skill=assessed.skill.level,
             commonest=question.asked.text(json.loads(str(commonest))) if commonest else None,
             accuracy=curve[-1] if curve else None,
             curve=curve,
-            changed_share=progress.stability.changed if progress.stability else None,
+            changed_share=assessed.stability.changed if assessed.stability else None,
             unlabelled_tasks=self._tasks_left,
             why_no_accuracy=why,
             labels_needed=needed,
@@ -110,7 +110,7 @@ class Follower:
         )
 
     def _why_no_accuracy(
-        self, question: "_Question", labelled_tasks: int
+        self, question: "_QuestionCurve", labelled_tasks: int
     ) -> tuple[str, int | None]:
         """The cause in words, and how many more labelled tasks will end it, if any will."""
         share, order = self._project.options.random_share, list(question.labels)
@@ -125,9 +125,8 @@ class Follower:
         needed = labels_to_first_estimate(question.history, order, testing, share * asked_share)
         # An optional question gets a label on only some of the tasks that people label.
         needed = math.ceil(needed * labelled_tasks / len(order)) if order else needed
-        early = {
-            a.task_id for a in self._snapshot.annotations if a.given_at < self._project.connected_at
-        }
+        connected_at = self._project.connected_at
+        early = {a.task_id for a in self._snapshot.annotations if a.given_at < connected_at}
         drawn = self._randoms.union(self._sample.spent)
         why = why_few_random_tasks(
             self._sample,
@@ -138,7 +137,7 @@ class Follower:
         return why, needed
 
 
-class _Question:
+class _QuestionCurve:
     """One question's history. Labels are compared as JSON, so a set is right only as a whole."""
 
     history: History
@@ -177,12 +176,12 @@ class _Question:
             has_changed = True
         is_due = not self.is_behind and (has_changed or not self.history.crossed)
         # It takes three more fits, and only matters for a model that has not proved itself.
-        if is_due and len(self.answered) >= FEWEST_TO_DISMISS and not self.progress().has_learnt:
+        if is_due and len(self.answered) >= FEWEST_TO_DISMISS and not self.assessment().has_learnt:
             self.history.cross_validate(order, self._guess)
             has_changed |= bool(self.history.crossed)
         return has_changed
 
-    def progress(self) -> Assessment:
+    def assessment(self) -> Assessment:
         return assess(self.history, self.labels, self._target, self._not_asked, self._drift)
 
     def lack_of_model(self) -> str | None:

@@ -1,22 +1,64 @@
 """The FILE argument and the flags that say how to read it, for every command that takes a file."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from label_ranker.cli.common import Command
-from label_ranker.cli.option_flags import option_flags
-from label_ranker.cli.source import Source
+from label_ranker.cli.flags import Command, option_flags
+from label_ranker.cli.terminal import progress_of, tell
 from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.origins import ImportsAre
 from label_ranker.options.entry import Scope
 from label_ranker.options.table import Options, names_in
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+if TYPE_CHECKING:
+    from label_ranker.files.dataset import Dataset
+    from label_ranker.learning.learner import Learner
+    from ranked_batch.arrays import Matrix, Rows
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """The FILE of a command, how to read it, and the options to learn from it with."""
+
+    path: Path
+    reading: ReadOptions
+    options: Options
+
+    def read(self) -> "Dataset":
+        """Read the file, and tell the user what it holds."""
+        from label_ranker.files.dataset import read_dataset
+
+        dataset = read_dataset(self.path, self.reading)
+        for line in dataset.summary():
+            tell(line)
+        return dataset
+
+    def learner(self, dataset: "Dataset", rows: "Rows", seed: int = 0) -> "Learner":
+        """Make a learner of these rows, with no labels yet. A task's id is its row."""
+        from label_ranker.features.cache import Cache
+        from label_ranker.features.pipeline import Pipeline
+        from label_ranker.learning.learner import Learner
+
+        with progress_of("Encoding texts") as progress:
+            encoded = Pipeline().encode_columns(
+                rows.tolist(), dataset.columns.of_rows(rows), self.options, Cache(show=progress)
+            )
+            features = encoded.features()
+        if encoded.note:
+            tell(encoded.note)
+        return Learner.from_features(features, dataset.config, self.options, seed=seed)
+
+    def matrix(self, dataset: "Dataset", rows: "Rows") -> "Matrix":
+        """Give the features that a learner has for these rows, to replay their labels on."""
+        if self.options.text_features != "tfidf":  # Sentence vectors for all could take minutes.
+            return self.learner(dataset, rows).features.matrix
+        return self.learner(dataset, dataset.rows).features.matrix[rows]
 
 
 def _separator(value: str) -> str:
@@ -100,7 +142,7 @@ def file_options(*ranking_options: str) -> Callable[[Command], Command]:
             reading = ReadOptions(**{f.name: arguments.pop(f.name) for f in fields(ReadOptions)})
             if reading.no_labels and reading.label_column is not None:
                 raise click.UsageError("Give --label-column or --no-labels, not both.")
-            command(source=Source(file, reading, Options(**options)), **arguments)
+            command(source=InputFile(file, reading, Options(**options)), **arguments)
 
         for add in reversed(_PARAMETERS):
             add(with_source)

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import islice
 
-from label_ranker.insights.findings import Doubt, Reason
+from label_ranker.insights.report import ModelDoubt, Reason
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.questions import Question
@@ -18,16 +18,16 @@ def reasons_for(learner: ProjectLearner, task_ids: list[int]) -> dict[int, Reaso
     unlabelled = (task_id for task_id in learner.shuffled_ids if task_id not in snapshot.answered)
     sample = list(islice(unlabelled, _TASKS_COMPARED))
     doubted = {
-        task_id: min(by_question.items(), key=_confidence)
+        task_id: min(by_question.items(), key=lambda named: named[1].confidence)
         for task_id, by_question in learner.guesses({*task_ids, *sample}).items()
     }
-    others = [_confidence(doubted[task_id]) for task_id in sample if task_id in doubted]
+    others = [doubted[task_id][1].confidence for task_id in sample if task_id in doubted]
     questions = {question.name: question for question in snapshot.config.questions}
     rare = {name: _rare_classes(snapshot, question) for name, question in questions.items()}
 
-    def doubt(name: str, guess: Guess) -> Doubt:
+    def doubt(name: str, guess: Guess) -> ModelDoubt:
         text = questions[name].text
-        return Doubt(
+        return ModelDoubt(
             question=name,
             label=text(guess.label),
             confidence=guess.confidence,
@@ -46,10 +46,6 @@ def reasons_for(learner: ProjectLearner, task_ids: list[int]) -> dict[int, Reaso
         )
         for task_id in task_ids
     }
-
-
-def _confidence(named_guess: tuple[str, Guess]) -> float:
-    return named_guess[1].confidence
 
 
 def _rare_classes(snapshot: LabelSnapshot, question: Question) -> list[str]:

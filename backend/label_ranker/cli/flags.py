@@ -2,13 +2,34 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
 
-from label_ranker.cli.common import Command
 from label_ranker.options.checks import parse_options
 from label_ranker.options.table import OPTIONS, Options, help_for
+
+Command = Callable[..., None]
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="Fixes every random choice.",
+    show_default=True,
+)
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
+)
+
+
+def output_option(help_text: str, *, required: bool = False) -> Callable[[Command], Command]:
+    """Make the flag that names the file to write."""
+    file = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--output", "-o", required=required, type=file, help=help_text)
 
 
 def option_flags(names: Sequence[str]) -> Callable[[Command], Command]:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from label_ranker.base.plurals import counted
-from label_ranker.insights.findings import Findings, Learning
+from label_ranker.insights.report import LearningReport, ProjectReport
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.data_kinds import TEXT
 
 # From this share of labelled tasks on, those that are left are no longer typical of the data.
 _SHARE_THAT_SKEWS = 0.1
@@ -35,41 +34,39 @@ class QuestionStatus(BaseModel):
     labelled_tasks: int | None
     classes: dict[str, int]
     unseen_classes: list[str]
-    learning: Learning | None  # None if the question is not learnt.
+    learning: LearningReport | None  # None if the question is not learnt.
 
 
 def question_statuses(
-    config: LabellingConfig, findings: Findings, counts: TaskCounts
-) -> list[QuestionStatus]:
-    """Each question as the last review found it, given how many tasks are unlabelled now."""
-    classes = {crowd.question: crowd.classes for crowd in findings.crowds}
-    found = {learning.question: learning for learning in findings.learnings}
-    statuses = []
+    config: LabellingConfig, report: ProjectReport, counts: TaskCounts
+) -> Iterator[QuestionStatus]:
+    """Give each question as the last review found it, given how many tasks are unlabelled now."""
+    classes = {crowd.question: crowd.classes for crowd in report.crowds}
+    found = {learning.question: learning for learning in report.learnings}
     for question in config.questions:
         name, learning = question.name, None
         if config.learnt:
-            learning = _as_of_now(found.get(name, Learning(question=name)), counts)
+            learning = _as_of_now(found.get(name, LearningReport(question=name)), counts)
             if question.conditions and learning.scope:
                 learning.scope += " Only those that ask this question count, and a blank is a miss."
         seen = classes.get(name, {})
-        statuses.append(
-            QuestionStatus(
-                name=name,
-                labelled_tasks=findings.labelled_tasks.get(name),
-                classes=seen,
-                unseen_classes=[option for option in question.options if option not in seen],
-                learning=learning,
-            )
+        yield QuestionStatus(
+            name=name,
+            labelled_tasks=report.labelled_tasks.get(name),
+            classes=seen,
+            unseen_classes=[option for option in question.options if option not in seen],
+            learning=learning,
         )
-    return statuses
 
 
-def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -> Learning:
+def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -> LearningReport:
     """The figure of the weakest question, and the advice that all of them allow."""
     learnings = [question.learning for question in questions if question.learning]
     if not learnings:
         reason = "No question is learnt, so there is no model to judge."
-        return Learning(advice="none", reason=reason, why_no_accuracy=reason, is_up_to_date=True)
+        return LearningReport(
+            advice="none", reason=reason, why_no_accuracy=reason, is_up_to_date=True
+        )
     weakest = min(learnings, key=_strength)
     last = min(learnings, key=lambda each: (_WEAKEST_FIRST.index(each.advice), _strength(each)))
     reason, left_out = last.reason, _controls_left_out(config)
@@ -79,7 +76,7 @@ def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -
     elif len(learnings) > 1 and last.advice == "target met":
         reason = f"Every question meets it; the weakest is {last.question!r}. {reason}"
     if left_out and last.advice in ("gains are small", "target met"):
-        reason += f" This leaves out {_named(left_out)}, which the model does not learn."
+        reason += f" This leaves out {quoted_names(left_out)}, which the model does not learn."
     changes = [each.changed_share for each in learnings if each.changed_share is not None]
     return weakest.model_copy(
         update={
@@ -94,32 +91,12 @@ def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -
     )
 
 
-def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Iterator[str]:
-    """Notes on the questions whose model is no better than having none."""
-    learnings = [question.learning for question in questions if question.learning]
-    if at_chance := [each.question for each in learnings if each.skill == "no better than chance"]:
-        note = (
-            f"So far the model for {_named(at_chance)} does no better than chance, so do not rely "
-            "on its predictions. Check that annotators agree, and that the answer can be told from "
-            "the task's data."
-        )
-        if sum(field.kind == TEXT for field in config.read_fields) > 1:
-            note += " A task's texts are read as one, so it cannot learn to choose between them."
-        yield note
-    for each in learnings:
-        if each.skill == "no better than commonest":
-            yield (
-                f"So far the model for {each.question!r} does no better than always answering "
-                f"{each.commonest!r}, so do not rely on its predictions."
-            )
-
-
-def _named(controls: Sequence[str | None]) -> str:
+def quoted_names(controls: Sequence[str | None]) -> str:
     more = " and others" if controls[_CONTROLS_NAMED:] else ""
     return ", ".join(map(repr, controls[:_CONTROLS_NAMED])) + more
 
 
-def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
+def _as_of_now(found: LearningReport, counts: TaskCounts) -> LearningReport:
     """Say which tasks the figure is about, or withdraw it if those are not the ones left."""
     tasks, unlabelled, is_whole = counts
     learning = found.model_copy(update={"unlabelled_tasks": unlabelled})
@@ -146,12 +123,12 @@ def _as_of_now(found: Learning, counts: TaskCounts) -> Learning:
     return learning
 
 
-def _withdraw(learning: Learning, why: str) -> None:
+def _withdraw(learning: LearningReport, why: str) -> None:
     learning.accuracy, learning.curve, learning.labels_needed = None, [], None
     learning.why_no_accuracy = why
 
 
-def _strength(learning: Learning) -> tuple[float, int]:
+def _strength(learning: LearningReport) -> tuple[float, int]:
     """A question with no figure is the weakest, as it may be; of those, the one that waits most."""
     if learning.accuracy:
         return learning.accuracy.accuracy, 0

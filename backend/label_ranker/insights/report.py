@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, model_validator
 
-from label_ranker.insights.crowd import Crowd
+from label_ranker.insights.crowd import CrowdReport
 
 
 class CurvePoint(BaseModel):
@@ -22,7 +22,7 @@ class CurvePoint(BaseModel):
         return min(round(self.accuracy, 2), 0.99)
 
 
-class Learning(BaseModel):
+class LearningReport(BaseModel):
     """How the model is doing on one question, or on all of a project's."""
 
     question: str | None = None
@@ -46,7 +46,7 @@ class Learning(BaseModel):
     left_out: list[str] = []
 
 
-class Doubt(BaseModel):
+class ModelDoubt(BaseModel):
     question: str
     label: str
     confidence: float
@@ -59,15 +59,15 @@ class Doubt(BaseModel):
 class Reason(BaseModel):
     """`reach` is the share of unlabelled tasks that it stands for."""
 
-    doubt: Doubt | None = None
+    doubt: ModelDoubt | None = None
     reach: float | None = None
     other_score: float | None = None  # Another model's, if that serves as uncertainty.
 
 
-class Findings(BaseModel):
-    crowds: list[Crowd] = [Crowd()]  # One for each question.
+class ProjectReport(BaseModel):
+    crowds: list[CrowdReport] = [CrowdReport()]  # One for each question.
     labelled_tasks: dict[str, int] = {}  # By question.
-    learnings: list[Learning] = []  # One for each learnt question.
+    learnings: list[LearningReport] = []  # One for each learnt question.
     reasons: dict[int, Reason] = {}  # For the leading tasks.
     has_model: bool = False
 
@@ -77,7 +77,7 @@ class Findings(BaseModel):
         """Version 0.1.0 followed only the first question."""
         if "learning" not in report:
             return report
-        first = Learning.model_validate(report["learning"])
+        first = LearningReport.model_validate(report["learning"])
         first.skill = "learnt" if first.has_learnt else "unknown"
         first.why_no_accuracy = None if first.accuracy else first.why_no_accuracy
         return report | {"learnings": [first]}

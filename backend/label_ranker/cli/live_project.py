@@ -5,9 +5,7 @@ import sys
 import click
 
 from label_ranker.base.settings import load_settings, web_address
-from label_ranker.cli.common import say
 from label_ranker.errors import Problem
-from label_ranker.projects.proposals import Proposal
 from label_ranker.runtime.service import Service
 
 PROJECT_ID = click.IntRange(1, 999_999_999)
@@ -23,14 +21,6 @@ backend_url_option = click.option(
 
 def open_service() -> Service:
     return Service(load_settings())
-
-
-def say_proposal(proposal: Proposal) -> None:
-    for fact in proposal.facts:
-        say(fact)
-    say("In Label Studio, this will:")
-    for change in proposal.changes:
-        say(f"  - {change}")
 
 
 def confirm(yes: bool, *, default: bool = True) -> None:

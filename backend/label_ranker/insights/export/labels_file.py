@@ -1,15 +1,39 @@
 """Lays the export out in rows and columns, for CSV and Excel."""
 
+from hashlib import file_digest
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from label_ranker.base.progress import Progress
 from label_ranker.files.file_table import FileTable
 from label_ranker.files.formulas import guarded
-from label_ranker.insights.export.records import COLUMNS, Export
+from label_ranker.files.writing import write_table
+from label_ranker.insights.export.records import COLUMNS, ExportedLabels, export_project
+from label_ranker.projects.fresh_reads import FreshReader
+from label_ranker.runtime.service import Service
 
 
-def as_table(export: Export, *, is_delimited: bool) -> FileTable:
+def save_labels(
+    service: Service, reader: FreshReader, path: Path, *, with_model: bool, progress: Progress
+) -> ExportedLabels:
+    """Read a project's tasks and labels, and write them in the format that the path names."""
+    export = export_project(service, reader, with_model=with_model, progress=progress)
+    write_table(_as_table(export, is_delimited=path.suffix.lower() in (".csv", ".tsv")), path)
+    receipt(service.folder, path).touch()
+    return export
+
+
+def receipt(data_folder: Path, path: Path) -> Path:
+    """Name a file that exists if we exported these very bytes, which may then be overwritten."""
+    folder = data_folder / "exports"
+    folder.mkdir(exist_ok=True)
+    with path.open("rb") as file:
+        return folder / file_digest(file, "sha256").hexdigest()
+
+
+def _as_table(export: ExportedLabels, *, is_delimited: bool) -> FileTable:
     """A data field that has the name of one of our columns gets `data.` before it."""
     records = export.records
     ours: dict[str, list[Any]] = {}

@@ -9,24 +9,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from label_ranker.reports.text import printable
 
-Command = Callable[..., None]
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-seed_option = click.option(
-    "--seed",
-    type=click.IntRange(0, 2**32 - 1),
-    default=0,
-    metavar="N",
-    help="Fixes every random choice.",
-    show_default=True,
-)
-workers_option = click.option(
-    "--workers", type=click.IntRange(min=1), help="Processes to use.  [default: one a core]"
-)
-
-
-def say(line: str = "") -> None:
-    click.echo(printable(line))
+def say(*lines: str) -> None:
+    """Print each line on stdout, without any character that could drive a terminal."""
+    click.echo("\n".join(map(printable, lines)))
 
 
 def tell(line: str) -> None:

@@ -1,15 +1,8 @@
 """What the pages and the API both do, where a request cannot simply wait for it."""
 
-import logging
-import re
-import subprocess
-import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from flask import Response, send_file
 from pydantic import BaseModel
 
 from label_ranker.errors import Problem
@@ -18,14 +11,11 @@ from label_ranker.projects.leftovers import LeftoverStatus, all_left
 from label_ranker.projects.parking import parked_for
 from label_ranker.runtime.service import Service
 
-log = logging.getLogger(__name__)
-PROJECT = "/projects/<int(max=999999999):project_id>"
-DOWNLOADS = {"labels.csv": "export", "labels.json": "export", "model.npz": "model"}
 _FIRST_WAIT_SECONDS = 5.0
 _LATER_WAIT_SECONDS = 0.15
 
 
-class Listed(BaseModel):
+class ListedProject(BaseModel):
     project_id: int
     title: str
     status: Status | None  # None if it is not connected.
@@ -36,10 +26,10 @@ class Overview(BaseModel):
     """With an `error`, the projects that are not connected are those last seen."""
 
     error: str | None
-    projects: list[Listed]
+    projects: list[ListedProject]
 
 
-class Actions:
+class ProjectLister:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._background = ThreadPoolExecutor()
@@ -53,39 +43,20 @@ class Actions:
         if self._listing is None or self._listing.done():
             self._listing = self._background.submit(self._list_projects)
         deadline = time.monotonic() + patience
-        statuses = {status.project_id: status for status in all_statuses(self._service)}
+        statuses = {
+            status.project_id: status
+            for status in all_statuses(self._service.store, self._service.shared)
+        }
         wait([self._listing], max(deadline - time.monotonic(), 0))
         titles = self._titles | {project_id: each.title for project_id, each in statuses.items()}
         order = sorted(titles, key=lambda project_id: (project_id not in statuses, -project_id))
         left = {each.project_id: each for each in all_left(self._service)}
         projects = [
-            Listed(project_id=i, title=titles[i], status=statuses.get(i), left=left.get(i))
+            ListedProject(project_id=i, title=titles[i], status=statuses.get(i), left=left.get(i))
             for i in order
             if not parked_for(titles[i])
         ]
         return Overview(error=self._listing_error, projects=projects)
-
-    def download(self, project_id: int, name: str, *, predict: bool) -> Response:
-        """Made by the command, in a process of its own, so that webhooks never wait for it."""
-        with TemporaryDirectory(dir=self._service.folder) as folder:
-            path = Path(folder, name)
-            command = [DOWNLOADS[name], str(project_id), "--output", str(path)]
-            if predict and DOWNLOADS[name] == "export":
-                command.append("--predict")
-                name = f"{path.stem}-with-predictions{path.suffix}"
-            run = subprocess.run(
-                [sys.executable, "-m", "label_ranker", *command], capture_output=True, text=True
-            )
-            if run.returncode:
-                log.warning("Project %d: %s", project_id, run.stderr)
-                problem = re.search(r"^Error: (.+)", run.stderr, re.MULTILINE)
-                raise Problem(
-                    problem[1] if problem else "The file could not be made; see the server's log."
-                )
-            # The open file outlives its folder.
-            return send_file(
-                path.open("rb"), download_name=f"project-{project_id}-{name}", as_attachment=True
-            )
 
     def _list_projects(self) -> None:
         try:

@@ -1,1 +1,0 @@
-"""The tasks that are served next, and why each is there."""
