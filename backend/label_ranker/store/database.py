@@ -6,6 +6,7 @@ from sqlite3 import Connection as SqliteConnection
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, select
 from sqlalchemy.engine import ExceptionContext
@@ -15,6 +16,7 @@ from label_ranker.store.tables import Project
 
 # What to raise for an error of the driver, if the admin can do something about it.
 Explain = Callable[[BaseException], Problem | None]
+_FIRST_RELEASED_FORMAT = "0006"
 
 
 def new_engine(url: URL, explain: Explain) -> Engine:
@@ -41,8 +43,21 @@ def migrate(engine: Engine) -> None:
         config.attributes["connection"] = connection
         try:
             command.upgrade(config, "head")
-        except CommandError as error:
-            raise Problem(f"A newer label-ranker wrote the store ({error}). Upgrade.") from None
+        except CommandError:
+            found = MigrationContext.configure(connection).get_current_revision()
+            if found is None:
+                raise
+            raise _unknown_format(found) from None
+
+
+def _unknown_format(found: str) -> Problem:
+    if found > _FIRST_RELEASED_FORMAT:
+        return Problem(f"A newer label-ranker wrote the store (format {found}). Upgrade.")
+    return Problem(
+        f"The store has format {found}, which is from before the first release and cannot be "
+        "upgraded. Start with an empty data folder or database: `label-ranker serve` rebuilds "
+        "the store from Label Studio, which has every label."
+    )
 
 
 @contextmanager

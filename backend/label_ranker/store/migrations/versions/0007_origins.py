@@ -8,6 +8,7 @@ down_revision = "0006"
 
 
 def upgrade() -> None:
+    """Add the new columns, and have every task read again to fill them."""
     op.add_column(
         "projects", sa.Column("reviewer_ids", sa.JSON(), nullable=False, server_default="{}")
     )
