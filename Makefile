@@ -3,7 +3,7 @@ BIN := .venv/bin
 PLUGIN_VENV := .venv-plugin
 PLUGIN_REQUIREMENTS := requirements-plugin.txt
 
-.PHONY: demo plugin test test-full lint bench lock
+.PHONY: demo plugin test test-quick test-full lint bench lock
 
 # Pass options as in: make demo ARGS="--annotators 4"
 demo: .venv/installed
@@ -15,6 +15,10 @@ plugin: $(PLUGIN_VENV)/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+
+# For the inner loop: it starts no Label Studio, and leaves out the tests marked `slow`.
+test-quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/e2e -m "not slow" $(ARGS)
 
 # The longest tests at their full size; and the demo from a wheel and from git, on two Pythons.
 test-full: .venv/installed-dev
