@@ -29,4 +29,4 @@ def check_the_signs_of_sqlite(environment):
         database.execute("BEGIN IMMEDIATE")
         with pytest.raises(DatabaseLocked):
             session.request("POST", "/api/projects/", json={"title": "Locked out"})
-    turns.stand_back.assert_called_once()
+    turns.stand_back.assert_called_once_with(was_locked=True)

@@ -1,10 +1,15 @@
 """Label Studio's own features and faults, which must not make us a burden."""
 
+from itertools import islice
+
+import pytest
+
+from label_ranker.label_studio.uploads import Uploads
 from label_ranker.options.extra_params import ExtraParams
 from label_ranker.options.table import Options
 from label_ranker.projects import registration
 from tests.support.examples import table
-from tests.support.imports import prepare_new_project
+from tests.support.imports import prepare_new_project, prepare_page_import
 from tests.support.live import eventually
 
 
@@ -71,9 +76,16 @@ def test_postgresql_is_not_taken_for_sqlite(new_project, backend):
     assert not backend.service.session.is_on_sqlite
 
 
-def test_create_project_is_noticed_until_it_is_saved(label_studio, backend):
-    session = backend.service.session
-    save = prepare_new_project(label_studio.admin)
-    assert session.is_project_being_created()
-    save()
-    assert not session.is_project_being_created()
+@pytest.mark.parametrize("prepare", [prepare_new_project, prepare_page_import])
+def test_an_upload_is_watched_until_it_is_imported(label_studio, backend, prepare):
+    uploads = Uploads(backend.service.session.request)
+    # Other tests have deleted their uploads, and this one shows where the ids have got to.
+    prepare(label_studio.admin)
+    assert not list(uploads.watch())
+
+    run_import = prepare(label_studio.admin)
+    watching = uploads.watch()
+    assert len(list(islice(watching, 3))) == 3
+    run_import()
+
+    assert len(list(islice(watching, 3))) == 1

@@ -19,6 +19,11 @@ def predicted_by(version: str) -> Filter:
     return _filter("predictions_model_versions", "contains", "List", [version])
 
 
+def from_upload(path: str) -> Filter:
+    """Tasks that were imported from this uploaded file."""
+    return _filter("file_upload", "equal", "String", path)
+
+
 def updated_between(since: datetime | None, until: datetime | None) -> list[Filter]:
     """After `since`, and not after `until`. None leaves that end open."""
     # Any other spelling of a time gives a 500.

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import UTC, datetime
 from email.utils import mktime_tz, parsedate_tz
@@ -15,13 +14,16 @@ from requests.adapters import HTTPAdapter
 from urllib3.util import Retry
 
 from label_ranker.errors import Problem
-from label_ranker.label_studio.sqlite_turns import Turns, is_being_created, is_stored_in_sqlite
+from label_ranker.label_studio.sqlite_turns import Turns
+from label_ranker.label_studio.uploads import Uploads
 
 # Label Studio's access tokens last 300 s.
 _ACCESS_TOKEN_SECONDS = 240
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 5  # By judgement: a server that is up accepts a connection at once.
+_READS = ("GET", "OPTIONS")
 # A POST is left out: sent twice, it makes two rows.
-_REPEATABLE = ("GET", "PATCH", "DELETE")
+_REPEATABLE = (*_READS, "PATCH", "DELETE")
+# By judgement, enough to ride out a hiccup. A longer fault is left to the next job.
 _RETRY = Retry(
     total=3,
     read=1,
@@ -67,6 +69,7 @@ class Session:
     def __init__(self, url: str, token: str, turns: Turns | None = None) -> None:
         self.url = url
         self._turns = turns
+        self._uploads = Uploads(self.request)
         self._token = token
         self._is_personal = token.count(".") == 2
         self._access_token = ""
@@ -80,25 +83,33 @@ class Session:
     def request(self, method: str, path: str, *, timeout: float = 60, **arguments: Any) -> Any:
         """Return the JSON answer, or raise `Unreachable`, `TokenRefused` or `Refused`."""
         send = partial(self._send_signed, method, path, timeout, **arguments)
-        if method == "GET" or self._turns is None or not self.is_on_sqlite:
+        if method in _READS or self._turns is None or not self.is_on_sqlite:
             return self._read(send(), f"{method} {path}")
-        try:
-            response = self._write_in_turn(self._turns, send)
-        except DatabaseLocked:
-            if method not in _REPEATABLE:
-                raise
-            response = self._write_in_turn(self._turns, send)
-        return self._read(response, f"{method} {path}")
+        for _ in range(2 if method in _REPEATABLE else 1):
+            with self._turns.take(self._uploads.watch):
+                response = send(retry=_RETRY_ON_SQLITE)
+                has_waited = response.elapsed.total_seconds() >= _LOCKED_SECONDS
+                was_locked = has_waited and response.status_code == HTTPStatus.INTERNAL_SERVER_ERROR
+                if not self._turns.stand_back(was_locked=was_locked):
+                    raise Unreachable(
+                        "Label Studio's SQLite database has been locked for over a minute. "
+                        "If that lasts, restart Label Studio, or run it on PostgreSQL."
+                    )
+            if not was_locked:
+                return self._read(response, f"{method} {path}")
+        raise DatabaseLocked("Label Studio's SQLite database was locked. Try again.")
 
     @cached_property
     def is_on_sqlite(self) -> bool:
-        page = self.request("GET", "/api/projects/", params={"include": "parsed_label_config"})
-        return is_stored_in_sqlite([each["parsed_label_config"] or {} for each in page["results"]])
+        """Whether Label Studio runs on SQLite, which no API says but its parsed configs show.
 
-    def is_project_being_created(self) -> bool:
-        newest = {"include": "is_draft,created_at", "ordering": "-id", "page_size": 5}
-        page = self.request("GET", "/api/projects/", params=newest)
-        return any(is_being_created(project, self.now()) for project in page["results"])
+        PostgreSQL and MySQL store a JSON object with its shortest keys first. SQLite keeps them as
+        written, and Label Studio writes "to_name" before "inputs".
+        """
+        page = self.request("GET", "/api/projects/", params={"include": "parsed_label_config"})
+        configs = [project["parsed_label_config"] or {} for project in page["results"]]
+        controls = [control for config in configs for control in config.values()]
+        return any(list(control) != sorted(control, key=len) for control in controls)
 
     def check(self) -> None:
         """Raise `Unreachable` or `TokenRefused` unless Label Studio is up and takes our token."""
@@ -121,38 +132,20 @@ class Session:
         self._clock_offset = (mktime_tz(stated) if stated else time.time()) - time.monotonic()
 
     def authorization(self) -> str:
-        """The value of that header, for a request to Label Studio and no other host."""
-        if self._is_personal:
-            return f"Bearer {self._fresh_access_token()}"
-        return f"Token {self._token}"
-
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = self.authorization()
-        return request
-
-    def _fresh_access_token(self) -> str:
+        """The Authorization header for a request to Label Studio, and to no other host."""
+        if not self._is_personal:
+            return f"Token {self._token}"
         with self._refreshing:
             if time.monotonic() >= self._refresh_at:
                 path = "/api/token/refresh/"
                 response = self._send("POST", path, 30, json={"refresh": self._token})
                 self._access_token = self._read(response, f"POST {path}")["access"]
                 self._refresh_at = time.monotonic() + _ACCESS_TOKEN_SECONDS
-            return self._access_token
+            return f"Bearer {self._access_token}"
 
-    def _write_in_turn(
-        self, turns: Turns, send: Callable[..., requests.Response]
-    ) -> requests.Response:
-        with turns.take(self.is_project_being_created):
-            response = send(retry=_RETRY_ON_SQLITE)
-            has_waited = response.elapsed.total_seconds() >= _LOCKED_SECONDS
-            if not (has_waited and response.status_code == HTTPStatus.INTERNAL_SERVER_ERROR):
-                return response
-            if turns.stand_back():
-                raise DatabaseLocked("Label Studio's SQLite database was locked. Try again.")
-            raise Unreachable(
-                "Label Studio's SQLite database has been locked for over a minute. "
-                "If that lasts, restart Label Studio, or run it on PostgreSQL."
-            )
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers["Authorization"] = self.authorization()
+        return request
 
     def _send_signed(
         self, method: str, path: str, timeout: float, **arguments: Any
@@ -208,13 +201,10 @@ class Session:
             return body
         details = body if isinstance(body, dict) else {}
         fields = details.get("validation_errors") or {}
-        reason = self._without_tokens(str(fields or details.get("detail", "")))
-        raise Refused(f"Label Studio answered {status} to {call}: {reason}", status, fields)
-
-    def _without_tokens(self, text: str) -> str:
+        reason = str(fields or details.get("detail", ""))
         for token in filter(None, (self._token, self._access_token)):
-            text = text.replace(token, "[token]")
-        return text
+            reason = reason.replace(token, "[token]")
+        raise Refused(f"Label Studio answered {status} to {call}: {reason}", status, fields)
 
 
 def _new_client(retry: Retry) -> requests.Session:
