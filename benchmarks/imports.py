@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from label_ranker.base.ports import free_port
-from label_ranker.demo.crowd import Crowd, simulated_annotators
+from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
 from label_ranker.demo.servers import (
     LocalBackend,
     LocalLabelStudio,
@@ -60,7 +60,7 @@ def measure(
     moment: str,
     way: str,
     start: Callable[[], object] = lambda: None,
-    new_crowd: Callable[[], Crowd] | None = None,
+    new_crowd: Callable[[], SimulatedCrowd] | None = None,
 ) -> None:
     """Print the times of imports that each follow `start`, while a crowd labels if there is one."""
     seconds: list[float] = []
@@ -80,7 +80,8 @@ def measure(
 def measure_all(server: LocalLabelStudio, folder: Path, repeats: int, only: str) -> None:
     """Measure the moments whose name holds `only`."""
     project_id, truth = server.admin.create_filled_project(table(TASKS))
-    crowd = partial(Crowd, project_id, truth, simulated_annotators(server.url, ANNOTATORS))
+    people = [simulated_annotator(server.url) for _ in range(ANNOTATORS)]
+    crowd = partial(SimulatedCrowd, project_id, truth, people)
     if only in (moment := "labelling, no backend"):
         measure(server, repeats, moment, "Import page", new_crowd=crowd)
     with local_backend(server, folder, free_port()) as backend:
