@@ -1,4 +1,4 @@
-# Copy .env.example to .env and fill it in; docs/docker.md has the steps.
+# Copy .env.example to .env and fill it in; docs/guides/deploying.md has the steps.
 name: label-ranker
 
 services:
@@ -40,7 +40,7 @@ services:
       ranker-postgres: {condition: service_healthy, required: false}
       redis: {condition: service_healthy, required: false}
 
-  # The three below start only with the profile `workers`; docs/machines.md has the steps.
+  # The three below start only with the profile `workers`; docs/guides/deploying.md has the steps.
   worker:
     profiles: [workers]
     build: .

@@ -1,6 +1,7 @@
 """Consensus and adaptive voting on real crowds' answers, beside crowd-kit and cleanlab.
 
-Run it as `python -m benchmarks.crowd DATA_FOLDER`. docs/consensus.md describes the folder.
+Run it as `python -m benchmarks.crowd DATA_FOLDER`.
+docs/results/label-quality.md describes the folder.
 """
 
 import warnings

@@ -1,6 +1,7 @@
 """From raw text or table to a model: the product, against TF-IDF and logistic regression in order.
 
-Run it as `python -m benchmarks.pipeline DATA_FOLDER`. docs/features.md describes the folder.
+Run it as `python -m benchmarks.pipeline DATA_FOLDER`.
+docs/results/labels-saved.md describes the folder.
 """
 
 from collections.abc import Iterator

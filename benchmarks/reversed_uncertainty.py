@@ -1,6 +1,6 @@
 """Repeats Cardellino, Teruel and Alonso i Alemany's experiment with reversed uncertainty sampling.
 
-Run it as `python -m benchmarks.reversed_uncertainty DATA_FOLDER`. docs/reversed-uncertainty.md
+Run it as `python -m benchmarks.reversed_uncertainty DATA_FOLDER`. docs/results/papers.md
 lists the choices that the paper leaves open.
 """
 

@@ -1,4 +1,4 @@
-"""The backend hosted by label-studio-ml 1.0.9, the last on PyPI, as docs/plugin.md says."""
+"""The backend hosted by label-studio-ml 1.0.9, the last on PyPI (docs/guides/deploying.md)."""
 
 import os
 from functools import partial

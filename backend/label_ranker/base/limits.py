@@ -1,4 +1,4 @@
-"""Limits on what is sent to us, and JSON read within them. docs/limits.md states them all."""
+"""Limits on what is sent to us, and JSON read within them. docs/reference/limits.md lists them."""
 
 import json
 import sys

@@ -66,7 +66,7 @@ Secret = Annotated[SecretStr, AfterValidator(_header_safe)]
 
 
 class Settings(BaseSettings):
-    """Everything that can be set; docs/reference.md describes each value."""
+    """Everything that can be set; docs/reference/commands.md describes each value."""
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX, env_ignore_empty=True, hide_input_in_errors=True

@@ -1,4 +1,4 @@
-"""A project's model as a file, and predictions from it. docs/model.md describes both."""
+"""A project's model as a file, and predictions from it. docs/guides/python.md describes both."""
 
 from label_ranker.trained.model import TrainedModel, load_model
 

@@ -18,7 +18,8 @@ from label_ranker.media.failures import Unreadable
 from ranked_batch.cores import on_all_cores
 
 SIDE = 224
-# Tiny images gain little from the usual side, and half is much faster. docs/media.md compares them.
+# Tiny images gain little from the usual side, and half is much faster.
+# docs/results/labels-saved.md compares them.
 TINY_SIDE = 112
 
 
