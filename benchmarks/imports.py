@@ -23,6 +23,7 @@ from label_ranker.demo.servers import (
 )
 from label_ranker.projects.connecting import connect, plan_connection
 from label_ranker.projects.retraining import request_retrain
+from label_ranker.store.states import Stage
 from tests.support.examples import table
 from tests.support.imports import prepare_api_import, prepare_new_project, prepare_page_import
 from tests.support.live import eventually
@@ -104,7 +105,8 @@ def measure_all(server: LocalLabelStudio, folder: Path, repeats: int, only: str)
 def start_bulk_import(backend: LocalBackend, project_id: int) -> None:
     """Connect a project, and return once its slots are being sent in bulk."""
     service = backend.service
-    connect(service, plan_connection(service, project_id, {"depth": TASKS}), backend.program.url)
+    plan = plan_connection(service.label_studio, service.store, project_id, {"depth": TASKS})
+    connect(service, plan, backend.program.url)
     eventually(lambda: service.store.slots(project_id).count("claimed") > TASKS / 10, 300)
 
 
@@ -120,7 +122,7 @@ def start_retrain(
             assert task
             server.admin.submit(task["id"], truth[task["id"]])
         request_retrain(backend.service, project_id)
-        eventually(lambda: project().retrain_ranked >= project().retrain_requested, 300)
+        eventually(lambda: project().retrain.stage >= Stage.RANKED, 300)
     left = slots.count("outdated")
     eventually(lambda: slots.count("outdated") != left, 300)
 

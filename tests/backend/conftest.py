@@ -4,6 +4,7 @@ import pytest
 
 from label_ranker.base.settings import Settings
 from label_ranker.runtime.service import Service
+from tests.support.fake_label_studio import FakeLabelStudio
 from tests.support.headlines import Headlines
 from tests.support.stored import CONFIG
 
@@ -40,3 +41,10 @@ def read(service, project):
     """What a lead reads about project 7 while the backend runs."""
     with service.shared.hosting("http://127.0.0.1:9090", has_worker=True):
         yield Headlines.of(service)
+
+
+@pytest.fixture
+def fake(service, project):
+    """A Label Studio in memory that has project 7, in place of the service's client."""
+    service.label_studio = FakeLabelStudio(project)
+    return service.label_studio

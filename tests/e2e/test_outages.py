@@ -159,7 +159,11 @@ def test_projects_that_fail_or_hang_hold_up_no_other(new_project, people, start_
     proxy.seconds_for = lambda call: 3600 * call.startswith(imports)
     proxy.refusal = lambda call: 500 * call.startswith(f"GET /api/projects/{failing.id}/")
     for each in huge:
-        connect(backend.service, plan_connection(backend.service, each.id, {}), backend.program.url)
+        connect(
+            backend.service,
+            plan_connection(backend.service.label_studio, backend.service.store, each.id, {}),
+            backend.program.url,
+        )
     eventually(lambda: all(map(proxy.count, imports)))
 
     with people_labelling(project, people) as labelling:

@@ -46,7 +46,7 @@ def test_each_template_serves_our_order(label_studio, backend, people, part, siz
     service, projects = backend.service, []
     for template in community_templates()[part :: PARTS * size(3, full=1)]:
         project = filled_project(label_studio.admin, template, backend)
-        plan = connecting.plan_connection(service, project.id, {})
+        plan = connecting.plan_connection(service.label_studio, service.store, project.id, {})
         connecting.connect(service, plan, backend.program.url)
         projects.append(project)
 

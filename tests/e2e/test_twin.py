@@ -214,7 +214,7 @@ def test_a_disconnect_leaves_nothing_in_the_project_and_fails_no_open_form(
     assert len(ours.queue()) == 2
     assert "holds 5 of our predictions" in ours.cli("disconnect", "--yes")
     service.store.leftovers.forget(ours.id)  # As when the data folder is lost.
-    find_lost_leftovers(service)
+    find_lost_leftovers(service.label_studio, service.store)
     assert service.store.leftovers.find(ours.id).due_at > time.time() + 2 * 86_400
 
     service.store.leftovers.save(ours.id, 5, due_at=0)

@@ -7,7 +7,6 @@ import click
 from label_ranker.cli.live_project import backend_url_option, open_service
 from label_ranker.cli.terminal import say
 from label_ranker.errors import Problem
-from label_ranker.projects.connecting import default_backend_url
 from label_ranker.projects.doctor import examine
 from label_ranker.projects.registration import TITLE
 
@@ -32,7 +31,7 @@ def credentials() -> None:
     service = open_service()
     url = "the address of `label-ranker serve`, which is not running"
     with suppress(Problem):
-        url = default_backend_url(service)
+        url = service.default_backend_url()
     backend, admin = service.credentials.backend, service.credentials.admin
     say("In Label Studio, under Settings > Model > Connect Model:")
     say(f"  Name:                  {TITLE}")

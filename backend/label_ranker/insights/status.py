@@ -22,7 +22,8 @@ from label_ranker.projects.liveness import UNREADABLE_NOTE, serves_only_unreadab
 from label_ranker.runtime.failures import KEEPS_TRYING
 from label_ranker.runtime.sharing import Shared
 from label_ranker.store import Store
-from label_ranker.store.tables import Phase, Project
+from label_ranker.store.states import Phase, Stage
+from label_ranker.store.tables import Project
 
 State = Literal["loading", "waiting", "live", "unreadable", "stopped", "paused", "disconnecting"]
 # A live round's few writes are over before anyone could watch them.
@@ -190,11 +191,11 @@ def _job(project: Project, tasks_read: int, open_tasks: int, pending: int) -> Jo
         )
     if project.is_loading:
         return JobProgress(step="Reading tasks", done=tasks_read, total=project.task_total)
-    if project.retrain_ranked < project.retrain_requested or project.is_encoding:
+    if project.retrain.stage < Stage.RANKED or project.is_encoding:
         return JobProgress(
             step="Encoding and ranking", done=project.tasks_encoded, total=project.task_total
         )
-    if pending >= _FEWEST_WRITES_SHOWN or project.retrain_published < project.retrain_ranked:
+    if pending >= _FEWEST_WRITES_SHOWN or project.retrain.awaits_publishing:
         total = max(pending, min(project.options.depth, open_tasks))
         return JobProgress(step="Publishing", done=total - pending, total=total)
     return None
@@ -212,7 +213,7 @@ def _retrains(store: Store, project: Project) -> Retrains:
         for each in store.journal(project.id).retrains()
     ]
     return Retrains(
-        requested=project.retrain_requested, published=project.retrain_published, past=past
+        requested=project.retrain.requested, published=project.retrain.published, past=past
     )
 
 

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
 from datetime import datetime
 from http import HTTPStatus
 from itertools import count
-from typing import Any
+from typing import Any, Self
 
 from label_ranker.errors import Problem
 from label_ranker.label_studio.filters import Filter, number, updated_between
@@ -22,7 +24,8 @@ from label_ranker.label_studio.payloads import (
 )
 from label_ranker.label_studio.session import Refused, Session
 
-BULK_SECONDS = 900
+_BULK_SECONDS = 900  # Several times the slowest bulk call seen: 165 s, for 50,000 predictions.
+_TASKS_A_PAGE = 5_000  # A few seconds of Label Studio's time; set by judgement.
 Result = list[Any]
 
 
@@ -35,13 +38,17 @@ class NoSuchTask(Problem):
 
 
 class LabelStudio:
-    """One Label Studio server. Tasks come `with_predictions` only on request, as that is slower."""
+    """One Label Studio server."""
 
-    def __init__(self, session: Session, *, with_predictions: bool = False) -> None:
-        self._left_out = set() if with_predictions else {"predictions"}
-        self.url = session.url
-        self.now = session.now
-        self._request = session.request
+    def __init__(self, session: Session) -> None:
+        self._left_out = {"predictions"}
+        self.url, self.now, self._request = session.url, session.now, session.request
+
+    def with_predictions(self, are_needed: bool = True) -> Self:
+        """Give a client whose tasks come with their predictions, which is slower."""
+        client = copy(self)
+        client._left_out = set() if are_needed else {"predictions"}
+        return client
 
     def project_titles(self) -> dict[int, str]:
         """By id, the newest first."""
@@ -60,20 +67,17 @@ class LabelStudio:
 
     def project(self, project_id: int) -> Project:
         include = {"include": ",".join(Project.model_fields)}
-        try:
+        with _unless_missing():
             return Project(**self._request("GET", f"/api/projects/{project_id}/", params=include))
-        except Refused as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
-            raise NoSuchProject(
-                f"Label Studio has no project {project_id}. "
-                "A project's id is the number after /projects/ in its address."
-            ) from None
+        raise NoSuchProject(
+            f"Label Studio has no project {project_id}. "
+            "A project's id is the number after /projects/ in its address."
+        )
 
     def change_project(self, project_id: int, **settings: Any) -> None:
         path = f"/api/projects/{project_id}/"
         # A new maximum_annotations is written to every task before the answer comes.
-        seconds = BULK_SECONDS if "maximum_annotations" in settings else 60
+        seconds = _BULK_SECONDS if "maximum_annotations" in settings else 60
         self._request("PATCH", path, params={"include": "id"}, json=settings, timeout=seconds)
 
     def create_project(self, title: str, description: str) -> int:
@@ -87,21 +91,13 @@ class LabelStudio:
         fields = {"project": project_id, "data": data}
         return int(self._request("POST", "/api/tasks/", json=fields)["id"])
 
-    def tasks_by_id(
-        self,
-        project_id: int,
-        *,
-        after_id: int,
-        since: datetime | None,
-        limit: int,
-        until: datetime | None = None,
-    ) -> TaskPage:
-        """Tasks with an id above `after_id` that were updated in that time, lowest id first."""
-        filters = [number("id", "greater", after_id), *updated_between(since, until)]
-        return self._tasks(project_id, filters, "tasks:id", limit)
+    def tasks_by_id(self, project_id: int, *filters: Filter, after_id: int, limit: int) -> TaskPage:
+        """Give a page of the tasks past `after_id` that pass the filters, lowest id first."""
+        after = number("id", "greater", after_id)
+        return self._tasks(project_id, [after, *filters], "tasks:id", limit)
 
     def latest_tasks(
-        self, project_id: int, *, since: datetime | None, limit: int, until: datetime | None = None
+        self, project_id: int, since: datetime | None, until: datetime | None = None, *, limit: int
     ) -> TaskPage:
         """Tasks that were updated after `since` and not after `until`, latest first."""
         return self._tasks(project_id, updated_between(since, until), "tasks:-updated_at", limit)
@@ -113,8 +109,7 @@ class LabelStudio:
         """Those that pass the filters, lowest id first."""
         last_id = 0
         while True:
-            after = number("id", "greater", last_id)
-            page = self._tasks(project_id, [after, *filters], "tasks:id", limit=5_000)
+            page = self.tasks_by_id(project_id, *filters, after_id=last_id, limit=_TASKS_A_PAGE)
             yield from page.tasks
             if not page.has_more:
                 return
@@ -138,12 +133,10 @@ class LabelStudio:
     def set_overlap(self, task_id: int, overlap: int, *, is_finished: bool) -> None:
         """Label Studio works out whether a task is finished only when its annotations change."""
         fields = {"overlap": overlap, "is_labeled": is_finished}
-        try:
+        with _unless_missing():
             self._request("PATCH", f"/api/tasks/{task_id}/", params={"review": "true"}, json=fields)
-        except Refused as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
-            raise NoSuchTask(f"Label Studio has no task {task_id}.") from None
+            return
+        raise NoSuchTask(f"Label Studio has no task {task_id}.")
 
     def names(self, user_ids: Collection[int]) -> dict[int, str]:
         """Their email addresses, or their numbers if they have left."""
@@ -190,37 +183,37 @@ class LabelStudio:
         """Our rows in a project, or on one of its tasks, oldest first."""
         include = ",".join(Prediction.model_fields)
         params = {"project": project_id, "task": task_id, "include": include}
-        rows = self._request("GET", "/api/predictions/", params=params, timeout=BULK_SECONDS)
+        rows = self._request("GET", "/api/predictions/", params=params, timeout=_BULK_SECONDS)
         ours = [Prediction(**row) for row in rows if row["model_version"] == VERSION]
         return sorted(ours, key=lambda prediction: prediction.id)
 
     def create_prediction(self, project_id: int, task_id: int, score: float, result: Result) -> int:
-        row = _row(task_id, score, result) | {"project": project_id}
+        row = _prediction(task_id, score, result) | {"project": project_id}
         return int(self._request("POST", "/api/predictions/", json=row)["id"])
 
     def change_prediction(
         self, prediction_id: int, task_id: int, score: float, result: Result | None
     ) -> None:
         # A result is checked against the config of the task that comes with it.
-        fields = {"score": score} if result is None else _row(task_id, score, result)
+        fields = {"score": score} if result is None else _prediction(task_id, score, result)
         self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
 
     def import_predictions(
         self, project_id: int, scores: Mapping[int, float], results: Mapping[int, Result]
     ) -> None:
         """Add rows in bulk. Invalid ones are dropped silently and no ids come back."""
-        rows = [_row(task_id, score, results.get(task_id, [])) for task_id, score in scores.items()]
+        rows = [
+            _prediction(task_id, score, results.get(task_id, []))
+            for task_id, score in scores.items()
+        ]
         path = f"/api/projects/{project_id}/import/predictions"
-        self._request("POST", path, json=rows, timeout=BULK_SECONDS)
+        self._request("POST", path, json=rows, timeout=_BULK_SECONDS)
 
     def move_prediction(self, prediction_id: int, project_id: int, task_id: int) -> None:
         """Put it on another task, if it still exists. Its old task goes on counting it."""
         fields = {"project": project_id, "task": task_id}
-        try:
+        with _unless_missing():
             self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
-        except Refused as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
 
     def recount_predictions(self, project_id: int) -> None:
         """Put each task's count of predictions right, as any import does, even an empty one."""
@@ -285,12 +278,19 @@ class LabelStudio:
         return self._request("PATCH", f"{path}{row_id}{suffix}", json=fields)
 
     def _delete(self, path: str) -> None:
-        try:
+        with _unless_missing():
             self._request("DELETE", path)
-        except Refused as error:
-            if error.status != HTTPStatus.NOT_FOUND:
-                raise
 
 
-def _row(task_id: int, score: float, result: Result) -> dict[str, Any]:
+@contextmanager
+def _unless_missing() -> Iterator[None]:
+    """End the block quietly if Label Studio does not have what it is asked about."""
+    try:
+        yield
+    except Refused as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+
+
+def _prediction(task_id: int, score: float, result: Result) -> dict[str, Any]:
     return {"task": task_id, "score": score, "model_version": VERSION, "result": result}

@@ -6,9 +6,10 @@ from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import VERSION, ServingSettings
 from label_ranker.label_studio.session import Refused
 
+RANKED_SAMPLING = "Uncertainty sampling"
 # With the version in the same PATCH; on its own, turning pre-labels off blanks the version.
 RANKED_SETTINGS = ServingSettings(
-    sampling="Uncertainty sampling", model_version=VERSION, show_collab_predictions=False
+    sampling=RANKED_SAMPLING, model_version=VERSION, show_collab_predictions=False
 )
 
 
@@ -32,15 +33,6 @@ def version_is_ours(now: ServingSettings, backend_title: str) -> bool:
     return now.model_version in ("", VERSION, backend_title)
 
 
-def admins_choice(now: ServingSettings, backend_title: str) -> str | None:
-    """Why we must pause, if the settings differ from ours in a way that no accident causes."""
-    if now.sampling != RANKED_SETTINGS.sampling:
-        return f"its task sampling was changed to {now.sampling!r} in Label Studio"
-    if not version_is_ours(now, backend_title):
-        return f"its pre-labels were set to come from {now.model_version!r} in Label Studio"
-    return None
-
-
 def settings_to_restore(
     now: ServingSettings, original: ServingSettings, backend_title: str, *, we_show: bool
 ) -> ServingSettings:
@@ -51,7 +43,7 @@ def settings_to_restore(
     admin_shows = now.show_collab_predictions and not (we_show and now.model_version == VERSION)
     is_ours = version_is_ours(now, backend_title)
     return ServingSettings(
-        sampling=original.sampling if now.sampling == RANKED_SETTINGS.sampling else now.sampling,
+        sampling=original.sampling if now.sampling == RANKED_SAMPLING else now.sampling,
         model_version=original.model_version if is_ours else now.model_version,
         show_collab_predictions=admin_shows or original.show_collab_predictions,
     )

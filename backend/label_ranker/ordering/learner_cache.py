@@ -43,10 +43,8 @@ class ProjectLearner(Learner):
         likeness_note: str | None = None,
     ) -> Self:
         """Build the learner of a project as it stands."""
-        learner, task_ids = (
-            cls.from_features(features, project.config, project.options),
-            features.task_ids,
-        )
+        learner = cls.from_features(features, project.config, project.options)
+        task_ids = features.task_ids
         learner.models.may_fall_back = True
         learner.built_from, learner.built_at = project, time.time()
         learner.is_complete, learner.likeness_note = is_complete, likeness_note
@@ -73,7 +71,7 @@ class ProjectLearner(Learner):
 
     def should_retry(self, project: Project) -> bool:
         """Tell whether the files that could not be read get another chance."""
-        is_asked = project.retrain_by_admin != self.built_from.retrain_by_admin
+        is_asked = project.retrain.by_admin != self.built_from.retrain.by_admin
         is_due = is_asked or time.time() - self.built_at > _RETRY_SECONDS
         return bool(self.features.faults) and is_due
 
@@ -85,6 +83,11 @@ class ProjectLearner(Learner):
             labels = {question: guess.label for question, guess in guesses.items()}
             results[task_id] = self.config.result(labels, self.features.texts_of(task_id))
         return results
+
+    def save_prelabels(self, store: Store, picks: Mapping[int, bool]) -> None:
+        """Have the forms of these tasks start from the model's answers, if the admin wants that."""
+        if self.options.prelabel:
+            store.prelabels(self.built_from.id).save_guesses(self.prelabels(picks))
 
 
 class LearnerCache:

@@ -16,13 +16,15 @@ from pydantic import BaseModel
 from label_ranker.base.digests import digest
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.filters import updated_between
 from label_ranker.labelling.defaults import read_defaults
 from label_ranker.labelling.read_task import read_task
 from label_ranker.options.entry import Stale
 from label_ranker.options.table import OPTIONS
 from label_ranker.ordering.form_start import starting_result
-from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase, Project
+from label_ranker.store import Store
+from label_ranker.store.states import Phase
+from label_ranker.store.tables import Project
 
 _LATEST_PAGE = 500
 _SWEEP_PAGE = 5_000
@@ -72,28 +74,18 @@ class Cursor(BaseModel):
     predictions_read_at: float = 0.0
 
 
-def sync(service: Service, project: Project, remote: payloads.Project) -> bool:
+def sync(
+    label_studio: LabelStudio, store: Store, project: Project, remote: payloads.Project
+) -> bool:
     """Read what changed, and return whether more is left to read."""
-    store = service.store
-    reader = _Reader(service, project, remote)
-    options, old = project.options, project.label_config
-    if (
-        options.prelabel
-        and old
-        and options.config(remote.label_config).questions != project.config.questions
-    ):
+    reader = _Reader(label_studio, store, project, remote)
+    may_have_guesses = project.options.prelabel and project.label_config
+    if may_have_guesses and reader.config.questions != project.config.questions:
         store.prelabels(project.id).forget_guesses()  # They may no longer be valid.
-        store.projects.request_retrain(project.id, by_admin=False)
+        store.retrain(project.id).request(by_admin=False)
     cursor = reader.advance(_SWEEP_PAGE_WHEN_LIVE if project.phase == Phase.LIVE else _SWEEP_PAGE)
-    store.projects.change(
-        project.id,
-        cursor=cursor.model_dump(mode="json"),
-        is_loading=any(not sweep.is_second_look for sweep in cursor.sweeps),
-        task_total=remote.task_number,
-        most_tasks=max(project.most_tasks, remote.task_number),
-        title=remote.title,
-        label_config=remote.label_config,
-    )
+    is_loading = any(not sweep.is_second_look for sweep in cursor.sweeps)
+    store.facts(project.id).note_sync(remote, cursor.model_dump(mode="json"), is_loading)
     return bool(cursor.sweeps)
 
 
@@ -101,21 +93,22 @@ def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads
     """The tasks that the next sync would read first. Nothing is saved."""
     cursor = Cursor(**project.cursor)
     until = label_studio.now() + _CLOCK_SLACK if cursor.future.count else None
-    return label_studio.latest_tasks(
-        project.id, since=cursor.read_from, until=until, limit=_SWEEP_PAGE
-    ).tasks
+    page = label_studio.latest_tasks(project.id, cursor.read_from, until, limit=_SWEEP_PAGE)
+    return page.tasks
 
 
 class _Reader:
-    def __init__(self, service: Service, project: Project, remote: payloads.Project) -> None:
-        self._project, self._remote = project, remote
-        self._config = project.options.config(remote.label_config)
+    """One call of `sync`: it saves the tasks that it reads, and moves a copy of the cursor."""
+
+    def __init__(
+        self, label_studio: LabelStudio, store: Store, project: Project, remote: payloads.Project
+    ) -> None:
+        self._id, self._project, self._remote = project.id, project, remote
+        self.config = project.options.config(remote.label_config)
         self._defaults = read_defaults(remote.label_config)
-        self._reads_predictions = project.needs_predictions
         self._origins = project.origins(remote.task_number)
-        self._label_studio = LabelStudio(service.session, with_predictions=self._reads_predictions)
-        self._tasks = service.store.tasks(project.id)
-        self._prelabels = service.store.prelabels(project.id)
+        self._label_studio = label_studio.with_predictions(project.needs_predictions)
+        self._tasks, self._prelabels = store.tasks(project.id), store.prelabels(project.id)
         self._cursor = Cursor(**project.cursor)
 
     def advance(self, page_size: int) -> Cursor:
@@ -139,17 +132,16 @@ class _Reader:
 
     def _reading_key(self) -> str:
         """Changes when every task must be read again: a settings change moves no `updated_at`."""
-        remote = self._remote
+        project, remote = self._project, self._remote
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
-        project = self._project
-        predictions = self._reads_predictions, project.copied_version
+        predictions = project.needs_predictions, project.copied_version
         forms = repr(self._defaults), project.original.model_version
         options = [value for name, value in project.options if OPTIONS[name].stale == Stale.TASKS]
         reviewers = self._origins.reviewers
-        return digest([repr(self._config), closing, predictions, forms, options, reviewers]).hex()
+        return digest([repr(self.config), closing, predictions, forms, options, reviewers]).hex()
 
     def _start_over(self, key: str, again_in: float) -> None:
-        latest = self._label_studio.latest_tasks(self._remote.id, since=None, limit=1).tasks
+        latest = self._label_studio.latest_tasks(self._id, since=None, limit=1).tasks
         newest = latest[0].updated_at if latest else _LONG_AGO
         future = self._future(self._horizon()) if newest > self._horizon() else Future()
         newest = min(newest, self._label_studio.now())
@@ -202,7 +194,7 @@ class _Reader:
         self._cursor.future = found
 
     def _future(self, horizon: datetime) -> Future:
-        page = self._label_studio.latest_tasks(self._remote.id, since=horizon, limit=1)
+        page = self._label_studio.latest_tasks(self._id, since=horizon, limit=1)
         return Future(count=page.total, newest=page.tasks[0].updated_at) if page.tasks else Future()
 
     def _horizon(self) -> datetime:
@@ -210,9 +202,7 @@ class _Reader:
         return self._label_studio.now() + _CLOCK_SLACK
 
     def _latest(self, since: datetime, until: datetime | None = None) -> payloads.TaskPage:
-        return self._label_studio.latest_tasks(
-            self._remote.id, since=since, until=until, limit=_LATEST_PAGE
-        )
+        return self._label_studio.latest_tasks(self._id, since, until, limit=_LATEST_PAGE)
 
     def _add_sweep(self, sweep: Sweep) -> None:
         """Queue a sweep, or widen the last one if that has not begun.
@@ -233,10 +223,8 @@ class _Reader:
             cursor.sweeps.append(Sweep())
         elif self._predictions_may_be_unread():
             cursor.sweeps.append(Sweep(is_second_look=True))
-            cursor.other_models, cursor.predictions_read_at = (
-                self._project.other_models,
-                time.time(),
-            )
+            cursor.other_models = self._project.other_models
+            cursor.predictions_read_at = time.time()
         elif time.time() - cursor.marked_at > _SLOWEST_COMMIT.total_seconds():
             if cursor.settled < cursor.mark:
                 until = self._horizon()
@@ -254,24 +242,18 @@ class _Reader:
         is_copied = bool(copied) and not project.options.prelabel
         rest = self._remote.task_number / _TASKS_REREAD_A_SECOND
         is_rested = time.time() - cursor.predictions_read_at > rest
-        return is_rested and (is_copied or (self._config.takes_scores and bool(changed)))
+        return is_rested and (is_copied or (self.config.takes_scores and bool(changed)))
 
     def _count_differs(self) -> bool:
-        ours = self._tasks.count()
+        stored = self._tasks.count()
+        if stored == self._remote.task_number:
+            return False
         # Asked twice, as tasks may have arrived between the first count and our read.
-        return (
-            ours != self._remote.task_number
-            and ours != self._label_studio.project(self._remote.id).task_number
-        )
+        return stored != self._label_studio.project(self._id).task_number
 
     def _sweep_one_page(self, sweep: Sweep, size: int) -> None:
-        page = self._label_studio.tasks_by_id(
-            self._remote.id,
-            after_id=sweep.after_id,
-            since=sweep.since,
-            until=sweep.until,
-            limit=size,
-        )
+        period, after_id = updated_between(sweep.since, sweep.until), sweep.after_id
+        page = self._label_studio.tasks_by_id(self._id, *period, after_id=after_id, limit=size)
         self._save(page.tasks)
         last_id = page.tasks[-1].id if page.has_more else None
         if sweep.since is None:
@@ -289,5 +271,5 @@ class _Reader:
             {task.id: starting_result(task, project, self._defaults) for task in page}
         )
         self._tasks.save(
-            [read_task(task, self._config, project.copied_version, self._origins) for task in page]
+            [read_task(task, self.config, project.copied_version, self._origins) for task in page]
         )

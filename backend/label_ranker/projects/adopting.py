@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from label_ranker.errors import Unfit
-from label_ranker.label_studio.order_settings import RANKED_SETTINGS
+from label_ranker.label_studio.order_settings import RANKED_SAMPLING
 from label_ranker.label_studio.payloads import VERSION, Backend
 from label_ranker.options.extra_params import read_extra_params
 from label_ranker.options.table import Options
 from label_ranker.projects.connecting import ConnectionPlan, connect_locked, plan_connection
 from label_ranker.projects.option_checks import check_fitness
 from label_ranker.runtime.service import Service
+from label_ranker.store.states import PauseReason
 from label_ranker.store.tables import Project
-
-ADDED_WITH_UNFIT_OPTIONS = "the options that it was added with cannot work"
 
 
 def was_edited(backend: Backend, project: Project) -> bool:
@@ -28,30 +27,26 @@ def adopt(service: Service, project_id: int) -> Project | None:
     That form can neither ask nor wait for an answer. So options that cannot work are put back,
     with a note, and a project that needs the admin's word is left paused.
     """
-    plan = plan_connection(service, project_id, {})
+    plan = plan_connection(service.label_studio, service.store, project_id, {})
     if plan.backend is None:
         return None
     known, backend_url, refusal = plan.known, plan.backend.url, None
     try:
         if _has_new_options(plan):
-            check_fitness(service, plan)
+            check_fitness(service.label_studio, plan)
     except Unfit as unfit:
         refusal = str(unfit)
         plan = replace(plan, options=known.options if known else Options())
-    is_paused_by_admin = known.is_paused_by_admin if known else _was_paused(plan)
+    by_admin = known.is_paused_by_admin if known else _was_paused(plan)
     # Adding the backend again ends the pause that removing it began.
     is_paused = bool(known.pause_reason and known.backend_id) if known else bool(refusal)
     awaits_consent = bool(plan.ends_prelabels_of)
-    stays_paused = is_paused or is_paused_by_admin or awaits_consent
+    stays_paused = is_paused or by_admin or awaits_consent
     connect_locked(service, replace(plan, stays_paused=stays_paused), backend_url)
-    service.store.projects.change(
-        project_id,
-        awaits_consent=awaits_consent,
-        is_paused_by_admin=is_paused_by_admin,
-        refused_options=refusal,
-    )
+    connection = service.store.connection(project_id)
+    connection.note_adopted(by_admin=by_admin, for_consent=awaits_consent, refusal=refusal)
     if refusal and not known:
-        service.store.projects.change(project_id, pause_reason=ADDED_WITH_UNFIT_OPTIONS)
+        connection.pause(PauseReason.UNFIT_OPTIONS)
     return service.store.projects.get(project_id)
 
 
@@ -69,8 +64,4 @@ def _was_connected(backend: Backend | None) -> bool:
 def _was_paused(plan: ConnectionPlan) -> bool:
     """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
     is_ranked = VERSION in plan.models.prediction_counts
-    return (
-        _was_connected(plan.backend)
-        and is_ranked
-        and plan.remote.sampling != RANKED_SETTINGS.sampling
-    )
+    return _was_connected(plan.backend) and is_ranked and plan.remote.sampling != RANKED_SAMPLING

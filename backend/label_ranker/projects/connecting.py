@@ -1,16 +1,11 @@
 """Takes a project on, whether asked by `connect` or by Label Studio's Settings > Model."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
 from label_ranker.errors import Problem, Unfit
-from label_ranker.label_studio import payloads
-from label_ranker.label_studio.order_settings import (
-    ranked_settings,
-    settings_to_restore,
-    version_is_ours,
-)
+from label_ranker.label_studio import order_settings, payloads
+from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options.checks import parse_options
 from label_ranker.options.entry import Stale
@@ -21,7 +16,10 @@ from label_ranker.ordering.overlaps.maximum import hand_back, plan_voting, take_
 from label_ranker.projects import registration
 from label_ranker.projects.prelabels import live_backend, stored_version
 from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase, Project
+from label_ranker.store import Store
+from label_ranker.store.states import Phase
+from label_ranker.store.tables import Project
+from label_ranker.store.transitions import Terms
 
 
 @dataclass(frozen=True)
@@ -51,61 +49,46 @@ class ConnectionPlan:
         return live_backend(self.remote.serving, self.models)
 
 
-def known_project(service: Service, remote: payloads.Project) -> Project | None:
-    """Our record of this project, and not of an earlier one with the same id."""
-    project = service.store.projects.find(remote.id)
-    return project if project and project.created_at == remote.created_at else None
-
-
-def default_backend_url(service: Service) -> str:
-    """Where Label Studio is told to find us, unless a command says otherwise."""
-    return service.settings.backend_url or service.shared.serving_address()
-
-
 def plan_connection(
-    service: Service, project_id: int, changed_options: dict[str, Any]
+    label_studio: LabelStudio, store: Store, project_id: int, options: dict[str, Any]
 ) -> ConnectionPlan:
-    remote = service.label_studio.project(project_id)
-    known = known_project(service, remote)
-    models = service.label_studio.models(project_id)
+    """Work out the options and the settings to restore, from what we and Label Studio have kept."""
+    remote = label_studio.project(project_id)
+    known = store.projects.find_same(remote)
+    models = label_studio.models(project_id)
     backend = registration.our_backend(models)
     kept = read_extra_params(backend and backend.extra_params)
     saved = known.original if known else kept.original
     title = backend.title if backend else ""
     original = remote.serving
     if saved:
-        original = settings_to_restore(
-            remote.serving, saved, title, we_show=(known or kept).options.prelabel
-        )
-    elif version_is_ours(original, title):
+        we_show = (known or kept).options.prelabel
+        original = order_settings.settings_to_restore(remote.serving, saved, title, we_show=we_show)
+    elif order_settings.version_is_ours(original, title):
         original = original.model_copy(update={"model_version": ""})
-    options = parse_options(
-        kept.options_over(known.chosen_options if known else {}) | changed_options
-    )
-    return ConnectionPlan(
-        remote, known, backend, options, original, known.voting if known else kept.voting, models
-    )
+    chosen = parse_options(kept.options_over(known.chosen_options if known else {}) | options)
+    return ConnectionPlan(remote, known, backend, chosen, original, (known or kept).voting, models)
 
 
-def planned_voting(service: Service, plan: ConnectionPlan, *, revisit: bool) -> Voting | None:
+def planned_voting(
+    label_studio: LabelStudio, plan: ConnectionPlan, *, revisit: bool
+) -> Voting | None:
     votes = plan.options.votes
     if plan.stays_paused:
         if revisit:
             raise Problem("Finished tasks cannot be revisited while the project stays paused.")
         return plan.voting_before
     if votes != "project":
-        return plan_voting(
-            service.label_studio, plan.remote, plan.voting_before, votes, revisit=revisit
-        )
+        return plan_voting(label_studio, plan.remote, plan.voting_before, votes, revisit=revisit)
     if revisit:
         raise Unfit("votes", "must be a number or adaptive, to use --revisit.")
     return None
 
 
-def reviewer_ids(service: Service, plan: ConnectionPlan) -> dict[str, int]:
+def reviewer_ids(label_studio: LabelStudio, plan: ConnectionPlan) -> dict[str, int]:
     """The account of each reviewer, by email address. One who has left since keeps their id."""
     emails = plan.options.reviewers.replace(",", " ").split()
-    accounts = service.label_studio.accounts() if emails else {}
+    accounts = label_studio.accounts() if emails else {}
     ids = dict(plan.known.reviewer_ids if plan.known else {})
     ids |= {email.lower(): user_id for user_id, email in accounts.items()}
     if unknown := [email for email in emails if email not in ids]:
@@ -134,72 +117,49 @@ def connect_locked(
     service: Service, plan: ConnectionPlan, backend_url: str, *, revisit: bool = False
 ) -> int | None:
     """What `connect` does, for a caller that has the project's lock."""
-    label_studio, remote = service.label_studio, plan.remote
-    login = service.credentials.backend
-    voting = planned_voting(service, plan, revisit=revisit)
-    reviewers = reviewer_ids(service, plan)
+    label_studio, remote, login = service.label_studio, plan.remote, service.credentials.backend
+    facts = service.store.facts(remote.id)
+    voting = planned_voting(label_studio, plan, revisit=revisit)
+    reviewers = reviewer_ids(label_studio, plan)
     if plan.voting_before and not voting:
-        hand_back(service, remote, plan.voting_before, progress=lambda *_: None)
+        hand_back(label_studio, facts, remote, plan.voting_before, progress=lambda *_: None)
     kept = ExtraParams(plan.options, plan.original, voting)
     fields = registration.backend_fields(remote.id, backend_url, login, kept)
-    backend = registration.save_backend(label_studio, plan.backend, fields)
-    columns = {
-        "title": remote.title,
-        "label_config": remote.label_config,
-        "copied_version": plan.copied_version,
-        "other_models": plan.models.others,
-        "chosen_options": plan.options.model_dump(),
-        "reviewer_ids": reviewers,
-        "original_settings": plan.original.model_dump(),
-        "refused_options": None,
-        "voting_state": voting and voting.model_dump(),
-        "backend_id": backend.id,
-        "backend_title": backend.title,
-        "backend_url": backend_url,
-        "webhook_note": registration.secure_webhook(label_studio, remote.id, backend_url, login),
-    }
-    if plan.stays_paused or voting is None:
-        return _record(service, plan, columns | {"overlaps_to_write": 0})
-    # How many overlaps are left to write is not known until a round has looked.
-    changing = {"voting_state": voting.model_dump() | {"is_changing": True}, "overlaps_to_write": 1}
-    retrain = _record(service, plan, columns | changing)
-    # Last, so that what it overwrites is saved in both places.
-    take_over(label_studio, remote, voting)
-    service.store.projects.change(remote.id, voting_state=voting.model_dump())
+    to_take_over = None if plan.stays_paused else voting
+    terms = Terms(
+        remote=remote,
+        backend=registration.save_backend(label_studio, plan.backend, fields),
+        backend_url=backend_url,
+        options=plan.options,
+        original=plan.original,
+        voting=to_take_over.model_copy(update={"is_changing": True}) if to_take_over else voting,
+        # How many are left to write is not known until a round has looked.
+        overlaps_to_write=1 if to_take_over else 0,
+        reviewer_ids=reviewers,
+        copied_version=plan.copied_version,
+        other_models=plan.models.others,
+        webhook_note=registration.secure_webhook(label_studio, remote.id, backend_url, login),
+    )
+    retrain = _record(service.store, plan, terms)
+    if to_take_over:
+        # Last, so that what it overwrites is saved both here and in Label Studio.
+        take_over(label_studio, remote, to_take_over)
+        facts.note_voting(to_take_over)
     return retrain
 
 
-def _record(service: Service, plan: ConnectionPlan, columns: dict[str, Any]) -> int | None:
-    projects, remote = service.store.projects, plan.remote
-    known = known_project(service, remote)
+def _record(store: Store, plan: ConnectionPlan, terms: Terms) -> int | None:
+    """Save the connection, and return the number of the retrain that new options need, if any."""
+    known, connection = store.projects.find_same(plan.remote), store.connection(plan.remote.id)
     if known is None:
-        projects.forget(remote.id)
-        projects.add(
-            id=remote.id, created_at=remote.created_at, connected_at=time.time(), **columns
-        )
+        connection.begin(terms)
         return None
     if known.options.prelabel != plan.options.prelabel:
-        service.store.prelabels(remote.id).forget_guesses()
-    if known.label_config != remote.label_config:
-        del columns["label_config"]  # The next sync notices the change by it.
+        store.prelabels(known.id).forget_guesses()
     stale = plan.options.stale_since(known.options)
-    if stale == Stale.TASKS:
-        columns["is_loading"] = True  # What we have of each task is of no use now.
-    wanted = ranked_settings(shows_prelabels=plan.shows_prelabels)
-    is_serving = known.phase == Phase.LIVE and remote.serving == wanted
-    if not plan.stays_paused:
-        columns["phase"] = Phase.LIVE if is_serving else Phase.CONNECTING
-        columns |= {"pause_reason": None, "is_paused_by_admin": False, "awaits_consent": False}
-    projects.change(
-        remote.id,
-        removal=None,
-        work_version=Project.work_version + 1,  # So that the review follows the new options.
-        round_error=None,
-        supply_error=None,
-        review_error=None,
-        audited_at=0.0,
-        **columns,
-    )
-    if stale == Stale.NOTHING:
-        return None
-    return projects.request_retrain(remote.id)
+    wanted = order_settings.ranked_settings(shows_prelabels=plan.shows_prelabels)
+    is_serving = known.phase == Phase.LIVE and plan.remote.serving == wanted
+    phase = Phase.LIVE if is_serving else Phase.CONNECTING
+    reload = stale == Stale.TASKS  # What we have of each task is then of no use.
+    connection.renew(terms, resume_as=None if plan.stays_paused else phase, reload=reload)
+    return None if stale == Stale.NOTHING else store.retrain(known.id).request(by_admin=True)

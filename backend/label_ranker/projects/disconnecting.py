@@ -16,7 +16,8 @@ from label_ranker.projects import registration
 from label_ranker.projects.connecting import ConnectionPlan, plan_connection
 from label_ranker.projects.parking import delete_parked, park, parking_ids, start_waiting
 from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase
+from label_ranker.runtime.sharing import Shared
+from label_ranker.store.states import Phase
 
 # In seconds. The admin has said that nobody is labelling, but speaks for one project only.
 _QUIET_FOR_A_PURGE = 30
@@ -28,22 +29,21 @@ def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress
     Predictions that an open form may name are parked, unless `purge` says that none is open.
     """
     # Before the lock, so that a disconnect that is under way stops parking.
-    service.store.projects.change(project_id, is_purging=purge)
-    with removal_lock(service, project_id)():
-        _mark(service, project_id)
+    service.store.connection(project_id).request_purge(purge)
+    with removal_lock(service.shared, project_id)():
+        service.store.connection(project_id).disconnect()
         with service.supplies.lock(project_id)(), _other_jobs_stopped(service, project_id):
             _Removal(service, project_id, show, purge=purge).run()
 
 
 def start_disconnecting(service: Service, project_id: int, *, purge: bool) -> None:
     """Disconnect in the background. A connected project's status shows how far the worker is."""
-    projects = service.store.projects
-    projects.change(project_id, is_purging=purge)
-    if project := projects.find(project_id):
+    service.store.connection(project_id).request_purge(purge)
+    if project := service.store.projects.find(project_id):
         if project.phase != Phase.DISCONNECTING:
             # A round that is under way could set the phase again.
             with service.rounds.lock(project_id)():
-                _mark(service, project_id)
+                service.store.connection(project_id).disconnect()
         service.supplies.revive(project_id)
         return
 
@@ -56,7 +56,7 @@ def start_disconnecting(service: Service, project_id: int, *, purge: bool) -> No
 
 def finish_disconnecting(service: Service, project_id: int) -> None:
     """Finish a disconnect that the page or the API started, or that a killed command left."""
-    with if_free(removal_lock(service, project_id)) as is_free:
+    with if_free(removal_lock(service.shared, project_id)) as is_free:
         if not is_free:
             return
         with _other_jobs_stopped(service, project_id):
@@ -65,15 +65,15 @@ def finish_disconnecting(service: Service, project_id: int) -> None:
                 _Removal(service, project_id, show=lambda *_: None, purge=False).run()
 
 
-def refuse_while_disconnecting(service: Service, project_id: int) -> None:
+def refuse_while_disconnecting(shared: Shared, project_id: int) -> None:
     """One that keeps failing is no obstacle."""
-    with if_free(removal_lock(service, project_id), wait_seconds=2) as is_free:
+    with if_free(removal_lock(shared, project_id), wait_seconds=2) as is_free:
         if not is_free:
             raise Problem(f"Project {project_id} is being disconnected. Wait until that ends.")
 
 
-def removal_lock(service: Service, project_id: int) -> Lock:
-    return partial(service.shared.lock, f"removal-{project_id}")
+def removal_lock(shared: Shared, project_id: int) -> Lock:
+    return partial(shared.lock, f"removal-{project_id}")
 
 
 def forms_may_name_slots(label_studio: LabelStudio, plan: ConnectionPlan) -> bool:
@@ -89,13 +89,6 @@ def forms_may_name_slots(label_studio: LabelStudio, plan: ConnectionPlan) -> boo
     )
 
 
-def _mark(service: Service, project_id: int, done: int = 0, total: int = 0) -> None:
-    removal = {"done": done, "total": total}
-    service.store.projects.change(
-        project_id, phase=Phase.DISCONNECTING, removal=removal, supply_error=None
-    )
-
-
 @contextmanager
 def _other_jobs_stopped(service: Service, project_id: int) -> Iterator[None]:
     with service.rounds.lock(project_id)(), service.reviews.lock(project_id)():
@@ -107,26 +100,27 @@ class _Removal:
 
     def __init__(self, service: Service, project_id: int, show: Progress, *, purge: bool) -> None:
         self._service, self._label_studio = service, service.label_studio
-        self._project_id, self._show, self._purge = project_id, show, purge
+        self._store = service.store
+        self._id, self._show, self._purge = project_id, show, purge
 
     def run(self) -> None:
-        _mark(self._service, self._project_id)
+        self._store.connection(self._id).disconnect()
         try:
-            plan = plan_connection(self._service, self._project_id, {})
+            plan = plan_connection(self._label_studio, self._store, self._id, {})
         except NoSuchProject:
             self._purge = True  # Its forms went with it.
         else:
             self._undo(plan)
         if self._is_purging():
-            delete_parked(self._service, self._project_id, quiet_seconds=_QUIET_FOR_A_PURGE)
-        self._service.store.projects.forget(self._project_id)
+            delete_parked(self._service, self._id, quiet_seconds=_QUIET_FOR_A_PURGE)
+        self._store.projects.forget(self._id)
 
     def _undo(self, plan: ConnectionPlan) -> None:
-        label_studio, remote = self._label_studio, plan.remote
+        label_studio, remote, facts = self._label_studio, plan.remote, self._store.facts(self._id)
         forms_may_be_open = forms_may_name_slots(label_studio, plan)
         if shows_slots(remote):
             # That is about to change, and another attempt must still know it.
-            self._service.store.projects.change(remote.id, prelabels_were_on=True)
+            facts.note_prelabels_on()
         # Stop serving by our rows before they go, and show pre-labels again only after.
         shown = remote.show_collab_predictions
         interim = plan.original.model_copy(update={"show_collab_predictions": shown})
@@ -136,34 +130,31 @@ class _Removal:
         for webhook in registration.our_webhooks(label_studio, remote.id, backend_url):
             label_studio.delete_webhook(webhook.id)
         if plan.voting_before:
-            hand_back(self._service, remote, plan.voting_before, self._progress)
+            hand_back(label_studio, facts, remote, plan.voting_before, self._progress)
         if forms_may_be_open and not self._is_purging():
             self._park()
-        delete_slots(
-            label_studio, remote.id, label_studio.our_predictions(remote.id), self._progress
-        )
+        delete_slots(label_studio, remote.id, self._progress)
         if forms_may_be_open and (parkings := parking_ids(label_studio, remote.id)):
             label_studio.recount_predictions(remote.id)
-            start_waiting(self._service, remote.id, parkings)
+            start_waiting(label_studio, self._store, remote.id, parkings)
         if interim != plan.original:
             apply_settings(label_studio, remote.id, plan.original)
         if plan.backend:
             label_studio.delete_backend(plan.backend.id)
 
     def _park(self) -> None:
-        rows = self._label_studio.our_predictions(self._project_id)
         # People are likely to go on with the first tasks, so those are freed first.
-        rows.sort(key=lambda row: row.task)
-        for done, _ in enumerate(park(self._service, self._project_id, rows), start=1):
-            self._progress(done, len(rows))
+        slots = sorted(self._label_studio.our_predictions(self._id), key=lambda slot: slot.task)
+        for done, _ in enumerate(park(self._label_studio, self._store, self._id, slots), start=1):
+            self._progress(done, len(slots))
             if self._is_purging():
                 return
 
     def _is_purging(self) -> bool:
         """Parking can take minutes, and an admin may ask for a purge meanwhile."""
-        project = self._service.store.projects.find(self._project_id)
+        project = self._store.projects.find(self._id)
         return self._purge or bool(project and project.is_purging)
 
     def _progress(self, done: int, total: int) -> None:
-        _mark(self._service, self._project_id, done, total)
+        self._store.connection(self._id).disconnect(done, total)
         self._show(done, total)

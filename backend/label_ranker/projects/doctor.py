@@ -11,11 +11,11 @@ from label_ranker.labelling.config import read_config
 from label_ranker.options.extra_params import ExtraParams
 from label_ranker.options.table import Options
 from label_ranker.projects import registration
-from label_ranker.projects.connecting import default_backend_url
 from label_ranker.projects.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
 from label_ranker.projects.pausing import pause_note
 from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase, Project
+from label_ranker.store.states import Phase
+from label_ranker.store.tables import Project
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def examine(service: Service, backend_url: str | None = None) -> Iterator[Findin
     urls = {backend_url} if backend_url else {project.backend_url for project in projects}
     some_project = list(service.label_studio.project_titles())[:1]
     if some_project and not running.problem:
-        for url in sorted(urls or {default_backend_url(service)}):
+        for url in sorted(urls or {service.default_backend_url()}):
             yield _check(f"Label Studio reaches {url}", _reach, service, *some_project, url)
             yield _check(f"Label Studio allows a webhook to {url}", _hook, service, url)
     for project in projects:

@@ -4,29 +4,26 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import Filter
-from label_ranker.labelling.origins import OriginRules
 from label_ranker.labelling.read_task import ReadTask, read_task
 from label_ranker.projects.connecting import plan_connection, reviewer_ids
 from label_ranker.runtime.service import Service
+from label_ranker.store.tables import origin_rules
 
 
 class FreshReader:
     """One project as it is now. `options` take the place of those that it is connected with."""
 
     def __init__(self, service: Service, project_id: int, **options: Any) -> None:
-        plan = plan_connection(service, project_id, options)
+        plan = plan_connection(service.label_studio, service.store, project_id, options)
         self.remote, self.known, self.options = plan.remote, plan.known, plan.options
         self.config = plan.options.config(plan.remote.label_config)
         self._shown_version = plan.copied_version
-        reviewers = set(reviewer_ids(service, plan).values())
-        most_tasks = max(plan.remote.task_number, plan.known.most_tasks if plan.known else 0)
-        self._origins = OriginRules(plan.options.imports, reviewers, most_tasks)
+        known, reviewers = plan.known, reviewer_ids(service.label_studio, plan)
+        self._origins = origin_rules(plan.options, reviewers, known, plan.remote.task_number)
         # A connected project's many rows of ours are slow to read, and mostly hold no pre-label.
-        known = plan.known
         may_have_prelabels = known is None or known.needs_predictions or bool(plan.models.others)
-        self._label_studio = LabelStudio(service.session, with_predictions=may_have_prelabels)
+        self._label_studio = service.label_studio.with_predictions(may_have_prelabels)
 
     def all_tasks(self, *filters: Filter) -> Iterator[payloads.Task]:
         return self._label_studio.all_tasks(self.remote.id, *filters)

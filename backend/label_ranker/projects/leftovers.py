@@ -44,7 +44,7 @@ def remove_due_leftovers(service: Service) -> None:
     """Delete those whose time has come, unless someone is at work in their project."""
     leftovers = service.store.leftovers
     for project_id in [each.project_id for each in leftovers.all() if each.due_at < time.time()]:
-        with if_free(removal_lock(service, project_id)) as is_free:
+        with if_free(removal_lock(service.shared, project_id)) as is_free:
             leftover = leftovers.find(project_id)
             # An unfinished disconnect is still parking, and will count the days anew.
             project = service.store.projects.find(project_id)

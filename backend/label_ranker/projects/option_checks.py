@@ -1,32 +1,32 @@
 """Checks that options can work in a project. Every way of setting them comes through here."""
 
 from label_ranker.errors import Unfit
+from label_ranker.label_studio.client import LabelStudio
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.vectors import vector_bytes
 from label_ranker.options.checks import checked_config, listed
 from label_ranker.ordering.overlaps.maximum import check_overlap_cohort
 from label_ranker.projects.connecting import ConnectionPlan, reviewer_ids
-from label_ranker.runtime.service import Service
 
 _TASKS_SAMPLED = 100
 _BYTES_OF_A_NUMBER = 4
 
 
-def check_fitness(service: Service, plan: ConnectionPlan) -> LabellingConfig:
+def check_fitness(label_studio: LabelStudio, plan: ConnectionPlan) -> LabellingConfig:
     """Return the config as the options narrow it, or raise `Unfit`. Nothing is changed."""
     options = plan.options
     config = checked_config(options, plan.remote.label_config)
     if options.votes != "project":
         check_overlap_cohort(plan.remote, options.votes)
-    reviewer_ids(service, plan)
+    reviewer_ids(label_studio, plan)
     if options.embedding_field:
-        _check_vectors(service, plan.remote.id, config)
+        _check_vectors(label_studio, plan.remote.id, config)
     return config
 
 
-def _check_vectors(service: Service, project_id: int, config: LabellingConfig) -> None:
+def _check_vectors(label_studio: LabelStudio, project_id: int, config: LabellingConfig) -> None:
     field = config.read_fields[0]
-    tasks = service.label_studio.first_tasks(project_id, limit=_TASKS_SAMPLED)
+    tasks = label_studio.first_tasks(project_id, limit=_TASKS_SAMPLED)
     values = [value for task in tasks if (value := field.look_up(task.data)) is not None]
     if tasks and not values:
         raise Unfit(

@@ -20,6 +20,7 @@ from label_ranker.label_studio.session import Refused
 from label_ranker.ordering.publishing.deleting import DELETED_AT_ONCE
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from label_ranker.runtime.service import Service
+from label_ranker.store import Store
 from label_ranker.store.tables import Leftover
 
 # Longer than Label Studio keeps a task for someone, and than a form stays open over a weekend.
@@ -60,35 +61,38 @@ def parking_ids(label_studio: LabelStudio, project_id: int) -> list[int]:
     return [parking_id for parking_id, title in titles.items() if parked_for(title) == project_id]
 
 
-def park(service: Service, project_id: int, rows: Sequence[Prediction]) -> Iterator[Prediction]:
-    """Move these out of the project, and yield each once it has gone."""
-    label_studio = service.label_studio
-    if not rows:
+def park(
+    label_studio: LabelStudio, store: Store, project_id: int, slots: Sequence[Prediction]
+) -> Iterator[Prediction]:
+    """Move these slots out of the project, and yield each once it has gone."""
+    if not slots:
         return
     existing = parking_ids(label_studio, project_id)
     title = f"{_TITLE}{project_id}"
     parking_id = existing[0] if existing else label_studio.create_project(title, _DESCRIPTION)
-    for batch in batches(rows, DELETED_AT_ONCE):
-        start_waiting(service, project_id, [parking_id])  # In case this is never finished.
+    for batch in batches(slots, DELETED_AT_ONCE):
+        start_waiting(label_studio, store, project_id, [parking_id])  # In case we are killed.
         task_id = label_studio.create_task(parking_id, _TASK_DATA)
-        for row in batch:
-            label_studio.move_prediction(row.id, parking_id, task_id)
-            yield row
+        for slot in batch:
+            label_studio.move_prediction(slot.id, parking_id, task_id)
+            yield slot
 
 
-def start_waiting(service: Service, project_id: int, parkings: Sequence[int]) -> None:
+def start_waiting(
+    label_studio: LabelStudio, store: Store, project_id: int, parkings: Sequence[int]
+) -> None:
     """Note what is parked, and count its days from now."""
-    models = map(service.label_studio.models, parkings)
+    models = map(label_studio.models, parkings)
     predictions = sum(each.prediction_counts.get(VERSION, 0) for each in models)
-    service.store.leftovers.save(project_id, predictions, time.time() + PARKED_DAYS * 86_400)
+    store.leftovers.save(project_id, predictions, time.time() + PARKED_DAYS * 86_400)
 
 
-def find_lost_leftovers(service: Service) -> None:
+def find_lost_leftovers(label_studio: LabelStudio, store: Store) -> None:
     """Take on those that Label Studio has, but that the store has lost."""
-    for parking_id, title in service.label_studio.project_titles().items():
-        if (project_id := parked_for(title)) and not service.store.leftovers.find(project_id):
+    for parking_id, title in label_studio.project_titles().items():
+        if (project_id := parked_for(title)) and not store.leftovers.find(project_id):
             with suppress(Refused):
-                start_waiting(service, project_id, [parking_id])
+                start_waiting(label_studio, store, project_id, [parking_id])
 
 
 def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) -> None:
@@ -109,8 +113,8 @@ def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) ->
             )
             if not is_only_ours:
                 # Someone has put work of their own there, so the project is theirs now.
-                for row in label_studio.our_predictions(parking_id):
-                    label_studio.delete_prediction(row.id)
+                for slot in label_studio.our_predictions(parking_id):
+                    label_studio.delete_prediction(slot.id)
                 label_studio.change_project(parking_id, title="No longer used by label-ranker")
                 continue
             for task in tasks:

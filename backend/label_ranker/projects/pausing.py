@@ -1,20 +1,15 @@
 """Stops serving our order when an admin asks, here or in Label Studio. `connect` resumes it."""
 
 from label_ranker.base.progress import Progress
-from label_ranker.label_studio import payloads
-from label_ranker.label_studio.order_settings import (
-    RANKED_SETTINGS,
-    admins_choice,
-    apply_settings,
-    settings_to_restore,
-    shows_slots,
-)
+from label_ranker.label_studio import order_settings, payloads
+from label_ranker.label_studio.client import LabelStudio
 from label_ranker.ordering.overlaps.maximum import hand_back
-from label_ranker.projects.adopting import ADDED_WITH_UNFIT_OPTIONS
 from label_ranker.projects.connecting import connect_locked, plan_connection
 from label_ranker.projects.disconnecting import refuse_while_disconnecting
 from label_ranker.runtime.service import Service
-from label_ranker.store.tables import Phase, Project
+from label_ranker.store import Store
+from label_ranker.store.states import PauseReason, Phase
+from label_ranker.store.tables import Project
 
 
 def pause(service: Service, project_id: int, progress: Progress | None = None) -> None:
@@ -22,61 +17,73 @@ def pause(service: Service, project_id: int, progress: Progress | None = None) -
 
     The second can take minutes, so it is left to the worker unless there is `progress` to show.
     """
-    projects = service.store.projects
-    projects.get(project_id)
-    refuse_while_disconnecting(service, project_id)
+    store = service.store
+    store.projects.get(project_id)
+    refuse_while_disconnecting(service.shared, project_id)
     with service.rounds.lock(project_id)():
         remote = service.label_studio.project(project_id)
-        projects.change(project_id, is_paused_by_admin=True, supply_error=None, review_error=None)
-        pause_if_asked(service, projects.get(project_id), remote)
+        store.connection(project_id).request_pause()
+        pause_if_asked(service.label_studio, store, store.projects.get(project_id), remote)
         if progress:
-            hand_votes_back(service, project_id, progress)
+            hand_votes_back(service.label_studio, store, project_id, progress)
     service.rounds.revive(project_id)
 
 
 def hand_votes_back(
-    service: Service, project_id: int, progress: Progress = lambda *_: None
+    label_studio: LabelStudio, store: Store, project_id: int, progress: Progress = lambda *_: None
 ) -> None:
     """Restore a paused project's overlaps, or tasks would finish with too few votes for good."""
-    voting = service.store.projects.get(project_id).voting
+    voting, facts = store.projects.get(project_id).voting, store.facts(project_id)
     if voting and not voting.is_handed_back:
-        hand_back(service, service.label_studio.project(project_id), voting, progress)
+        hand_back(label_studio, facts, label_studio.project(project_id), voting, progress)
 
 
 def take_votes_again(service: Service, project: Project) -> bool:
     """Apply the option `votes` if a pause has ended without `connect`, and return whether so."""
-    if not (
-        project.voting.is_handed_back if project.voting else project.options.votes != "project"
-    ):
-        return False
-    connect_locked(service, plan_connection(service, project.id, {}), project.backend_url)
-    return True
+    is_due = project.voting.is_handed_back if project.voting else project.options.votes != "project"
+    if is_due:
+        plan = plan_connection(service.label_studio, service.store, project.id, {})
+        connect_locked(service, plan, project.backend_url)
+    return is_due
 
 
-def pause_if_asked(service: Service, project: Project, remote: payloads.Project) -> bool:
+def pause_if_asked(
+    label_studio: LabelStudio, store: Store, project: Project, remote: payloads.Project
+) -> bool:
     """Pause or resume as an admin's settings ask, and return whether the project is paused."""
-    reason = None
-    if project.backend_id is None:
-        reason = "our backend was removed under Settings > Model"
-    elif project.is_paused_by_admin:
-        reason = "an admin asked for that"
-    elif project.awaits_consent:
-        reason = f"going live would end the pre-labels of {project.original.model_version!r}"
-    elif project.refused_options and project.pause_reason == ADDED_WITH_UNFIT_OPTIONS:
-        reason = project.pause_reason
-    elif project.phase == Phase.LIVE:
-        reason = admins_choice(remote, project.backend_title)
-    if shows_slots(remote):
-        service.store.projects.change(project.id, prelabels_were_on=True)
-    if bool(reason) != bool(project.pause_reason):
-        if reason and project.phase == Phase.LIVE and remote.sampling == RANKED_SETTINGS.sampling:
+    reason, setting = _reason_to_pause(project, remote)
+    if order_settings.shows_slots(remote):
+        store.facts(project.id).note_prelabels_on()
+    if reason and not project.pause_reason:
+        if project.phase == Phase.LIVE and remote.sampling == order_settings.RANKED_SAMPLING:
             # An order that nobody stocks ends with annotators being told that there is no work.
-            restored = settings_to_restore(
+            restored = order_settings.settings_to_restore(
                 remote, project.original, project.backend_title, we_show=project.options.prelabel
             )
-            apply_settings(service.label_studio, project.id, restored)
-        service.store.projects.change(project.id, pause_reason=reason)
+            order_settings.apply_settings(label_studio, project.id, restored)
+        store.connection(project.id).pause(reason, setting)
+    elif project.pause_reason and not reason:
+        store.connection(project.id).resume()
     return reason is not None
+
+
+def _reason_to_pause(project: Project, now: payloads.Project) -> tuple[PauseReason | None, str]:
+    """Give the reason, if there is one, and the value of the setting that it is about."""
+    if project.backend_id is None:
+        return PauseReason.BACKEND_REMOVED, ""
+    if project.is_paused_by_admin:
+        return PauseReason.ADMIN_ASKED, ""
+    if project.awaits_consent:
+        return PauseReason.AWAITS_CONSENT, project.original.model_version
+    if project.refused_options and project.paused_for == PauseReason.UNFIT_OPTIONS:
+        return PauseReason.UNFIT_OPTIONS, ""
+    # No accident changes these two, so an admin has chosen another order.
+    if project.phase == Phase.LIVE and now.sampling != order_settings.RANKED_SAMPLING:
+        return PauseReason.SAMPLING_CHANGED, now.sampling
+    is_ours = order_settings.version_is_ours(now, project.backend_title)
+    if project.phase == Phase.LIVE and not is_ours:
+        return PauseReason.VERSION_CHANGED, now.model_version
+    return None, ""
 
 
 def pause_note(project: Project) -> str:

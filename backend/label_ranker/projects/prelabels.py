@@ -14,7 +14,6 @@ from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import predicted_by
 from label_ranker.label_studio.payloads import VERSION, Models, ServingSettings
 from label_ranker.projects.registration import our_backends
-from label_ranker.runtime.service import Service
 from label_ranker.store.tables import Project
 
 # An import of 200 tasks with long vectors saved their predictions 0.7 s after them. The margin is
@@ -41,12 +40,14 @@ def stored_version(original: ServingSettings, models: Models) -> str | None:
     )
 
 
-def imported_version(service: Service, project: Project, models: Models, tasks: int) -> str | None:
+def imported_version(
+    label_studio: LabelStudio, project: Project, models: Models, tasks: int
+) -> str | None:
     """The model version of predictions that have just been imported together with their tasks.
 
     Label Studio makes that the project's version if it has none, but it has had ours.
     """
-    label_studio = LabelStudio(service.session, with_predictions=True)
+    label_studio = label_studio.with_predictions()
     longest_import = timedelta(seconds=_IMPORT_SECONDS + _IMPORT_SECONDS_A_TASK * tasks)
     connected_at = label_studio.now() - timedelta(seconds=time.time() - project.connected_at)
     imported = [

@@ -16,8 +16,7 @@ from label_ranker.labelling.read_task import read_task
 from label_ranker.options.checks import unused_options
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
-from label_ranker.projects import connecting
-from label_ranker.projects.connecting import ConnectionPlan
+from label_ranker.projects.connecting import ConnectionPlan, plan_connection, planned_voting
 from label_ranker.projects.disconnecting import forms_may_name_slots, refuse_while_disconnecting
 from label_ranker.projects.option_checks import check_fitness
 from label_ranker.projects.parking import PARKED_DAYS
@@ -50,26 +49,21 @@ def propose_connection(
     keep_paused: bool = False,
 ) -> ConnectionProposal:
     """With `keep_paused`, a paused project only gets the new options."""
-    refuse_while_disconnecting(service, project_id)
-    plan = connecting.plan_connection(service, project_id, options)
+    refuse_while_disconnecting(service.shared, project_id)
+    plan = plan_connection(service.label_studio, service.store, project_id, options)
     if keep_paused and plan.known and plan.known.pause_reason:
         if plan.backend is None:
             raise Problem("Its options are kept in our backend, which was removed. Resume it.")
         plan = replace(plan, stays_paused=True)
-    config = check_fitness(service, plan)
+    config = check_fitness(service.label_studio, plan)
     service.shared.serving_address()
-    voting = connecting.planned_voting(service, plan, revisit=revisit)
+    voting = planned_voting(service.label_studio, plan, revisit=revisit)
     is_kept = plan.known and not service.settings.backend_url
-    url = (
-        url
-        or (is_kept and plan.backend and plan.backend.url)
-        or connecting.default_backend_url(service)
-    )
+    url = url or (is_kept and plan.backend and plan.backend.url) or service.default_backend_url()
+    has_scores = config.takes_scores and _has_scores(service.label_studio, plan, config)
     facts = [
         f"Project {project_id}, {plan.remote.title!r}: {counted(plan.remote.task_number, 'task')}.",
-        *describe_config(
-            config, has_scores=config.takes_scores and _has_scores(service, plan, config)
-        ),
+        *describe_config(config, has_scores=has_scores),
         f"Options: {plan.options.summary}.",
         *unused_options(plan.options),
         *_form_facts(plan),
@@ -83,7 +77,7 @@ def propose_connection(
 def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> Proposal:
     left = service.store.leftovers.find(project_id)
     try:
-        plan = connecting.plan_connection(service, project_id, {})
+        plan = plan_connection(service.label_studio, service.store, project_id, {})
     except NoSuchProject:
         if not (left or service.store.projects.find(project_id)):
             raise
@@ -91,18 +85,18 @@ def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> 
             [f"Label Studio no longer has project {project_id}."], ["forget it here too"]
         )
     is_connected = bool(plan.known or plan.backend)
-    has_rows = is_connected or VERSION in plan.models.prediction_counts
-    if not (has_rows or purge):
+    has_slots = is_connected or VERSION in plan.models.prediction_counts
+    if not (has_slots or purge):
         raise NotConnected(project_id)
     changes = ["remove our ML backend and webhook"] if is_connected else []
-    if has_rows and (purge or not forms_may_name_slots(service.label_studio, plan)):
+    if has_slots and (purge or not forms_may_name_slots(service.label_studio, plan)):
         changes.append("delete our predictions")
-    elif has_rows:
+    elif has_slots:
         changes.append(
             f"move our predictions to a temporary project, and delete that after {PARKED_DAYS} "
             "days, so that forms that are open now can still be submitted"
         )
-    if purge and (left or not has_rows):
+    if purge and (left or not has_slots):
         changes.append("delete any temporary project that an earlier disconnect left")
     if (voting := plan.voting_before) and not voting.is_handed_back:
         changes.append("close the tasks that we reopened for more votes")
@@ -126,9 +120,9 @@ def _origin_flags(options: Options) -> str:
     return " ".join(f"--{name} {value.replace(' ', '')}" for name, value in chosen.items())
 
 
-def _has_scores(service: Service, plan: ConnectionPlan, config: LabellingConfig) -> bool:
+def _has_scores(label_studio: LabelStudio, plan: ConnectionPlan, config: LabellingConfig) -> bool:
     """Whether a sample of some other model's predictions holds a score."""
-    label_studio = LabelStudio(service.session, with_predictions=True)
+    label_studio = label_studio.with_predictions()
     return any(
         read_task(task, config).score is not None
         for version in list(plan.models.others)[:_VERSIONS_SAMPLED]

@@ -3,10 +3,9 @@
 import logging
 from contextlib import suppress
 
-from label_ranker.label_studio.order_settings import RANKED_SETTINGS
+from label_ranker.label_studio.order_settings import RANKED_SAMPLING
 from label_ranker.label_studio.session import Refused
 from label_ranker.projects import registration
-from label_ranker.projects.connecting import default_backend_url
 from label_ranker.runtime.service import Service
 
 log = logging.getLogger(__name__)
@@ -15,9 +14,9 @@ log = logging.getLogger(__name__)
 def lost_projects(service: Service) -> list[int]:
     """Those that serve our order. One that was paused stays so until it is connected again."""
     known = {project.id: project for project in service.store.projects.all()}
-    addresses = {default_backend_url(service), *(each.backend_url for each in known.values())}
+    addresses = {service.default_backend_url(), *(each.backend_url for each in known.values())}
     lost = []
-    for project_id in service.label_studio.projects_with_sampling(RANKED_SETTINGS.sampling):
+    for project_id in service.label_studio.projects_with_sampling(RANKED_SAMPLING):
         if project_id in known:
             continue
         with suppress(Refused):

@@ -11,6 +11,7 @@ from label_ranker.base.digests import digest
 from label_ranker.base.locks import Lock, if_free
 from label_ranker.errors import reported_once
 from label_ranker.runtime.sharing import Shared
+from label_ranker.store.states import JobName
 
 # Does one slice of a project's work, and returns whether more is left.
 Job = Callable[[int], bool]
@@ -30,7 +31,7 @@ def worker_for(project_id: int, workers: Sequence[int]) -> int:
 class JobQueue:
     """Each worker has a Huey of its own. The first one's also holds all marks of what is due."""
 
-    def __init__(self, name: str, shared: Shared) -> None:
+    def __init__(self, name: JobName, shared: Shared) -> None:
         self.name = name
         self._shared = shared
         self._tasks: dict[int, Any] = {}

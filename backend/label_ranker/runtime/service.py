@@ -76,6 +76,10 @@ class Service:
 
         return Pipeline(self.settings.pretrained, self.fetch_files)
 
+    def default_backend_url(self) -> str:
+        """Give the address where Label Studio is told to find us, unless a command names one."""
+        return self.settings.backend_url or self.shared.serving_address()
+
     def fetch_files(self, files: list[tuple[int, str]]) -> list[bytes | Unreadable]:
         """Give the content of each (task id, address), or why there is none."""
         return Fetcher(self.session, self.settings).fetch_all(files)

@@ -138,7 +138,7 @@ class _Child:
         """The child cannot say so itself, and commands would wait for it for ever."""
         with reported_once(), closing(self._service.shared.open_store()) as store:
             for project in store.projects.all():
-                store.projects.change(project.id, round_error=message, failed_at=time.time())
+                store.facts(project.id).note_outcome("round", message)
 
     def _run(self, stop: threading.Event) -> int:
         our_end, its_end = socket.socketpair()

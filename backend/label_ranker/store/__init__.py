@@ -17,6 +17,7 @@ from label_ranker.store.reviews import Reviews
 from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project, Secret
 from label_ranker.store.tasks import Tasks
+from label_ranker.store.transitions import Connection, Facts, Retrain
 from label_ranker.store.vectors import Vectors
 
 
@@ -24,11 +25,21 @@ class Store:
     """One database, brought up to the current format when opened."""
 
     def __init__(self, url: URL, explain: Explain = lambda _: None) -> None:
-        self._engine = new_engine(url, explain)
-        self.projects = Projects(self._engine)
-        self.leftovers = Leftovers(self._engine)
+        self._engine = engine = new_engine(url, explain)
+        self.projects = Projects(engine)
+        self.leftovers = Leftovers(engine)
+        # Each of these takes a project's id, as in `store.slots(7)`.
+        self.connection = partial(Connection, engine)
+        self.retrain = partial(Retrain, engine)
+        self.facts = partial(Facts, engine)
+        self.tasks = partial(Tasks, engine)
+        self.slots = partial(Slots, engine)
+        self.prelabels = partial(Prelabels, engine)
+        self.reviews = partial(Reviews, engine)
+        self.journal = partial(Journal, engine)
+        self.vectors = partial(Vectors, engine)  # And the name of an encoder.
         try:
-            migrate(self._engine)
+            migrate(engine)
         except BaseException:
             self.close()
             raise
@@ -43,24 +54,6 @@ class Store:
             session.add(found)
             return found.value
 
-    def tasks(self, project_id: int) -> Tasks:
-        return Tasks(self._engine, project_id)
-
-    def slots(self, project_id: int) -> Slots:
-        return Slots(self._engine, project_id)
-
-    def journal(self, project_id: int) -> Journal:
-        return Journal(self._engine, project_id)
-
-    def prelabels(self, project_id: int) -> Prelabels:
-        return Prelabels(self._engine, project_id)
-
-    def reviews(self, project_id: int) -> Reviews:
-        return Reviews(self._engine, project_id)
-
-    def vectors(self, project_id: int, encoder: str) -> Vectors:
-        return Vectors(self._engine, project_id, encoder)
-
     def snapshot(self, project: Project) -> LabelSnapshot:
         """Read what people have done in a project so far."""
         tasks, opinions = self.tasks(project.id), self.reviews(project.id).opinions
@@ -70,6 +63,5 @@ class Store:
 
     def cache(self, project_id: int) -> Cache:
         """Open the cache of a project's encoded data: in memory, if it is not connected."""
-        return (
-            Cache(partial(self.vectors, project_id)) if self.projects.find(project_id) else Cache()
-        )
+        is_connected = self.projects.find(project_id)
+        return Cache(partial(self.vectors, project_id)) if is_connected else Cache()

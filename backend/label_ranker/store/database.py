@@ -1,18 +1,16 @@
 """Opens the database and migrates it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from sqlite3 import Connection as SqliteConnection
 
 from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event, select
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.engine import ExceptionContext
 
 from label_ranker.errors import Problem
-from label_ranker.store.tables import Project
 
 # What to raise for an error of the driver, if the admin can do something about it.
 Explain = Callable[[BaseException], Problem | None]
@@ -58,16 +56,6 @@ def _unknown_format(found: str) -> Problem:
         "upgraded. Start with an empty data folder or database: `label-ranker serve` rebuilds "
         "the store from Label Studio, which has every label."
     )
-
-
-@contextmanager
-def writing(engine: Engine, project_id: int) -> Iterator[Connection]:
-    """A transaction in its turn among the project's, so that no two can deadlock over rows."""
-    with engine.begin() as db:
-        if engine.name != "sqlite":  # It has one writer at a time anyway.
-            project = select(Project.id).where(Project.id == project_id)
-            db.execute(project.with_for_update(key_share=True))
-        yield db
 
 
 def _configure_sqlite(connection: SqliteConnection, _record: object) -> None:

@@ -2,52 +2,45 @@
 
 import time
 
-from sqlalchemy import Engine, delete, insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, insert, select, update
 
-from label_ranker.store.database import writing
-from label_ranker.store.tables import JobTotal, Project, Retrain
+from label_ranker.store.repository import ProjectRepository
+from label_ranker.store.tables import JobTotal, Project, RetrainRecord
 
-RETRAINS_KEPT = 20
+_RETRAINS_KEPT = 20  # As many as a page can list; set by judgement.
 
 
-class Journal:
-    def __init__(self, engine: Engine, project_id: int) -> None:
-        self._engine = engine
-        self._project_id = project_id
+class Journal(ProjectRepository):
+    """One project's job totals, for the metrics, and its latest retrains."""
+
+    table = JobTotal
 
     def count_job(self, job: str, seconds: float, *, has_failed: bool) -> None:
-        more = {
-            "runs": JobTotal.runs + 1,
-            "errors": JobTotal.errors + int(has_failed),
-            "seconds": JobTotal.seconds + seconds,
-        }
-        ours = update(JobTotal).where(JobTotal.project_id == self._project_id, JobTotal.job == job)
-        with writing(self._engine, self._project_id) as db:
-            is_counted = db.scalar(ours.values(more).returning(JobTotal.job))
-            if not is_counted and db.scalar(select(Project.id).filter_by(id=self._project_id)):
-                first = {"runs": 1, "errors": int(has_failed), "seconds": seconds}
-                db.execute(insert(JobTotal).values(project_id=self._project_id, job=job, **first))
+        """Add one run to a job's totals, unless the project has gone meanwhile."""
+        run = {"runs": 1, "errors": int(has_failed), "seconds": seconds}
+        sums = {name: getattr(JobTotal, name) + more for name, more in run.items()}
+        with self._writing() as db:
+            counted = db.scalar(self._update(JobTotal.job == job, **sums).returning(JobTotal.job))
+            if not counted and db.scalar(select(Project.id).filter_by(id=self._project_id)):
+                db.execute(insert(JobTotal).values(project_id=self._project_id, job=job, **run))
 
     def job_totals(self) -> list[JobTotal]:
-        with Session(self._engine) as session:
-            return list(session.scalars(select(JobTotal).filter_by(project_id=self._project_id)))
+        """List the totals of each job that has run."""
+        return self._values(self._select(JobTotal))
 
     def note_ranked(self, number: int, *, by_admin: bool, labels: int) -> None:
-        old = delete(Retrain).where(Retrain.number <= number - RETRAINS_KEPT)
-        retrain = Retrain(number=number, by_admin=by_admin, labels=labels, ranked_at=time.time())
-        retrain.project_id = self._project_id
-        with Session(self._engine) as session, session.begin():
-            session.execute(old.filter_by(project_id=self._project_id))
-            session.merge(retrain)
+        """Add a retrain that has just been ranked, and drop the oldest."""
+        old = delete(RetrainRecord).where(RetrainRecord.number <= number - _RETRAINS_KEPT)
+        new = RetrainRecord(number=number, by_admin=by_admin, labels=labels, ranked_at=time.time())
+        new.project_id = self._project_id
+        self._execute(old.filter_by(project_id=self._project_id), new)
 
     def note_published(self, number: int) -> None:
-        one = update(Retrain).filter_by(project_id=self._project_id, number=number)
-        with self._engine.begin() as db:
-            db.execute(one.values(published_at=time.time()))
+        """Note that this retrain has just been published."""
+        one = update(RetrainRecord).filter_by(project_id=self._project_id, number=number)
+        self._execute(one.values(published_at=time.time()))
 
-    def retrains(self) -> list[Retrain]:
-        """The newest first."""
-        ours = select(Retrain).filter_by(project_id=self._project_id)
-        with Session(self._engine) as session:
-            return list(session.scalars(ours.order_by(Retrain.number.desc())))
+    def retrains(self) -> list[RetrainRecord]:
+        """List the latest retrains, the newest first."""
+        retrains = select(RetrainRecord).filter_by(project_id=self._project_id)
+        return self._values(retrains.order_by(RetrainRecord.number.desc()))

@@ -1,27 +1,26 @@
-"""The predictions that disconnects have parked. They outlive their projects' records."""
+"""Counts of the slots that disconnects have parked. They outlive their projects' records."""
 
-from sqlalchemy import Engine, delete, select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, select
 
+from label_ranker.store.repository import Repository
 from label_ranker.store.tables import Leftover
 
 
-class Leftovers:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+class Leftovers(Repository):
+    """What is parked for each disconnected project."""
 
     def find(self, project_id: int) -> Leftover | None:
-        with Session(self._engine) as session:
-            return session.get(Leftover, project_id)
+        """Give what is parked for this project, if anything."""
+        return self._find(select(Leftover).filter_by(project_id=project_id))
 
     def all(self) -> list[Leftover]:
-        with Session(self._engine) as session:
-            return list(session.scalars(select(Leftover).order_by(Leftover.project_id)))
+        """List them by project id."""
+        return self._values(select(Leftover).order_by(Leftover.project_id))
 
     def save(self, project_id: int, predictions: int, due_at: float) -> None:
-        with Session(self._engine) as session, session.begin():
-            session.merge(Leftover(project_id=project_id, predictions=predictions, due_at=due_at))
+        """Note how many predictions are parked, and when they may be deleted."""
+        self._execute(Leftover(project_id=project_id, predictions=predictions, due_at=due_at))
 
     def forget(self, project_id: int) -> None:
-        with self._engine.begin() as db:
-            db.execute(delete(Leftover).where(Leftover.project_id == project_id))
+        """Note that nothing is parked any more."""
+        self._execute(delete(Leftover).filter_by(project_id=project_id))

@@ -1,41 +1,26 @@
-"""The results that our predictions should carry, to show as pre-labels."""
+"""The results that our slots should carry, to show as pre-labels."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal
 
-from sqlalchemy import Connection, Engine, delete, insert, select, update
+from sqlalchemy import Connection, update
 
 from label_ranker.base.batches import batches
 from label_ranker.label_studio.client import Result
-from label_ranker.store.database import writing
+from label_ranker.store.repository import ProjectRepository
 from label_ranker.store.tables import Prelabel, SlotRow
 
 
-class _Stored(NamedTuple):
-    result: Result
-    guess: Result
-    is_refused: bool = False
+class Prelabels(ProjectRepository):
+    """One project's pre-labels. A task with none here has an empty result."""
 
-    @property
-    def shown(self) -> Result:
-        return self.guess or self.result
-
-
-_NOTHING = _Stored([], [])
-
-
-class Prelabels:
-    """A task with none here has an empty result."""
-
-    def __init__(self, engine: Engine, project_id: int) -> None:
-        self._engine = engine
-        self._project_id = project_id
-        self._ours = Prelabel.project_id == project_id
+    table = Prelabel
 
     def of(self, task_ids: Sequence[int]) -> dict[int, Result]:
-        with self._engine.connect() as db:
-            stored = self._stored(db, task_ids)
-        return {task_id: each.shown for task_id, each in stored.items() if not each.is_refused}
+        """Give what these tasks' forms should start from, where that is anything."""
+        query = self._select(Prelabel.task_id, Prelabel.guess, Prelabel.result)
+        rows = self._rows_among(query.where(~Prelabel.is_refused), Prelabel.task_id, task_ids)
+        return {task_id: guess or result for task_id, guess, result in rows}
 
     def save(self, results: Mapping[int, Result]) -> None:
         """Keep what these tasks' forms start from where our model has no answer."""
@@ -46,44 +31,32 @@ class Prelabels:
         self._save("guess", guesses)
 
     def forget_guesses(self) -> None:
-        with self._engine.connect() as db:
-            task_ids = db.scalars(select(Prelabel.task_id).where(self._ours)).all()
-        self.save_guesses({task_id: [] for task_id in task_ids})
+        """Take all of our model's answers away."""
+        self.save_guesses({i: [] for i in self._values(self._select(Prelabel.task_id))})
 
     def refuse(self, task_ids: Sequence[int]) -> None:
-        """Label Studio does not take these. They are kept, so as not to be saved and sent anew."""
-        with writing(self._engine, self._project_id) as db:
-            for some in batches(task_ids):
-                refused = update(Prelabel).where(self._ours, Prelabel.task_id.in_(some))
-                db.execute(refused.values(is_refused=True))
+        """Note that Label Studio does not take these. They stay, so as not to be sent anew."""
+        refused = (Prelabel.task_id.in_(some) for some in batches(task_ids))
+        self._write(*(self._update(each, is_refused=True) for each in refused))
 
-    def _save(self, column: str, results: Mapping[int, Result]) -> None:
-        """Keep those that differ, and have their rows written again."""
-        with self._engine.connect() as db:
-            old = self._stored(db, list(results))
-        changed = [i for i, new in results.items() if new != getattr(old.get(i, _NOTHING), column)]
+    def _save(self, column: Literal["result", "guess"], results: Mapping[int, Result]) -> None:
+        """Keep those that differ, and have their slots written again."""
+        old = self._stored(list(results))
+        changed = [task_id for task_id, new in results.items() if new != old[task_id][column]]
+        slots = update(SlotRow).filter_by(project_id=self._project_id).values(has_new_result=True)
         for some in batches(changed):
-            slots = update(SlotRow).where(
-                SlotRow.project_id == self._project_id, SlotRow.task_id.in_(some)
-            )
-            with writing(self._engine, self._project_id) as db:
+            with self._writing() as db:
                 # Writing first takes the lock, so the other job cannot change the other column.
-                db.execute(slots.values(has_new_result=True))
-                old = self._stored(db, some)
-                db.execute(delete(Prelabel).where(self._ours, Prelabel.task_id.in_(some)))
-                rows = [
-                    old.get(task_id, _NOTHING)._asdict()
-                    | {"project_id": self._project_id, "task_id": task_id, "is_refused": False}
-                    | {column: results[task_id]}
-                    for task_id in some
-                ]
-                if rows := [row for row in rows if row["result"] or row["guess"]]:
-                    db.execute(insert(Prelabel), rows)
+                db.execute(slots.where(SlotRow.task_id.in_(some)))
+                old = self._stored(some, db)
+                db.execute(self._delete(Prelabel.task_id.in_(some)))
+                rows = ({"task_id": i, **old[i], column: results[i]} for i in some)
+                self._insert(db, Prelabel, (row for row in rows if row["result"] or row["guess"]))
 
-    def _stored(self, db: Connection, task_ids: Sequence[int]) -> dict[int, _Stored]:
-        columns = select(Prelabel.task_id, Prelabel.result, Prelabel.guess, Prelabel.is_refused)
-        return {
-            task_id: _Stored._make(rest)
-            for some in batches(task_ids)
-            for task_id, *rest in db.execute(columns.where(self._ours, Prelabel.task_id.in_(some)))
-        }
+    def _stored(
+        self, task_ids: Sequence[int], db: Connection | None = None
+    ) -> dict[int, dict[str, Result]]:
+        query = self._select(Prelabel.task_id, Prelabel.result, Prelabel.guess)
+        rows = self._rows_among(query, Prelabel.task_id, task_ids, db)
+        found = {task_id: {"result": result, "guess": guess} for task_id, result, guess in rows}
+        return {task_id: found.get(task_id, {"result": [], "guess": []}) for task_id in task_ids}

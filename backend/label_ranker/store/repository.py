@@ -1,15 +1,17 @@
 """What the classes that read and write the tables have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
-from sqlalchemy import Connection, Delete, Engine, Select, Update, delete, select, update
+import sqlalchemy as sql
+from sqlalchemy import Connection, Engine, Executable, Select, select
 from sqlalchemy.orm import Session
 
 from label_ranker.base.batches import batches
 from label_ranker.store.tables import Base, OfProject, Project
 
+Found = TypeVar("Found")
 Query = Select[*tuple[Any, ...]]
 
 
@@ -24,8 +26,8 @@ class Repository:
         with Session(self._engine) as session:
             return list(session.scalars(query))
 
-    def _first(self, query: Query, default: Any = None) -> Any:
-        return next(iter(self._values(query)), default)
+    def _find(self, query: Select[Found]) -> Found | None:
+        return next(iter(self._values(query)), None)
 
     def _rows(self, query: Query) -> Sequence[Any]:
         with self._engine.connect() as db:
@@ -38,7 +40,7 @@ class Repository:
         queries = (query.where(column.in_(some)) for some in batches(values))
         return [row for each in queries for row in (db.execute(each) if db else self._rows(each))]
 
-    def _execute(self, *steps: Update | Delete | Base) -> None:
+    def _execute(self, *steps: Executable | Base) -> None:
         """Run statements, and insert or update objects, in one transaction."""
         with Session(self._engine) as session, session.begin():
             for step in steps:
@@ -56,16 +58,20 @@ class ProjectRepository(Repository):
     def __init__(self, engine: Engine, project_id: int) -> None:
         super().__init__(engine)
         self._project_id = project_id
-        self._in_project = self.table.project_id == project_id
+        self._in_scope = self.table.project_id == project_id
 
     def _select(self, *columns: Any) -> Query:
-        return select(*columns).where(self._in_project)
+        return select(*columns).where(self._in_scope)
 
-    def _update(self, *where: Any, **values: Any) -> Update:
-        return update(self.table).where(self._in_project, *where).values(**values)
+    def _update(self, *where: Any, **values: Any) -> sql.Update:
+        return sql.update(self.table).where(self._in_scope, *where).values(**values)
 
-    def _delete(self, *where: Any) -> Delete:
-        return delete(self.table).where(self._in_project, *where)
+    def _delete(self, *where: Any) -> sql.Delete:
+        return sql.delete(self.table).where(self._in_scope, *where)
+
+    def _insert(self, db: Connection, table: Any, rows: Iterable[dict[str, Any]]) -> None:
+        if listed := [row | {"project_id": self._project_id} for row in rows]:
+            db.execute(sql.insert(table), listed)
 
     @contextmanager
     def _writing(self) -> Iterator[Connection]:
@@ -76,7 +82,7 @@ class ProjectRepository(Repository):
                 db.execute(project.with_for_update(key_share=True))
             yield db
 
-    def _write(self, *statements: Update | Delete) -> None:
+    def _write(self, *statements: Executable) -> None:
         with self._writing() as db:
             for statement in statements:
                 db.execute(statement)

@@ -1,10 +1,8 @@
-"""What the last review of a project's votes found."""
+"""What the last review of a project found."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, Unpack
 
-from sqlalchemy import Engine, select
-from sqlalchemy.orm import Session
-
+from label_ranker.store.repository import ProjectRepository
 from label_ranker.store.tables import Review
 
 
@@ -16,39 +14,47 @@ class Reviewed(NamedTuple):
     data_version: int = -1
 
 
-class Reviews:
-    def __init__(self, engine: Engine, project_id: int) -> None:
-        self._engine = engine
-        self._project_id = project_id
+class _Parts(TypedDict, total=False):
+    """The parts of a review, each of which can be saved without the others."""
+
+    report: dict[str, Any]
+    history: dict[str, Any]
+    opinions: dict[str, Any]
+    doubts: list[Any]
+    work_version: int
+    labels_seen: int
+    data_version: int
+
+
+class Reviews(ProjectRepository):
+    """One project's review. Before the first, every part is empty."""
+
+    table = Review
 
     def reviewed(self) -> Reviewed:
-        return Reviewed(*self._read(*Reviewed._fields))
+        """Tell which state of the project it is of."""
+        rows = self._rows(self._select(*(getattr(Review, name) for name in Reviewed._fields)))
+        return Reviewed(*rows[0]) if rows else Reviewed()
 
     def report(self) -> dict[str, Any]:
-        return dict(*self._read("report"))
+        """Give the findings that the status shows."""
+        return self._find(self._select(Review.report)) or {}
 
     def history(self) -> dict[str, Any]:
-        """What the learning curve is made from."""
-        return dict(*self._read("history"))
+        """Give what the learning curve is made from."""
+        return self._find(self._select(Review.history)) or {}
 
     def doubts(self) -> list[Any]:
-        """Every disputed or likely wrong label, as rows of `LabelToReview`."""
-        return list(*self._read("doubts"))
+        """List every disputed or likely wrong label, as rows of `LabelToReview`."""
+        return self._find(self._select(Review.doubts)) or []
 
     def opinions(self) -> dict[str, dict[int, dict[str, float]]]:
-        """By question and task, the model's probabilities, formed without that task's votes."""
+        """Give the model's probabilities by question and task, formed without that task's votes."""
         return {
             question: {int(task_id): some for task_id, some in by_task.items()}
-            for question, by_task in dict(*self._read("opinions")).items()
+            for question, by_task in (self._find(self._select(Review.opinions)) or {}).items()
         }
 
-    def save(self, **columns: Any) -> None:
-        with Session(self._engine) as session, session.begin():
-            session.merge(Review(project_id=self._project_id, **columns))
-
-    def _read(self, *names: str) -> tuple[Any, ...]:
-        query = select(*(getattr(Review, name) for name in names))
-        with self._engine.connect() as db:
-            return tuple(
-                db.execute(query.where(Review.project_id == self._project_id)).first() or ()
-            )
+    def save(self, **parts: Unpack[_Parts]) -> None:
+        """Save these parts, and keep the others."""
+        self._execute(Review(project_id=self._project_id, **parts))

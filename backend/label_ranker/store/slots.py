@@ -7,12 +7,12 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, update
 
 from label_ranker.base.batches import batches
 from label_ranker.label_studio.priorities import HEAD, UNRANKED_START, reserve_priority
 from label_ranker.store.repository import ProjectRepository, Query
-from label_ranker.store.tables import Answer, Project, SlotRow, Task
+from label_ranker.store.tables import Annotation, Project, SlotRow, Task
 
 
 class Slot(NamedTuple):
@@ -41,10 +41,12 @@ class Slot(NamedTuple):
 _reserve, _head = SlotRow.reserve_priority, SlotRow.head_priority
 _priority, _published = func.coalesce(_head, _reserve), SlotRow.published_priority
 _ITS_TASK = (Task.project_id == SlotRow.project_id) & (Task.id == SlotRow.task_id)
-_ITS_ANSWERS = (Answer.project_id == SlotRow.project_id) & (Answer.task_id == SlotRow.task_id)
+_ITS_ANNOTATIONS = (Annotation.project_id == SlotRow.project_id) & (
+    Annotation.task_id == SlotRow.task_id
+)
 # As a join, SQLite would start from the tasks, which can be many times the slots.
 _IS_OPEN = select(Task.id).where(_ITS_TASK, Task.is_open).exists()
-_IS_NEW = _IS_OPEN & ~select(Answer.id).where(_ITS_ANSWERS, ~Answer.is_skip).exists()
+_IS_NEW = _IS_OPEN & ~select(Annotation.id).where(_ITS_ANNOTATIONS, ~Annotation.is_skip).exists()
 _IS_PUBLISHED, _IS_SENT = SlotRow.prediction_id.is_not(None), SlotRow.sent_at.is_not(None)
 _IS_CLAIMED, _IS_UNSENT = ~_IS_PUBLISHED & _IS_SENT, ~_IS_PUBLISHED & ~_IS_SENT
 _IS_OUTDATED = _published.is_distinct_from(_priority) | _IS_SENT | SlotRow.has_new_result
@@ -160,7 +162,7 @@ class Slots(ProjectRepository):
         leading = self.served(count, only_new=True)
         if len(leading) < count:
             return set()
-        is_answered = select(Answer.id).where(_ITS_ANSWERS).exists()
+        is_answered = select(Annotation.id).where(_ITS_ANNOTATIONS).exists()
         return set(self._task_ids(_published > leading[-1].published_priority, is_answered))
 
     def mark_held(self, task_ids: Sequence[int]) -> None:
@@ -231,12 +233,10 @@ class Slots(ProjectRepository):
         self._take_positions(db, 0)
         ids = self._select(SlotRow.task_id)
         have = {row.task_id for row in self._rows_among(ids, SlotRow.task_id, task_ids, db)}
-        if new := [task_id for task_id in task_ids if task_id not in have]:
-            rows = [
-                {"project_id": self._project_id, "task_id": i, "home": reserve_priority(position)}
-                for position, i in enumerate(new, start=self._take_positions(db, len(new)))
-            ]
-            db.execute(insert(SlotRow), rows)
+        new = [task_id for task_id in task_ids if task_id not in have]
+        positions = enumerate(new, start=self._take_positions(db, len(new)))
+        rows = ({"task_id": i, _reserve.name: reserve_priority(n)} for n, i in positions)
+        self._insert(db, SlotRow, rows)
 
     def _take_positions(self, db: Connection, count: int) -> int:
         """Use up the next positions of the reserve, and return the first."""

@@ -1,7 +1,6 @@
 """The schema. Every change here needs a migration in migrations/versions. Times are Unix times."""
 
-from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, Index, String, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
@@ -11,6 +10,7 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origin, OriginRules
 from label_ranker.options.table import Options
 from label_ranker.options.voting_state import Voting
+from label_ranker.store.states import JobName, PauseReason, Phase, RetrainState
 
 
 class Base(DeclarativeBase):
@@ -20,12 +20,6 @@ class Base(DeclarativeBase):
         float: Double,
         int: BigInteger,
     }
-
-
-class Phase(StrEnum):
-    CONNECTING = "connecting"
-    LIVE = "live"
-    DISCONNECTING = "disconnecting"
 
 
 class Project(Base):
@@ -80,7 +74,7 @@ class Project(Base):
     changed_at: Mapped[float] = mapped_column(default=0.0)
     audited_at: Mapped[float] = mapped_column(default=0.0)
 
-    # A deep retrain passes these four stages; each holds the number of the last to reach it.
+    # Read these five through `retrain`.
     retrain_requested: Mapped[int] = mapped_column(default=1)
     retrain_synced: Mapped[int] = mapped_column(default=0)
     retrain_ranked: Mapped[int] = mapped_column(default=0)
@@ -91,6 +85,16 @@ class Project(Base):
     reserve_positions_used: Mapped[int] = mapped_column("reserve_places_used", default=0)
     published_at: Mapped[float | None]
     overlaps_to_write: Mapped[int] = mapped_column(default=0)
+
+    @property
+    def paused_for(self) -> PauseReason | None:
+        """Why it is paused, if it is. `pause_reason` has that in words."""
+        return PauseReason.read(self.pause_reason or "")
+
+    @property
+    def retrain(self) -> RetrainState:
+        """How far its deep retrains are."""
+        return RetrainState(*(getattr(self, f"retrain_{name}") for name in RetrainState._fields))
 
     @property
     def options(self) -> Options:
@@ -111,8 +115,7 @@ class Project(Base):
 
     def origins(self, tasks_now: int = 0) -> OriginRules:
         """The rules that tell where its annotations came from."""
-        reviewers = sorted(self.reviewer_ids.values())
-        return OriginRules(self.options.imports, reviewers, max(self.most_tasks, tasks_now))
+        return origin_rules(self.options, self.reviewer_ids, self, tasks_now)
 
     @property
     def original(self) -> ServingSettings:
@@ -122,9 +125,21 @@ class Project(Base):
     def error(self) -> str | None:
         return self.round_error or self.supply_error or self.review_error
 
+    def error_of(self, job: JobName) -> str | None:
+        """Tell why the last run of this job failed, if it did."""
+        return cast(str | None, getattr(self, f"{job}_error"))
+
     @property
     def voting(self) -> Voting | None:
         return Voting(**self.voting_state) if self.voting_state else None
+
+
+def origin_rules(
+    options: Options, reviewer_ids: dict[str, int], known: Project | None, tasks_now: int
+) -> OriginRules:
+    """Give the rules that tell where a project's annotations came from, connected or not."""
+    most_tasks = max(tasks_now, known.most_tasks if known else 0)
+    return OriginRules(options.imports, sorted(reviewer_ids.values()), most_tasks)
 
 
 class OfProject(Base):
@@ -180,7 +195,7 @@ class Prelabel(OfProject):
     is_refused: Mapped[bool] = mapped_column(default=False)
 
 
-class Answer(OfProject):
+class Annotation(OfProject):
     """An annotation. `labels` has an entry for each question that it answers."""
 
     __tablename__ = "answers"
@@ -254,7 +269,7 @@ class Review(OfProject):
     doubts: Mapped[list[Any]] = mapped_column(default=list, deferred=True)
 
 
-class Retrain(OfProject):
+class RetrainRecord(OfProject):
     __tablename__ = "retrains"
 
     number: Mapped[int] = mapped_column(primary_key=True)

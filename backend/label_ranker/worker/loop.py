@@ -21,6 +21,7 @@ from label_ranker.runtime.failures import failure_message
 from label_ranker.runtime.job_queue import Job, JobQueue, Rest, worker_for
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.supervisor import report_started, start_child_process
+from label_ranker.store.states import JobName
 from label_ranker.worker.polling import Poller
 from label_ranker.worker.review_job import ReviewJob
 from label_ranker.worker.round_job import RoundJob
@@ -37,10 +38,9 @@ _REST_AFTER_FAILURE_SECONDS = 1
 
 class Worker:
     def __init__(self, service: Service, number: int) -> None:
-        self._service, self._number = service, number
-        self._projects = service.store.projects
+        self._service, self._store, self._number = service, service.store, number
         self._learners = LearnerCache()
-        self._poller = Poller(service)
+        self._poller = Poller(service.rounds, service.settings.poll_seconds)
         # Label Studio lists our backend for these, but the store does not list them yet.
         self._to_adopt: set[int] = set()
 
@@ -49,18 +49,16 @@ class Worker:
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
         gc.freeze()  # Or each full collection would walk all that the libraries have loaded.
-        supply = SupplyJob(service, learners, self._number)
         back_off = BackOff(service.settings.back_off)
-        self._start(service.supplies, supply, _SUPPLY_THREADS)
-        reviewer, rest = ReviewJob(service, learners), partial(_review_rest, back_off)
-        self._start(service.reviews, reviewer, _REVIEW_THREADS, rest)
+        review_rest = partial(_review_rest, back_off)
+        self._start(service.supplies, SupplyJob(service, learners, self._number), _SUPPLY_THREADS)
+        self._start(service.reviews, ReviewJob(service, learners), _REVIEW_THREADS, review_rest)
         self._start(service.rounds, RoundJob(service, learners, back_off), _ROUND_THREADS)
         # Jobs are safe to end at any line, so stop at once and not as Huey would.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        helper = SharedEncoder(service, self._number)
         steps = (
             self._find_lost_projects,
-            helper.help,
+            SharedEncoder(service, self._number).encode_for_others,
             service.shared.mark_worker_alive,
             partial(remove_due_leftovers, service),
         )
@@ -82,7 +80,7 @@ class Worker:
 
     def _poll(self) -> None:
         workers = self._service.shared.workers()
-        own = [p for p in self._projects.all() if worker_for(p.id, workers) == self._number]
+        own = [p for p in self._store.projects.all() if worker_for(p.id, workers) == self._number]
         self._learners.keep_only([project.id for project in own])
         others = self._to_adopt.copy()
         self._to_adopt -= {i for i in others if worker_for(i, workers) != self._number}
@@ -91,17 +89,16 @@ class Worker:
     def _find_lost_projects(self) -> bool:
         try:
             self._to_adopt.update(lost_projects(self._service))
-            find_lost_leftovers(self._service)
+            find_lost_leftovers(self._service.label_studio, self._service.store)
         except Problem:
             # Label Studio or a web server is not up yet, which others report.
             time.sleep(self._service.settings.poll_seconds)
             return False
         return True
 
-    def _report(self, job: Job, name: str, project_id: int) -> bool:
+    def _report(self, job: Job, name: JobName, project_id: int) -> bool:
         """Run a job and keep its failure for `status`. The next poll or webhook tries again."""
-        column, journal = f"{name}_error", self._service.store.journal(project_id)
-        started = time.monotonic()
+        started, failure = time.monotonic(), None
         try:
             more_is_left = job(project_id)
         except StorageProblem:
@@ -111,25 +108,28 @@ class Worker:
             # Nothing is wrong: we have let an import through, and can go on.
             return True
         except Exception as error:
-            message, project = failure_message(error, project_id), self._projects.find(project_id)
-            if project is None and isinstance(error, Unreachable | TokenRefused):
-                self._to_adopt.add(project_id)
-            elif isinstance(error, NoSuchProject):
-                self._to_adopt.discard(project_id)
-            if getattr(project, column, None) != message:
-                log.warning(
-                    "Project %d: %s", project_id, message, exc_info=not isinstance(error, Problem)
-                )
-            self._projects.change(project_id, failed_at=time.time(), **{column: message})
-            journal.count_job(name, time.monotonic() - started, has_failed=True)
+            more_is_left, failure = False, self._note_failure(name, project_id, error)
+        self._store.facts(project_id).note_outcome(name, failure)
+        seconds = time.monotonic() - started
+        self._store.journal(project_id).count_job(name, seconds, has_failed=failure is not None)
+        if failure is not None:
             # Or every webhook would bring a failing Label Studio one more call.
             time.sleep(_REST_AFTER_FAILURE_SECONDS)
-            return False
-        if name == self._service.rounds.name:
+        elif name == "round":
             self._to_adopt.discard(project_id)
-        self._projects.change(project_id, **{column: None})
-        journal.count_job(name, time.monotonic() - started, has_failed=False)
         return more_is_left
+
+    def _note_failure(self, name: JobName, project_id: int, error: Exception) -> str:
+        """Log a failure if it is new, see whether to go on adopting, and return its message."""
+        message, project = failure_message(error, project_id), self._store.projects.find(project_id)
+        if project is None and isinstance(error, Unreachable | TokenRefused):
+            self._to_adopt.add(project_id)
+        elif isinstance(error, NoSuchProject):
+            self._to_adopt.discard(project_id)
+        if project is None or project.error_of(name) != message:
+            is_bug = not isinstance(error, Problem)
+            log.warning("Project %d: %s", project_id, message, exc_info=is_bug)
+        return message
 
 
 def _review_rest(back_off: BackOff, seconds: float) -> float:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection
 
-from label_ranker.runtime.service import Service
+from label_ranker.runtime.job_queue import JobQueue
 from label_ranker.store.tables import Project
 
 # The wait grows to this share of the time since a project last changed, up to the most slowdown.
@@ -12,18 +12,18 @@ _MOST_SLOWDOWN = 6
 
 
 class Poller:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, rounds: JobQueue, usual_seconds: float) -> None:
+        self._rounds, self._usual = rounds, usual_seconds
         self._polled_at: dict[int, float] = {}
 
     def poll(self, projects: list[Project], others: Collection[int]) -> None:
         """One that was not among them last time is woken at once: its worker may have died."""
-        usual = self._service.settings.poll_seconds
+        usual = self._usual
         waits = dict.fromkeys(others, usual) | {each.id: _wait(each, usual) for each in projects}
         self._polled_at = {project_id: self._polled_at.get(project_id, 0) for project_id in waits}
         for project_id, wait in waits.items():
             if time.time() - self._polled_at[project_id] >= wait:
-                self._service.rounds.revive(project_id)
+                self._rounds.revive(project_id)
                 self._polled_at[project_id] = time.time()
 
 

@@ -17,17 +17,17 @@ class SharedEncoder:
         self._finished: dict[int, tuple[float, int]] = {}
         self._failures: dict[int, dict[bytes, str]] = {}
 
-    def help(self) -> None:
+    def encode_for_others(self) -> None:
         """Give one slice to each project whose own worker did not finish in its last."""
         workers = self._service.shared.workers()
         for project in self._service.store.projects.all():
             is_left = project.is_encoding and not (project.pause_reason or project.removal)
             if is_left and worker_for(project.id, workers) != self._worker:
-                self._help_with(project, Share(workers.index(self._worker), len(workers)))
+                self._encode_slice(project, Share(workers.index(self._worker), len(workers)))
             else:
                 self._failures.pop(project.id, None)
 
-    def _help_with(self, project: Project, share: Share) -> None:
+    def _encode_slice(self, project: Project, share: Share) -> None:
         state, store = (project.connected_at, project.data_version), self._service.store
         if self._finished.get(project.id) == state:
             return
@@ -37,6 +37,5 @@ class SharedEncoder:
         if encode_project(self._service.pipeline, store, project, cache).is_complete:
             self._finished[project.id] = state
         if cache.added:
-            store.journal(project.id).count_job(
-                "help", time.monotonic() - started, has_failed=False
-            )
+            spent = time.monotonic() - started
+            store.journal(project.id).count_job("help", spent, has_failed=False)

@@ -293,12 +293,12 @@ def test_the_first_versions_report_and_history_open_with_the_first_curve_kept(
         "tone",
     )
     assert "Keep going" in read.page()
-    assert review_is_due(service, project.record, project.learner)
+    assert review_is_due(service.store, project.record, project.learner)
 
     # No slot says which tasks were random, so this curve can come only from the old history.
     project.review()
     assert read.status()["questions"][0]["learning"]["curve"] == first["curve"]
-    assert not review_is_due(service, project.record, project.learner)
+    assert not review_is_due(service.store, project.record, project.learner)
 
     other_data = stored["history"]["model"].replace("name='text'", "name='title'")
     service.store.reviews(7).save(history=stored["history"] | {"model": other_data})

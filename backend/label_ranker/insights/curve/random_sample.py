@@ -52,7 +52,7 @@ class RandomSample(BaseModel):
 
     @classmethod
     def of(cls, project: Project, unlabelled: set[int]) -> "RandomSample":
-        return cls(unlabelled=_packed(unlabelled), retrain=project.retrain_ranked)
+        return cls(unlabelled=_packed(unlabelled), retrain=project.retrain.ranked)
 
     def among_unlabelled(self, task_ids: Collection[int]) -> set[int]:
         """Those that were unlabelled at the last review."""
@@ -72,7 +72,7 @@ class RandomSample(BaseModel):
         self._count_drift(pool, served=len(left - taken), taken=len(taken), gap=gap)
         # Tasks that come into an empty pool get their draws as they are ranked.
         has_others = len(came) < len(pool.unlabelled)
-        is_retrained = project.retrain_ranked > self.retrain
+        is_retrained = project.retrain.ranked > self.retrain
         is_redrawn = project.options.is_live or is_retrained or not has_others
         self.undrawn = min(self.undrawn + len(came), len(pool.unlabelled))
         waiting = self.undrawn
@@ -91,7 +91,7 @@ class RandomSample(BaseModel):
         if change or self.awaits_retrain:
             self._begin_anew(pool)
         self.awaits_retrain &= not is_redrawn
-        self.unlabelled, self.retrain = _packed(pool.unlabelled), project.retrain_ranked
+        self.unlabelled, self.retrain = _packed(pool.unlabelled), project.retrain.ranked
         return bool(change)
 
     def _count_drift(self, pool: PoolIds, *, served: int, taken: int, gap: int) -> None:

@@ -50,7 +50,7 @@ class CurveTracker:
         saved = _in_present_format(saved, project, task_ids, unlabelled)
         self._sample = RandomSample(**saved["sample"])
         # An earlier task's place says nothing: each retrain has put others in front of it.
-        is_same_order = project.retrain_ranked == self._sample.retrain
+        is_same_order = project.retrain.ranked == self._sample.retrain
         jumped = self._sample.among_unlabelled(out_of_turn) if is_same_order else set()
         pool = PoolIds(unlabelled, by_people - jumped, randoms)
         is_new_pool = self._sample.follow(project, pool)

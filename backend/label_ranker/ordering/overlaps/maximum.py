@@ -8,7 +8,7 @@ from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio, NoSuchTask
 from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, number
 from label_ranker.options.voting_state import Votes, Voting
-from label_ranker.runtime.service import Service
+from label_ranker.store.transitions import Facts
 
 _MOST_REMEMBERED = 20_000
 
@@ -97,19 +97,21 @@ def take_over(label_studio: LabelStudio, remote: payloads.Project, voting: Votin
 
 
 def hand_back(
-    service: Service, remote: payloads.Project, voting: Voting, progress: Progress
+    label_studio: LabelStudio,
+    facts: Facts,
+    remote: payloads.Project,
+    voting: Voting,
+    progress: Progress,
 ) -> None:
     """Close every task that we reopened, and restore the project's own settings."""
     if voting.is_handed_back:
         return
-    label_studio, projects = service.label_studio, service.store.projects
     voting = as_it_ends(label_studio, remote, voting)
-    projects.change(remote.id, voting_state=voting.model_dump())
+    facts.note_voting(voting)
     _set_maximum(label_studio, remote, voting.original_maximum, reopen=False)
     if voting.original_maximum > 1 or voting.own_overlaps:
         _restore_overlaps(label_studio, remote, voting, progress)
-    done = voting.model_dump() | {"is_changing": False, "is_handed_back": True}
-    projects.change(remote.id, voting_state=done, overlaps_to_write=0, voting_note=None)
+    facts.note_voting(voting.model_copy(update={"is_changing": False, "is_handed_back": True}))
 
 
 def _restore_overlaps(

@@ -7,10 +7,10 @@ that, and the next round mends it like any other difference.
 import time
 
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import NoSuchTask
+from label_ranker.label_studio.client import LabelStudio, NoSuchTask
 from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.ordering.overlaps.wanted import Overlaps
-from label_ranker.runtime.service import Service
+from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
 # So many unanswered tasks get their overlap ahead. The others are reopened after their first vote.
@@ -19,10 +19,14 @@ _WRITING_SECONDS = 1.0
 
 
 def keep_overlaps(
-    service: Service, project: Project, remote: payloads.Project, snapshot: LabelSnapshot
+    label_studio: LabelStudio,
+    store: Store,
+    project: Project,
+    remote: payloads.Project,
+    snapshot: LabelSnapshot,
 ) -> bool:
     """Write for about a second at most, and return whether any change was due."""
-    voting, tasks = project.voting, service.store.tasks(project.id)
+    voting, tasks = project.voting, store.tasks(project.id)
     changes, note = [], None
     if voting and remote.maximum_annotations != voting.maximum:
         note = (
@@ -31,7 +35,7 @@ def keep_overlaps(
             "follow it again."
         )
     elif voting:
-        leading = [slot.task_id for slot in service.store.slots(project.id).leading(_PREPARED)]
+        leading = [slot.task_id for slot in store.slots(project.id).leading(_PREPARED)]
         overlaps = Overlaps(
             voting,
             snapshot,
@@ -44,9 +48,7 @@ def keep_overlaps(
     deadline, left = time.monotonic() + _WRITING_SECONDS, len(changes)
     for task_id, wanted in changes:
         try:
-            service.label_studio.set_overlap(
-                task_id, wanted.overlap, is_finished=not wanted.is_open
-            )
+            label_studio.set_overlap(task_id, wanted.overlap, is_finished=not wanted.is_open)
             tasks.set_openness(task_id, wanted)
         except NoSuchTask:
             tasks.delete([task_id])
@@ -54,5 +56,5 @@ def keep_overlaps(
         if time.monotonic() > deadline:
             break
     if (note, left) != (project.voting_note, project.overlaps_to_write):
-        service.store.projects.change(project.id, voting_note=note, overlaps_to_write=left)
+        store.facts(project.id).note_overlaps(left, note)
     return bool(changes)

@@ -1,29 +1,26 @@
 """Deletes our rows from a project, and nobody else's."""
 
-from collections.abc import Sequence
-
 from label_ranker.base.batches import batches
 from label_ranker.base.progress import Progress
 from label_ranker.label_studio.client import LabelStudio
-from label_ranker.label_studio.payloads import VERSION, Prediction
+from label_ranker.label_studio.payloads import VERSION
 
 # Deleting a whole version is one transaction, and submits wait on it or fail. This many take 1 s.
 DELETED_AT_ONCE = 200
 
 
-def delete_slots(
-    label_studio: LabelStudio, project_id: int, rows: Sequence[Prediction], progress: Progress
-) -> None:
-    """Delete all of a project's `rows`, in bulk where that is safe."""
+def delete_slots(label_studio: LabelStudio, project_id: int, progress: Progress) -> None:
+    """Delete all of a project's slots, in bulk where that is safe."""
+    slots = label_studio.our_predictions(project_id)
     done = 0
-    for batch in batches(rows, DELETED_AT_ONCE):
+    for batch in batches(slots, DELETED_AT_ONCE):
         # The bulk action takes every model's rows, so it is used only while there are no others.
         if set(label_studio.models(project_id).prediction_counts) != {VERSION}:
             break
-        label_studio.delete_sole_predictions(project_id, [row.task for row in batch])
+        label_studio.delete_sole_predictions(project_id, [slot.task for slot in batch])
         done += len(batch)
-        progress(done, len(rows))
+        progress(done, len(slots))
     left = label_studio.our_predictions(project_id)
-    for done, row in enumerate(left, start=len(rows) - len(left) + 1):
-        label_studio.delete_prediction(row.id)
-        progress(done, len(rows))
+    for done, slot in enumerate(left, start=len(slots) - len(left) + 1):
+        label_studio.delete_prediction(slot.id)
+        progress(done, len(slots))

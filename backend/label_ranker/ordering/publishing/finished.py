@@ -15,7 +15,7 @@ from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.annotations import ReadAnnotation, read_annotations
 from label_ranker.labelling.origins import COPIES
 from label_ranker.ordering.publishing.held import HELD_SECONDS
-from label_ranker.runtime.service import Service
+from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
 # Each is a filter in the address of one request, whose length servers limit.
@@ -23,30 +23,26 @@ _TASKS_AT_ONCE = 20
 _LOOK_AGAIN_SECONDS = 3_600
 
 
-def clear_finished(service: Service, project: Project) -> bool:
+def clear_finished(label_studio: LabelStudio, store: Store, project: Project) -> bool:
     """Remove one batch of rows that are due, and return whether the next should follow at once."""
-    slots = service.store.slots(project.id)
+    slots = store.slots(project.id)
     slots.schedule_removals(time.time() + HELD_SECONDS)
     due = slots.removals_due(_TASKS_AT_ONCE)
     is_quiet = time.time() - project.changed_at > HELD_SECONDS
     # While people are labelling, only a full batch is worth its calls.
     if len(due) < (1 if is_quiet else _TASKS_AT_ONCE):
         return False
-    label_studio = LabelStudio(service.session, with_predictions=True)
-    drafted = {task.id for task in service.label_studio.all_tasks(project.id, HAS_DRAFT)}
+    drafted = {task.id for task in label_studio.all_tasks(project.id, HAS_DRAFT)}
+    label_studio = label_studio.with_predictions()
     long_ago = label_studio.now() - timedelta(seconds=HELD_SECONDS - 1)
-    origins = project.origins()
-
-    def read(task: payloads.Task) -> list[ReadAnnotation]:
-        return read_annotations(task, project.config, origins, project.copied_version)
-
+    rules = project.config, project.origins(), project.copied_version
     clearable = [
         task
         for task in label_studio.tasks_with_ids(project.id, due)
         if task.is_labeled and task.updated_at < long_ago and task.id not in drafted
         # Whoever opens such an annotation gets a form that names the row, however old it is.
-        if is_quiet or not _naming_our_row(task)
-        if not is_evidence(task, read)
+        if is_quiet or not _started_from_slot(task)
+        if not is_evidence(task, lambda each: read_annotations(each, *rules))
     ]
     _delete(label_studio, project.id, clearable)
     slots.record({task.id: (None, None) for task in clearable})
@@ -54,18 +50,18 @@ def clear_finished(service: Service, project: Project) -> bool:
     return is_quiet and len(due) == _TASKS_AT_ONCE
 
 
-def _our_rows(task: payloads.Task) -> set[int]:
+def _slot_ids(task: payloads.Task) -> set[int]:
     return {row.id for row in task.predictions if row.model_version == VERSION}
 
 
-def _naming_our_row(task: payloads.Task) -> set[int]:
+def _started_from_slot(task: payloads.Task) -> set[int]:
     """The ids of the annotations that started from it."""
-    return {each.id for each in task.annotations if each.parent_prediction in _our_rows(task)}
+    return {each.id for each in task.annotations if each.parent_prediction in _slot_ids(task)}
 
 
 def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[ReadAnnotation]]) -> bool:
     """Whether the row is what tells a copied prediction or an accepted pre-label."""
-    naming, answers = _naming_our_row(task), read(task)
+    naming, answers = _started_from_slot(task), read(task)
     unlinked = [
         each.model_copy(update={"parent_prediction": None}) if each.id in naming else each
         for each in task.annotations
@@ -83,5 +79,5 @@ def _delete(label_studio: LabelStudio, project_id: int, tasks: list[payloads.Tas
     if alone := [task.id for task in tasks if not task.others_predictions]:
         label_studio.delete_sole_predictions(project_id, alone)
     for task in label_studio.tasks_with_ids(project_id, [task.id for task in tasks]):
-        for row_id in _our_rows(task):
-            label_studio.delete_prediction(row_id)
+        for slot_id in _slot_ids(task):
+            label_studio.delete_prediction(slot_id)

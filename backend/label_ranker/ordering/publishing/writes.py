@@ -43,6 +43,7 @@ class SlotWriter:
         self._slots = store.slots(project_id)
         self._tasks = store.tasks(project_id)
         self._prelabels = store.prelabels(project_id)
+        self._facts = store.facts(project_id)
 
     def write_singly(self, may_go_on: Callable[[float, bool], bool]) -> WriteSummary:
         """The head, then the reserve, while `may_go_on(the last write's seconds, was in head)`."""
@@ -59,6 +60,8 @@ class SlotWriter:
             if not may_go_on(working_time() - started, is_in_head):
                 written.is_cut_short = True
                 break
+        if written.count:
+            self._facts.note_written()
         return written
 
     def import_is_due(self) -> bool:
