@@ -12,6 +12,7 @@ from fastembed.common.model_description import ModelSource, PoolingType
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.command import benchmark, data_folder_argument, print_table
+from benchmarks.matrices import matrix_of
 from benchmarks.savings.sets import CACHE, read_rows
 from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.base.settings import Settings
@@ -42,7 +43,7 @@ def fastembed(model: str) -> Encode:
 
 def ours(encoder: Encoder, texts: list[str]) -> object:
     parts = (encoder.encode(texts[block]) for block in blocks(len(texts), TEXTS_AT_ONCE))
-    return encoder.fit([row for part in parts for row in part])[1]
+    return matrix_of(encoder, [row for part in parts for row in part])
 
 
 def timed(encode: Encode, texts: list[str]) -> tuple[float, float]:

@@ -16,6 +16,7 @@ from PIL import Image, ImageOps
 from sklearn.datasets import load_sample_images
 
 from benchmarks.command import print_table
+from benchmarks.matrices import matrix_of
 from benchmarks.timing import wall_and_processor_seconds
 from label_ranker.base.settings import Settings
 from label_ranker.demo.data import bundled_examples
@@ -50,7 +51,7 @@ def savings(side: int | None) -> None:
     def rows() -> Iterator[list[str]]:
         for set_name, images in sets.items():
             for name, encoder in encoders.items():
-                X = encoder.fit(encoder.encode(images))[1]
+                X = matrix_of(encoder, encoder.encode(images))
                 comparison = simulate(X, truth, budget=BUDGET, workers=1).compare()
                 saving, gain = comparison.savings["auto"], comparison.against_baseline("auto").gain
                 yield [

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.languages import LANGUAGES, SIMULATED, read_descriptions, read_simulated
+from benchmarks.matrices import matrix_of
 from benchmarks.savings.sets import PROTOCOL, kept_vectors, read_rows
 from label_ranker.base.settings import Settings
 from label_ranker.features.encoding import Encoder
@@ -47,7 +48,7 @@ class RawSet(NamedTuple):
             "tfidf": TfidfEncoder(),
         }
         encoder = encoders[text_features]
-        return columns.beside_text(encoder.fit(encoder.encode(columns.texts))[1])
+        return columns.beside_text(matrix_of(encoder, encoder.encode(columns.texts)))
 
 
 def read_set(folder: Path, name: str) -> RawSet:

@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.matrices import matrix_of
 from label_ranker.base.settings import Settings
 from label_ranker.features.texts.sentences import SentenceEncoder
 from ranked_batch.arrays import Floats, Rows, sample_rows
@@ -81,7 +82,7 @@ def load(folder: Path, name: str) -> tuple[Floats, Rows]:
 def kept_vectors(name: str, texts: list[str]) -> Floats:
     def encoded() -> Floats:
         encoder = SentenceEncoder(Settings().text_model)
-        return encoder.fit(encoder.encode(texts))[1]
+        return matrix_of(encoder, encoder.encode(texts))
 
     return kept(f"vectors/{name}-{len(texts)}", encoded)
 

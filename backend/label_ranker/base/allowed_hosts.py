@@ -1,4 +1,4 @@
-"""Which hosts task data may send us to."""
+"""Decides which hosts we may fetch from, when task data names them."""
 
 import re
 from dataclasses import dataclass
@@ -11,13 +11,14 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 
 @dataclass(frozen=True)
 class AllowedHosts:
-    """All public addresses, and what the admin has listed."""
+    """The hosts that may be reached: all public addresses, and those that the admin lists."""
 
     names: frozenset[tuple[str, int | None]]
     networks: tuple[IPv4Network | IPv6Network, ...]
 
     @classmethod
     def parse(cls, listing: str) -> Self:
+        """Read a list of hosts and networks, set off by commas or spaces."""
         names, networks = set(), []
         for entry in listing.lower().replace(",", " ").split():
             try:
@@ -31,9 +32,11 @@ class AllowedHosts:
         return cls(frozenset(names), tuple(networks))
 
     def lists(self, host: str, port: int) -> bool:
+        """Tell whether the admin has listed this host, with this port or with none."""
         return not self.names.isdisjoint({(host, None), (host, port)})
 
     def permits(self, address: str, port: int) -> bool:
+        """Tell whether this IP address is public or listed."""
         ip = _destination(ip_address(address))
         is_public = ip.is_global and not (ip.is_multicast or ip.is_reserved)
         if isinstance(ip, IPv6Address) and ip.is_site_local:
@@ -42,7 +45,7 @@ class AllowedHosts:
 
 
 def _destination(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
-    """An IPv6 address can be another spelling of an IPv4 one."""
+    """Give the IPv4 address that an IPv6 one is another spelling of, if there is one."""
     if isinstance(ip, IPv4Address):
         return ip
     if ip in _NAT64:

@@ -22,15 +22,17 @@ class Login:
 
     @property
     def header(self) -> str:
+        """The value of the `Authorization` header for this login."""
         return "Basic " + b64encode(f"{self.user}:{self.password}".encode()).decode()
 
     def accepts(self, authorization_header: str) -> bool:
+        """Tell, in constant time, whether a request's header holds this login."""
         return hmac.compare_digest(authorization_header.encode(), self.header.encode())
 
 
 @dataclass(frozen=True)
 class Credentials:
-    """Any Label Studio user can read `backend` in the webhook, so it never opens the API."""
+    """The two logins. Any Label Studio user can read `backend`, so it never opens the API."""
 
     backend: Login
     admin: Login

@@ -6,5 +6,6 @@ from typing import Any
 
 
 def digest(value: Any) -> bytes:
+    """Give a 12-byte fingerprint of bytes, or of any value that JSON can hold."""
     content = value if isinstance(value, bytes) else json.dumps(value, sort_keys=True).encode()
     return blake2b(content, digest_size=12).digest()

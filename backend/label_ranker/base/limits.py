@@ -9,11 +9,12 @@ from label_ranker.base.storable import storable
 from label_ranker.errors import Problem
 
 KB, MB = 2**10, 2**20
-# Above Label Studio's own limit on an import, whose tasks it may send on.
+# All are set by judgement, far above real use. The first is above Label Studio's own limit on an
+# import, whose tasks it may send on.
 MOST_BYTES_WITH_TASKS = 256 * MB
 MOST_SETUP_BYTES = 64 * MB
 MOST_OTHER_BYTES = 64 * KB
-# They also list tasks whose overlap we must restore, at some 13 characters each.
+# Extra params also list the tasks whose overlap we must restore, at some 13 characters each.
 LONGEST_EXTRA_PARAMS = 16_000_000
 LONGEST_OPTION = 1_000
 DEEPEST_JSON = 100
@@ -22,15 +23,15 @@ MOST_JSON_VALUES = 20_000_000
 
 
 class OverLimit(Problem):
-    """The message names the limit."""
+    """Something that was sent to us is too large. The message names the limit."""
 
 
 class NotJson(Problem):
-    """It cannot be parsed."""
+    """A request's body is not JSON."""
 
 
 def parse_json(content: bytes, *, only: Collection[str] | None = None) -> Any:
-    """With `only`, objects lose all other keys as they are parsed, so tasks never pile up."""
+    """Parse JSON within the limits. With `only`, objects drop all other keys, to save memory."""
 
     def trimmed(pairs: dict[str, Any]) -> dict[str, Any]:
         return {key: pairs[key] for key in only or () if key in pairs}
@@ -53,7 +54,7 @@ def parse_json(content: bytes, *, only: Collection[str] | None = None) -> Any:
 
 
 def checked_options(options: dict[str, Any]) -> dict[str, Any]:
-    """Options are stored, and quoted in errors, so each must be short and plain."""
+    """Refuse options that are too long or too odd to be stored, and quoted in errors."""
     for name, value in options.items():
         for text in (name, str(value)):
             if len(text) > LONGEST_OPTION:

@@ -7,13 +7,15 @@ from typing import Protocol
 from filelock import Timeout
 
 FOR_EVER = -1.0
-# The gap between two jobs of a busy project is about this long.
+# How often a waiter tries a lock: about the gap between two jobs of a busy project.
 POLL_SECONDS = 0.001
 
 
 class Lock(Protocol):
+    """A lock that is taken by calling it in a `with` statement."""
+
     def __call__(self, wait_seconds: float = FOR_EVER) -> AbstractContextManager[object]:
-        """Holds it for a `with` block, or raises `Timeout`."""
+        """Hold the lock for the block, or raise `Timeout`."""
 
 
 @contextmanager

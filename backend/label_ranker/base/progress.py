@@ -1,4 +1,4 @@
-"""How long work tells how far it is."""
+"""The callback through which slow work reports how far it is."""
 
 from collections.abc import Callable
 

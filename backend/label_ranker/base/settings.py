@@ -97,7 +97,7 @@ class Settings(BaseSettings):
 
     @classmethod
     def from_variables(cls, variables: Mapping[str, str]) -> Self:
-        """The settings that a process would have with these added to its environment."""
+        """Give the settings that a process would have with these added to its environment."""
         values: dict[str, Any] = {
             name.removeprefix(PREFIX).lower() if name.startswith(PREFIX) else name: value
             for name, value in variables.items()

@@ -1,24 +1,23 @@
-"""Values as any database takes them. Label Studio's JSON can carry more than that."""
+"""Makes values fit for any database, as Label Studio's JSON can carry some that are not."""
 
 import json
 from typing import Any
 
-# Sums of smaller numbers stay finite.
-_LARGEST = 1e15
+_LARGEST = 1e15  # Far above any real score or time, yet sums of such numbers stay finite.
 
 
 def storable(text: str) -> str:
-    """Without NUL and halves of surrogate pairs. The length stays, as spans count characters."""
+    """Replace NUL and halves of surrogate pairs. The length stays, as spans count characters."""
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
 def storable_number(number: float | None) -> float | None:
-    """None for NaN and infinity, which strict JSON lacks."""
+    """Give the number, or None if it is NaN, infinite or absurdly large."""
     return number if number is not None and abs(number) < _LARGEST else None
 
 
 def storable_result(result: list[Any]) -> list[Any]:
-    """Another model's pre-label is copied as it is, or not at all."""
+    """Give another model's result unchanged if it can be stored, and else an empty one."""
     try:
         content = json.dumps(result, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, RecursionError):

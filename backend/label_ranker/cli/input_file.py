@@ -46,8 +46,8 @@ class InputFile:
         from label_ranker.learning.learner import Learner
 
         with progress_of("Encoding texts") as progress:
-            encoded = Pipeline().encode_columns(
-                rows.tolist(), dataset.columns.of_rows(rows), self.options, Cache(show=progress)
+            encoded = Pipeline().encode_split(
+                rows.tolist(), dataset.split.of_rows(rows), self.options, Cache(show=progress)
             )
             features = encoded.features()
         if encoded.note:

@@ -106,7 +106,7 @@ def simulate(
     try:
         plan = make_plan(y, **given)
         rows = plan.rows
-        if dataset.columns.text_fields and source.options.text_features != "tfidf":
+        if dataset.split.layout.text_fields and source.options.text_features != "tfidf":
             # Encoding costs more than simulating, so all splits share one sample.
             rows = rows[sample_rows(len(rows), plan.pool_rows + plan.test_rows, plan.seed)]
         X = source.matrix(dataset, rows)

@@ -1,9 +1,10 @@
-"""Does the slow work on each text or file only once, a slice of time at a go."""
+"""Does the slow work on each text or file only once, and can stop after a given time."""
 
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from label_ranker.base.batches import batches
@@ -13,7 +14,7 @@ from label_ranker.media.failures import Unreadable
 
 Item = TypeVar("Item")
 
-_READ_AT_ONCE = 5_000  # A few megabytes of vectors.
+_READ_AT_ONCE = 5_000  # Results in one query: a few megabytes of vectors.
 
 
 class Storage(Protocol):
@@ -33,6 +34,8 @@ class Storage(Protocol):
 
 
 class _InMemory(Storage):
+    """A `Storage` that lasts only as long as its cache."""
+
     def __init__(self, _name: str) -> None:
         self._results: dict[bytes, bytes] = {}
 
@@ -64,7 +67,7 @@ class Share(NamedTuple):
 
 @dataclass
 class Cache:
-    """The results for one pool of tasks: in memory, or in the storage that it is given."""
+    """The encoded texts and files of one pool of tasks: in memory, or in a given storage."""
 
     open_storage: Callable[[str], Storage] = _InMemory
     seconds: float = math.inf  # The time for each kind of work.
@@ -75,7 +78,9 @@ class Cache:
     prunes: bool = False
     show: Progress = lambda *_: None
     added: int = 0
-    _opened: dict[str, Storage] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.storage = cache(self.open_storage)  # By the name of the work.
 
     def fill(
         self,
@@ -111,14 +116,10 @@ class Cache:
         """Give ready results, read a block at a time: all at once, they outweigh the matrix."""
         return _InBlocks(self.storage(name), keys)
 
-    def storage(self, name: str) -> Storage:
-        """Give the storage for the work of this name."""
-        if name not in self._opened:
-            self._opened[name] = self.open_storage(name)
-        return self._opened[name]
-
 
 class _InBlocks(Sequence[bytes]):
+    """The results for a list of keys, of which only one block is in memory at a time."""
+
     def __init__(self, storage: Storage, keys: list[bytes]) -> None:
         self._storage, self._keys = storage, keys
         self._block: dict[bytes, bytes] = {}

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from label_ranker.errors import Problem
 from label_ranker.labelling.data_kinds import DATA_KINDS
@@ -22,14 +22,18 @@ log = logging.getLogger(__name__)
 Model = TypeVar("Model")
 
 TEXTS = "texts"  # The encoders of all free text, whichever kind of data it came from.
-_RETRY_SECONDS = 600  # Rare, as each try can wait for the network.
+# Until a model that failed to load is tried again. Long, as each try can wait for the network.
+_RETRY_SECONDS = 600
 
 
 class Fitted(Protocol):
     """What was learnt from a pool. It is a dataclass of plain values, so that it can be saved."""
 
     def matrix(self, encoded: Sequence[bytes]) -> Any:
-        """Give a row for each item, in the pool or not, that depends on no other item."""
+        """Give a row for each item, in the pool or not, that depends on no other item.
+
+        Rows are dense or sparse float32 of about unit length, or zeros for an empty text.
+        """
 
 
 class Encoder(Protocol):
@@ -41,15 +45,15 @@ class Encoder(Protocol):
     def encode(self, items: Sequence[Any]) -> Sequence[bytes | Unreadable]:
         """Give what is cached for each item."""
 
-    def fit(self, encoded: Sequence[bytes]) -> tuple[Fitted, Any]:
-        """Learn from a pool of at least one item, and give its matrix too.
-
-        Rows are dense or sparse float32 of about unit length, or zeros for an empty text.
-        """
+    def fit(self, encoded: Sequence[bytes]) -> Fitted:
+        """Learn from a pool of at least one item."""
 
 
 class Encoders(Protocol):
     """The encoders of one kind of data. `pretrained` is the model that the user set, or ''."""
+
+    # The dataclasses that its `Fitted` is made of. Model files store their names.
+    saved_parts: ClassVar[Sequence[type]]
 
     def __init__(self, pretrained: str) -> None: ...
 
@@ -58,10 +62,6 @@ class Encoders(Protocol):
 
     def restore(self, fitted: Fitted | None) -> Encoder:
         """Give the encoder that a saved model was fitted with, or raise a `Problem`."""
-
-    @staticmethod
-    def saved_parts() -> Sequence[type]:
-        """List the dataclasses that its `Fitted` is made of. Model files store their names."""
 
 
 def all_encoders() -> Mapping[str, type[Encoders]]:
@@ -107,3 +107,14 @@ def pretrained_file(model: str, file: str) -> str:
     from huggingface_hub import hf_hub_download  # Only now, as it is slow to import.
 
     return str(Path(model, file)) if Path(model).is_dir() else hf_hub_download(model, file)
+
+
+def onnx_session(model: str | bytes) -> Any:
+    """Load an ONNX model from a path or bytes, to run on one core."""
+    import onnxruntime  # Only now, as TF-IDF should start without it.
+
+    options = onnxruntime.SessionOptions()
+    # Cores that each take whole items never wait for one another.
+    options.intra_op_num_threads = 1
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -13,18 +13,18 @@ from label_ranker.features.texts.sentences import MOST_TOKENS, SentenceEncoder
 from label_ranker.labelling.fields import MAX_TEXT_LENGTH
 from ranked_batch.arrays import sample_rows
 
-# Any pool has a few true copies, which need no note.
+# These thresholds are set by judgement. Any pool has a few true copies, which need no note.
 _SHARE_WORTH_A_NOTE = 0.05
 # A table with few categories repeats its rows too, so only one row that most tasks share counts.
 _SHARE_WITH_ONE_ROW = 0.5
 _FEWEST_WITH_ONE_ROW = 5
-# Composing accents shortens a text after it is cut.
+# A text this long may have been cut: composing accents shortens it afterwards.
 _CUT_LENGTH = 0.9 * MAX_TEXT_LENGTH
-_TASKS_SAMPLED = 400
+_TASKS_SAMPLED = 400  # Enough to tell a share to within about five points.
 
 
 def cut_texts_note(tasks: Sequence[Mapping[str, str]], texts: Sequence[str]) -> str | None:
-    """Say so if tasks differ only beyond the cut. `texts` has each task's free text, joined."""
+    """Give a note if tasks differ only beyond the part that we keep. `texts` are their own."""
     cut = (
         (name, cell, text)
         for cells, text in zip(tasks, texts, strict=True)
@@ -45,7 +45,7 @@ def cut_texts_note(tasks: Sequence[Mapping[str, str]], texts: Sequence[str]) -> 
 
 
 def same_openings_note(encoder: Encoder | None, texts: Sequence[str]) -> str | None:
-    """Say so if texts differ only beyond the part that the sentence model reads."""
+    """Give a note if texts differ only beyond the part that the sentence model reads."""
     sentences = encoder.sentences if isinstance(encoder, JoinedEncoder) else encoder
     if not isinstance(sentences, SentenceEncoder) or not texts:
         return None
@@ -68,7 +68,7 @@ def same_openings_note(encoder: Encoder | None, texts: Sequence[str]) -> str | N
 
 
 def same_rows_note(matrix: Any) -> str | None:
-    """Say so if most tasks have the very same features, whatever the cause."""
+    """Give a note if most tasks have the very same features, whatever the cause."""
     tasks, columns = matrix.shape
     if tasks < _FEWEST_WITH_ONE_ROW:
         return None

@@ -36,7 +36,7 @@ from label_ranker.media.local_files import read_local_files
 from label_ranker.options.table import Options
 
 TEXTS_AT_ONCE = 256  # About a second's work on long texts, which is how late a slice can end.
-_FAULTS_NAMED = 5
+_FAULTS_NAMED = 5  # As many unreadable tasks as fit a short note.
 
 # Gives what one encoder learnt from these tasks, and its columns for them.
 _Block = Callable[[list[int]], tuple[Fitted | None, Any]]
@@ -88,7 +88,7 @@ class Encoded:
 
 
 class Pipeline:
-    """Holds the encoders, and so the pretrained models, for any number of pools.
+    """Turns any number of pools into features, and loads each pretrained model only once.
 
     Args:
         pretrained: the model for each kind of encoder; by default, those that the settings name.
@@ -147,33 +147,33 @@ class Pipeline:
             faults=files.faults,
         )
 
-    def encode_columns(
+    def encode_split(
         self,
         task_ids: list[int],
-        columns: SplitCells,
+        split: SplitCells,
         options: Options,
         cache: Cache,
         file_blocks: Mapping[str, _Block] | None = None,
     ) -> Encoded:
         """Encode tasks whose cells are already sorted into numbers, categories and free text."""
         blocks, encoders, note = dict(file_blocks or {}), {}, None
-        if self._saved.get(TEXTS) if self._recipe else any(columns.texts):
+        if self._saved.get(TEXTS) if self._recipe else any(split.texts):
             encoder, note = self._encoder(TEXTS, options)
-            keys = list(map(digest, columns.texts))
+            keys = list(map(digest, split.texts))
             # A sentence vector depends a little on its batch. In the order of their digests, texts
             # are shuffled, and get the same batches wherever they come from.
-            texts = dict(sorted(zip(keys, columns.texts, strict=True)))
+            texts = dict(sorted(zip(keys, split.texts, strict=True)))
             ready = cache.fill(encoder.name, texts, encoder.encode, TEXTS_AT_ONCE)
             rows = [row for row, key in enumerate(keys) if key in ready]
-            task_ids, columns = [task_ids[row] for row in rows], columns.of_rows(rows)
+            task_ids, split = [task_ids[row] for row in rows], split.of_rows(rows)
             cached = cache.in_order(encoder.name, [keys[row] for row in rows])
             blocks = {TEXTS: lambda _: self._fit(TEXTS, encoder, cached), **blocks}
             encoders[TEXTS] = encoder
 
         def assemble() -> tuple[Recipe, Any]:
             made = {name: block(task_ids) for name, block in blocks.items() if task_ids}
-            recipe = ContentRecipe(columns.layout, {name: each for name, (each, _) in made.items()})
-            return recipe, _side_by_side(columns, [matrix for _, matrix in made.values()])
+            recipe = ContentRecipe(split.layout, {name: each for name, (each, _) in made.items()})
+            return recipe, _side_by_side(split, [matrix for _, matrix in made.values()])
 
         return Encoded(task_ids, assemble, encoders, [note])
 
@@ -189,18 +189,17 @@ class Pipeline:
             notes.append(note)
         task_ids = sorted(files.tasks)
         cells = [files.tasks[task_id] for task_id in task_ids]
-        if isinstance(self._recipe, ContentRecipe):
-            columns = self._recipe.layout.columns(cells)
-        elif (columns := split_cells(cells)).doubt:
+        saved = self._recipe.layout if isinstance(self._recipe, ContentRecipe) else None
+        if (split := split_cells(cells, saved)).doubt:
             notes.append(
-                f"{columns.doubt} A comma is taken for thousands and a point for decimals. "
+                f"{split.doubt} A comma is taken for thousands and a point for decimals. "
                 "If that is wrong, import the values as plain numbers."
             )
-        encoded = self.encode_columns(task_ids, columns, options, files.cache, blocks)
+        encoded = self.encode_split(task_ids, split, options, files.cache, blocks)
 
         def why_alike() -> str | None:
-            cut = cut_texts_note(cells, columns.texts)
-            return cut or same_openings_note(encoded.encoders.get(TEXTS), columns.texts)
+            cut = cut_texts_note(cells, split.texts)
+            return cut or same_openings_note(encoded.encoders.get(TEXTS), split.texts)
 
         encoders |= encoded.encoders
         notes += encoded.notes
@@ -209,7 +208,7 @@ class Pipeline:
     def _block_of_files(
         self, name: str, encoder: Encoder, found: EncodedFiles, task_ids: list[int]
     ) -> tuple[Fitted | None, Any]:
-        """A task's row has its fields side by side, each the mean of its own files."""
+        """Give each task a row with its fields side by side, each the mean of its own files."""
         groups = [group for task_id in task_ids for group in found[task_id]]
         fitted, vectors = self._fit(name, encoder, [file for group in groups for file in group])
         if fitted is None:
@@ -222,9 +221,7 @@ class Pipeline:
     def _fit(
         self, name: str, encoder: Encoder, items: Sequence[bytes]
     ) -> tuple[Fitted | None, Any]:
-        if self._recipe is None:
-            return encoder.fit(items) if items else (None, None)
-        fitted = self._saved.get(name)
+        fitted = encoder.fit(items) if items and not self._recipe else self._saved.get(name)
         return fitted, fitted and fitted.matrix(items)
 
     def _encoder(self, name: str, options: Options) -> tuple[Encoder, str | None]:
@@ -238,15 +235,15 @@ class Pipeline:
         return {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
 
 
-def _side_by_side(columns: SplitCells, blocks: list[Any]) -> Any:
+def _side_by_side(split: SplitCells, blocks: list[Any]) -> Any:
     if not blocks:  # With nothing to tell tasks apart, they still need an order.
-        rows = len(columns.texts)
-        return columns.table if columns.table_fields else np.zeros((rows, 1), np.float32)
+        rows = len(split.texts)
+        return split.table if split.layout.table_fields else np.zeros((rows, 1), np.float32)
     if len(blocks) == 1:
-        return columns.beside_text(blocks[0])
+        return split.beside_text(blocks[0])
     is_sparse = any(map(sparse.issparse, blocks))
     joined = sparse.hstack(blocks, format="csr") if is_sparse else np.hstack(blocks)
-    return columns.beside_text(normalize(joined))
+    return split.beside_text(normalize(joined))
 
 
 def _faults_note(faults: dict[int, str]) -> str | None:

@@ -1,4 +1,4 @@
-"""All that features learn from a pool, with which other tasks get rows of the same meaning."""
+"""What is learnt from a pool, so that other tasks can get features of the same meaning."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from label_ranker.features.tables.splitting import FieldLayout
 
 @dataclass(frozen=True)
 class VectorRecipe:
-    """For users' own vectors: their length, and what scales them to about unit length."""
+    """The recipe for users' own vectors: their length, and what scales them to about 1."""
 
     length: int
     scale: float
@@ -16,7 +16,7 @@ class VectorRecipe:
 
 @dataclass(frozen=True)
 class ContentRecipe:
-    """For tasks' content: what each field is, and what was `fitted` by each kind's encoder."""
+    """The recipe for all other data: what each field is, and what each encoder has learnt."""
 
     layout: FieldLayout
     fitted: dict[str, Fitted | None]

@@ -23,12 +23,13 @@ Attachments = Callable[[Sequence[str]], Mapping[str, bytes]]
 Outcomes = Sequence[bytes | Unreadable]
 Fetch = Callable[[list[tuple[int, str]]], Outcomes]  # From each task id and address to content.
 EncodedFiles = dict[int, list[list[bytes]]]  # By task and field.
+# By judgement: enough to keep all downloads busy, and few enough to hold in memory.
 _FILES_AT_ONCE = 32
 
 
 @dataclass
 class TaskFiles:
-    """Each step takes out of `tasks` those that are not ready, or have a fault, which it notes."""
+    """Reads a pool's files. Each step drops from `tasks` those that are not ready or fail."""
 
     tasks: CellsByTask
     cache: Cache
@@ -39,12 +40,13 @@ class TaskFiles:
     def fetch_texts(self, config: LabellingConfig) -> None:
         """Put each text in the place of its address."""
         for each in config.fields:
-            if each.is_url and (each in config.read_fields or each.name in _span_fields(config)):
+            if each.is_url and (each in config.read_fields or each.name in config.span_fields):
                 self._fetch_texts(each)
 
     def span_texts(self, config: LabellingConfig, task_ids: list[int]) -> dict[str, list[str]]:
+        """Give these tasks' texts in each field that gets spans."""
         return {
-            name: [self.tasks[i].get(name, "") for i in task_ids] for name in _span_fields(config)
+            name: [self.tasks[i].get(name, "") for i in task_ids] for name in config.span_fields
         }
 
     def encode(self, fields: list[Field], encoder: Encoder) -> EncodedFiles:
@@ -58,7 +60,7 @@ class TaskFiles:
     def vectors(
         self, of: Field, recipe: VectorRecipe | None = None
     ) -> tuple[VectorRecipe, NDArray[np.float32]]:
-        """A row for each task that is left. A new recipe scales them to about unit length."""
+        """Give users' own vectors as a matrix, and the recipe that scaled them."""
         names = {task_id: cells.get(of.name, "") for task_id, cells in self.tasks.items()}
         contents = self.attachments(list(names.values()))
         lengths = {task_id: len(contents.get(name, b"")) // 4 for task_id, name in names.items()}
@@ -99,7 +101,7 @@ class TaskFiles:
     def _read(
         self, name: str, fields: list[Field], convert: Callable[[list[bytes]], Outcomes]
     ) -> EncodedFiles:
-        """For each task and field, what `convert` makes of its files."""
+        """Give what `convert` makes of each file, by task and field, through the cache."""
         files: dict[bytes, tuple[int, str]] = {}
         keys: dict[int, list[list[bytes]]] = {}
         for task_id, cells in self.tasks.items():
@@ -128,10 +130,6 @@ class TaskFiles:
         )
         converted = iter(convert([each for each in fetched if isinstance(each, bytes)]))
         return [next(converted) if isinstance(each, bytes) else each for each in fetched]
-
-
-def _span_fields(config: LabellingConfig) -> set[str]:
-    return {question.text_field for question in config.questions if question.text_field}
 
 
 def _commonest(lengths: Iterable[int]) -> int:

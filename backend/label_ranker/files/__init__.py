@@ -1,1 +1,1 @@
-"""Users' files: from a saved table to features and labels, and back."""
+"""Reads users' tables and exports for the commands on a file, and writes tables back."""

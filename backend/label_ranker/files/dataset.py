@@ -1,4 +1,4 @@
-"""What a file says: its tasks, their labels and the fields that describe them."""
+"""Makes of a user's file what the commands work on: tasks, labels and fields to rank by."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from label_ranker.base.plurals import counted
 from label_ranker.features.tables.splitting import SplitCells
-from label_ranker.files.feature_columns import blank_rows, describing, read_fields, unnested
+from label_ranker.files.feature_columns import blank_rows, feature_columns, split_features, unnested
 from label_ranker.files.file_table import FileTable, listed, quoted
-from label_ranker.files.flat_export import one_label_a_task, skipped_rows
+from label_ranker.files.flat_export import one_label_a_task
 from label_ranker.files.labels import find_label_column, read_classes
 from label_ranker.files.opening import read_table
 from label_ranker.files.read_options import ReadOptions
@@ -36,14 +36,15 @@ class LabelledRows:
 
 @dataclass(frozen=True)
 class Dataset(LabelledRows):
-    """The tasks, with the fields to rank them by. `blank` tasks have a value in none of them."""
+    """Labelled rows with the fields to rank them by. `blank` tasks have a value in none."""
 
-    columns: SplitCells
+    split: SplitCells
     ignored: list[str]
     blank: pd.Index
 
     @property
     def classes(self) -> list[str]:
+        """The names of the classes, sorted."""
         return sorted(set(self.labels) - {""})
 
     @property
@@ -70,15 +71,16 @@ class Dataset(LabelledRows):
 
     @property
     def unlabelled(self) -> pd.Index:
+        """The tasks that have no label."""
         return self.labels.index[self.labels == ""]
 
     @property
     def skipped(self) -> pd.Index:
         """The tasks that someone has skipped and nobody has labelled."""
-        return self.unlabelled.intersection(skipped_rows(self.table))
+        return self.unlabelled[self.unlabelled.isin(self.table.skipped)]
 
     def summary(self) -> list[str]:
-        """What was read, for the user to check."""
+        """Say what was read, for the user to check."""
         if self.label_column is None:
             labels = "no label column (see --label-column)"
         else:
@@ -89,10 +91,11 @@ class Dataset(LabelledRows):
         rows = counted(len(self.table.cells), "row")
         if len(self.labels) < len(self.table.cells):
             rows = f"{counted(len(self.labels), 'task')} in {rows}"
+        layout, numbers = self.split.layout, self.split.numbers
         roles = {
-            "Text": self.columns.text_fields,
-            "Numbers": list(self.columns.numbers),
-            "Categories": self.columns.category_fields,
+            "Text": layout.text_fields,
+            "Numbers": list(numbers),
+            "Categories": [name for name in layout.table_fields if name not in numbers],
             "Ignored": self.ignored,
         }
         return [
@@ -103,6 +106,7 @@ class Dataset(LabelledRows):
 
 
 def read_labelled_rows(path: Path, options: ReadOptions) -> LabelledRows:
+    """Read a file's tasks and their labels, whatever its other columns hold."""
     table = read_table(path, options)
     text = unnested(table, options)
     label_column = find_label_column(table, text, options)
@@ -115,10 +119,11 @@ def read_labelled_rows(path: Path, options: ReadOptions) -> LabelledRows:
 
 
 def read_dataset(path: Path, options: ReadOptions) -> Dataset:
+    """Read a file's tasks and their labels, and choose the fields to rank by."""
     tasks = read_labelled_rows(path, options)
     is_labelled = (tasks.labels != "").rename(tasks.label_column)
-    frame = describing(tasks.table, tasks.text, is_labelled, options)
-    columns, notes = read_fields(tasks.table, frame, options)
+    frame = feature_columns(tasks.table, tasks.text, is_labelled, options)
+    split, notes = split_features(tasks.table, frame, options)
     ignored = [name for name in tasks.text if name not in frame and name != tasks.label_column]
     shared: dict[str, Any] = vars(tasks) | {"notes": tasks.notes + notes}
-    return Dataset(**shared, columns=columns, ignored=ignored, blank=blank_rows(frame))
+    return Dataset(**shared, split=split, ignored=ignored, blank=blank_rows(frame))

@@ -16,11 +16,11 @@ _SEPARATORS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]')
 # Not a StringIO, which would copy the text at four bytes a letter.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
-SAMPLE_CHARACTERS = 1_000_000
+SAMPLE_CHARACTERS = 1_000_000  # Of a file's start, ample to find its separator and header.
 
 
 def separator_and_header(name: str, text: str, options: ReadOptions) -> tuple[str, list[str]]:
-    """As the start of the text shows them."""
+    """Find the separator and the header from the start of the text."""
     csv.field_size_limit(MOST_BYTES)
     start, options = _without_hint(text[:SAMPLE_CHARACTERS], options)
     samples = {
@@ -32,6 +32,7 @@ def separator_and_header(name: str, text: str, options: ReadOptions) -> tuple[st
 
 
 def read_delimited(name: str, text: str, options: ReadOptions) -> FileTable:
+    """Read the text of a CSV or TSV file as a table."""
     separator, header = separator_and_header(name, text, options)
     text, options = _without_hint(text, options)
     is_spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
@@ -49,7 +50,7 @@ def read_delimited(name: str, text: str, options: ReadOptions) -> FileTable:
 
 
 def _without_hint(text: str, options: ReadOptions) -> tuple[str, ReadOptions]:
-    """Excel may name the separator on the first line."""
+    """Take off a first line in which Excel names the separator, and add that to the options."""
     if hint := _EXCEL_HINT.match(text):
         return text[hint.end() - 1 :], replace(options, separator=options.separator or hint[1])
     return text, options
@@ -82,7 +83,7 @@ def _header(sample: Grid, options: ReadOptions) -> list[str]:
 
 
 def _fit(sample: Grid, options: ReadOptions) -> tuple[int, bool, float, int]:
-    """How well a separator splits the first rows: known names, then rows of one width."""
+    """Rate how well a separator splits the first rows: known names, then rows of one width."""
     header = _header(sample, options)
     alike = sum(len(row) == len(header) for row in sample.values()) / max(len(sample), 1)
     is_first = header == next(iter(sample.values()), None)

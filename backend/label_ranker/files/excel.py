@@ -27,6 +27,7 @@ _OPEN_DOCUMENT = b"opendocument"
 
 
 def read_workbook(name: str, content: bytes, options: ReadOptions) -> FileTable:
+    """Read the sheet that the options name, or else the only likely one, as a table."""
     try:
         if content.startswith(b"PK"):
             check_workbook_size(name, zipfile.ZipFile(io.BytesIO(content)))

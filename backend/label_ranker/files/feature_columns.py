@@ -24,7 +24,7 @@ _MEANT_AS_NUMBER = re.compile(r"\d|∞|^[-+]?(inf(inity)?|nan)$", re.IGNORECASE)
 
 
 def unnested(table: FileTable, options: ReadOptions) -> pd.DataFrame:
-    """The table's text, with a column for each part of a JSON object or list of numbers."""
+    """Give the table's text, with a column for each part of a JSON object or list of numbers."""
     whole = {*table.questions, *table.bookkeeping, options.label_column}
     parts = [
         values if name in whole or may_hold_labels(name) else _parts(table, name, values)
@@ -48,10 +48,10 @@ def _parts(table: FileTable, name: str, values: pd.Series) -> pd.DataFrame | pd.
     return pd.DataFrame(rows, values.index, dtype=object).fillna("")
 
 
-def describing(
+def feature_columns(
     table: FileTable, text: pd.DataFrame, is_labelled: pd.Series, options: ReadOptions
 ) -> pd.DataFrame:
-    """The columns of `text` to rank by. `is_labelled` is named after the label column."""
+    """Choose the columns of `text` to rank by. `is_labelled` is named after the label column."""
     label = is_labelled.name
     used = _named(options.use, table, text)
     if label in used:
@@ -86,17 +86,17 @@ def _says_nothing(name: str, values: pd.Series, is_labelled: pd.Series) -> bool:
 
 
 def blank_rows(frame: pd.DataFrame) -> pd.Index:
-    """The rows that have no value in any column."""
+    """Find the rows that have no value in any column."""
     rows = frame.index
     for name in frame:
         rows = rows[[cell.casefold() in BLANKS for cell in frame[name].loc[rows].tolist()]]
     return rows
 
 
-def read_fields(
+def split_features(
     table: FileTable, frame: pd.DataFrame, options: ReadOptions
 ) -> tuple[SplitCells, list[str]]:
-    """The features of `frame`, and notes on words that stand where numbers should."""
+    """Split `frame` as a project's cells are, with notes on words that stand among numbers."""
     shown = {name: [cell[:MAX_TEXT_LENGTH] for cell in frame[name].tolist()] for name in frame}
     columns = split_frame(pd.DataFrame(shown, dtype=object), options.decimal)
     if columns.doubt:

@@ -18,26 +18,27 @@ from label_ranker.files.read_options import ReadOptions
 # Rows that are not empty, by their number in the file.
 Grid = dict[int, Sequence[Any]]
 
-SAMPLE_ROWS = 60
+SAMPLE_ROWS = 60  # Those in which the header is looked for. This and the next two are by judgement.
 _MOST_TITLE_ROWS = 20
-_MOST_WORDS_IN_LONE_HEADER = 3
+_MOST_WORDS_IN_LONE_HEADER = 3  # A lone cell with more is data.
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _UNIT = re.compile(r"\D{1,20}([23]\W?)?")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?")
 
 
 def is_filled(cell: Any) -> bool:
+    """Tell whether a cell holds more than spaces."""
     return not isinstance(cell, str) or bool(cell.strip())
 
 
 def known_names(row: Sequence[Any], options: ReadOptions) -> set[str]:
-    """The cells of a row that can be expected in a header."""
+    """Find the cells of a row that are names which a header can be expected to have."""
     expected = ["label", "text", options.label_column or "label", *options.use, *options.ignore]
     return {name_key(as_text(cell)) for cell in row} & set(map(name_key, expected))
 
 
 def header_number(grid: Grid, options: ReadOptions) -> int:
-    """The first row that is as wide as the table, unless a later one names the label column."""
+    """Find the header: the first row as wide as the table, unless one has a known name."""
     if options.header_row is not None:
         return options.header_row
     sample = dict(islice(grid.items(), SAMPLE_ROWS))
@@ -59,6 +60,7 @@ def header_number(grid: Grid, options: ReadOptions) -> int:
 
 
 def table_from_grid(name: str, grid: Grid, unit: str, options: ReadOptions) -> FileTable:
+    """Make the table without its titles and totals, or raise a `Problem` if it is unclear."""
     if not grid:
         raise Problem(f"{name} is empty. It needs a header, such as a column named 'label'.")
     start = header_number(grid, options)

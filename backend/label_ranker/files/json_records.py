@@ -5,17 +5,16 @@ import math
 import re
 from typing import Any
 
-import pandas as pd
-
 from label_ranker.errors import Problem
-from label_ranker.files.file_table import FileTable, as_text, check_size, quoted
-from label_ranker.files.flat_export import Rows, task_rows
+from label_ranker.files.file_table import FileTable, as_text, check_size, of_records, quoted
+from label_ranker.files.full_export import read_full_export
 from label_ranker.files.read_options import ReadOptions
 
 _NOT_SPACE = re.compile(r"\S")
 
 
 def read_json(name: str, text: str, options: ReadOptions) -> FileTable:
+    """Read the text of a JSON or JSON Lines file as a table."""
     documents = _documents(name, text)
     items = _items(documents[0]) if len(documents) == 1 else documents
     check_size(name, rows=len(items))
@@ -32,23 +31,9 @@ def read_json(name: str, text: str, options: ReadOptions) -> FileTable:
     are_tasks = all(isinstance(record.get("data"), dict) for record in saved) and not any(
         "label" in record or "text" in record for record in saved
     )
-    rows, questions, bookkeeping, notes = (
-        task_rows(name, saved, options) if are_tasks else Rows(saved)
-    )
-    names = list(dict.fromkeys(key for row in rows for key in row))
-    check_size(name, rows=len(rows), columns=len(names))
-    columns = {key: [row.get(key) for row in rows] for key in names}
-    return FileTable(
-        name,
-        pd.DataFrame(columns, index=list(records), dtype=object),
-        headers=names,
-        unit="item",
-        notes=notes,
-        records=saved,
-        records_are_tasks=are_tasks,
-        questions=questions,
-        bookkeeping=bookkeeping,
-    )
+    if are_tasks:
+        return read_full_export(name, records, options)
+    return of_records(name, records, saved)
 
 
 def _documents(name: str, text: str) -> list[Any]:
@@ -67,13 +52,13 @@ def _documents(name: str, text: str) -> list[Any]:
 
 
 def _float_or_text(text: str) -> float | str:
-    """A number such as 1e999 would become infinity, and be written back as that."""
+    """Keep a number such as 1e999 as text, since it would be written back as infinity."""
     number = float(text)
     return number if math.isfinite(number) else text
 
 
 def _items(document: Any) -> list[Any]:
-    """The rows of a list, or of an object that holds one list, columns, or rows by their ids."""
+    """Find the rows in a list, or in an object that holds one list, columns, or rows by id."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     if isinstance(document.get("data"), dict):
@@ -95,7 +80,7 @@ def _items(document: Any) -> list[Any]:
 
 
 def _has_rows_by_id(document: dict[str, Any]) -> bool:
-    """As in Label Studio 0.x's tasks.json. An object of columns has its ids further in."""
+    """Tell rows by id, as Label Studio 0.x has them, from columns, whose ids lie further in."""
     values = document.values()
     if all(isinstance(value, str) for value in values):
         return all(map(str.isdecimal, document))

@@ -21,8 +21,8 @@ _OTHER_NAME = re.compile(
 )
 _ZERO_DECIMALS = re.compile(r"^([-+]?\d+)[.,]0{1,2}$")
 _CLOSING_PERIOD = re.compile(r"(?<=\w)\.$")
-_MOST_CLASSES = 1_000
-_MOST_CLASSES_TO_SUSPECT = 20
+_MOST_CLASSES = 1_000  # By judgement, a column with more values holds something else.
+_MOST_CLASSES_TO_SUSPECT = 20  # By judgement, in a half-empty column of any name.
 
 
 def is_named_label(name: str) -> bool:
@@ -31,11 +31,12 @@ def is_named_label(name: str) -> bool:
 
 
 def may_hold_labels(name: str) -> bool:
+    """Tell whether a column's name is one that people give to labels, such as "category"."""
     return is_named_label(name) or bool(_OTHER_NAME.fullmatch(name_key(name)))
 
 
 def find_label_column(table: FileTable, text: pd.DataFrame, options: ReadOptions) -> str | None:
-    """The column of `text` that holds the classes, or None in a file without labels."""
+    """Find the column of `text` that holds the classes, or None in a file without labels."""
     if options.label_column is not None:
         try:
             return find_name(options.label_column, text, "column", table.name)
@@ -65,7 +66,7 @@ def find_label_column(table: FileTable, text: pd.DataFrame, options: ReadOptions
 
 
 def _suspects(table: FileTable, text: pd.DataFrame, names: list[str]) -> list[str]:
-    """Columns that look as if someone has started to label in them."""
+    """List the columns that look as if someone has started to label in them."""
     if "annotation_id" in table.bookkeeping and (text["annotation_id"] != "").any():
         return names
     return [
@@ -78,7 +79,7 @@ def _suspects(table: FileTable, text: pd.DataFrame, names: list[str]) -> list[st
 def read_classes(
     table: FileTable, values: pd.Series, options: ReadOptions
 ) -> tuple[pd.Series, list[str]]:
-    """Each row's class, '' if it has none, and notes on the values that were read as another."""
+    """Give each row's class, or '', and notes on the values that were read as another."""
     # Commonest first, so that each class goes by its commonest spelling.
     spellings = values.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
     names = {spelling: _one_class(table, values, spelling) for spelling in spellings}
@@ -103,7 +104,7 @@ def read_classes(
 
 
 def _one_class(table: FileTable, values: pd.Series, spelling: str) -> str:
-    """A label without the list or object that JSON may have around it."""
+    """Take a label out of the list or object that JSON may have around it."""
     try:
         inner = json.loads(spelling) if spelling[:1] in ("[", "{") else spelling
     except (ValueError, RecursionError):

@@ -28,6 +28,7 @@ _FORMATS = "CSV, TSV, Excel, JSON or JSON Lines"
 
 
 def read_table(path: Path, options: ReadOptions) -> FileTable:
+    """Read a file of any format that we know, packed or not, as a table."""
     with _unpacked(path) as file:
         if path.is_file():  # A pipe cannot be read twice.
             check_size(path.name, size=path.stat().st_size)

@@ -15,7 +15,7 @@ _PLACE = re.compile(r"([1-9]\d*(\.0)?)?")
 
 
 def rank_columns(table: FileTable) -> list[str]:
-    """The columns that hold an earlier order, which says nothing about a row."""
+    """List the columns that hold an earlier order, which says nothing about a row."""
     return [
         name
         for name in table.cells
@@ -33,7 +33,7 @@ def _holds_places(table: FileTable, name: str) -> bool:
 def in_ranked_order(
     table: FileTable, ranked: pd.Index, others: pd.Index, labelled: pd.Index
 ) -> FileTable:
-    """The `ranked` rows, numbered from 1 in a new first column, and then the `others`."""
+    """Put the `ranked` rows first, numbered from 1 in a new column, and then the `others`."""
     new_names = _new_names(table, labelled)
     names = {name: new for name in table.cells if (new := new_names.get(name, name)) is not None}
     taken = set(map(name_key, names.values()))
@@ -68,7 +68,7 @@ def in_ranked_order(
 
 
 def _new_names(table: FileTable, labelled: pd.Index) -> dict[str, str | None]:
-    """What becomes of an earlier order: None drops it."""
+    """Give the column of an earlier order its new name, or None to drop it."""
     earlier = [name for name in rank_columns(table) if name != _KEPT_NAME]
     if not earlier:
         return {}

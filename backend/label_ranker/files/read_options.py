@@ -7,7 +7,7 @@ from label_ranker.labelling.origins import ImportsAre
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None, or nothing, leaves a choice to the reader. docs/reference/file-formats.md has each."""
+    """The flags of docs/reference/file-formats.md. An empty one leaves a choice to the reader."""
 
     label_column: str | None = None
     no_labels: bool = False

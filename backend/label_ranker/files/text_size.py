@@ -14,12 +14,13 @@ from typing import TextIO
 from label_ranker.files.file_table import check_size
 from label_ranker.files.header import SAMPLE_ROWS
 
-_PIECE = 1_000_000
+_PIECE = 1_000_000  # Characters read at a time. This bounds only the memory.
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _BRACKET = re.compile(r"([\[\]{}])")
 
 
 def check_delimited_size(name: str, file: TextIO, separator: str, columns: int) -> None:
+    """Raise a `Problem` as soon as a CSV or TSV file proves to be too large."""
     check_size(name, columns=columns)
     # An unclosed quote would make one cell of the rest. The reader names its line.
     csv.field_size_limit(10 * _PIECE)
@@ -32,6 +33,7 @@ def check_delimited_size(name: str, file: TextIO, separator: str, columns: int) 
 
 
 def check_json_size(name: str, file: TextIO) -> None:
+    """Raise a `Problem` as soon as a JSON file proves to be too large."""
     outline = _JsonOutline()
     for marks in _outside_strings(_within_size(name, iter(partial(file.read, _PIECE), ""))):
         outline.read(marks)
@@ -48,7 +50,7 @@ def _within_size(name: str, pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _outside_strings(pieces: Iterable[str]) -> Iterator[str]:
-    """Each piece of JSON with a lone quote in the place of each string."""
+    """Yield each piece of JSON with a lone quote in the place of each string."""
     is_in_string, half_escape = False, ""
     for piece in pieces:
         plain = _ESCAPE.sub("", half_escape + piece)

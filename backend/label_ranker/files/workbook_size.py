@@ -8,13 +8,15 @@ import re
 from collections.abc import Iterator
 from zipfile import ZipFile
 
+from xlsxwriter.utility import xl_cell_to_rowcol
+
 from label_ranker.errors import Problem
 from label_ranker.files.file_table import check_size
 from label_ranker.files.header import SAMPLE_ROWS
 
 Extent = tuple[int, int]  # Rows and columns, from the first cell to the last with a value.
 
-_PIECE = 1_000_000
+_PIECE = 1_000_000  # Bytes read at a time. This bounds only the memory.
 _EXCEL_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 # A cell that has only a style closes its own tag.
 _EXCEL_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)><(?:v|is|f)\b')
@@ -23,28 +25,26 @@ _REPEATS = re.compile(rb'-repeated="(\d{1,9})"')
 
 
 def check_workbook_size(name: str, archive: ZipFile) -> None:
+    """Raise a `Problem` if the workbook is too large, or every sheet of it is."""
     check_size(name, size=sum(part.file_size for part in archive.infolist()))
     if "content.xml" in archive.namelist():
         extents = _open_document_extents(_pieces(archive, "content.xml"))
     else:
         sheets = filter(_EXCEL_SHEET.fullmatch, archive.namelist())
         extents = [_excel_extent(_pieces(archive, sheet)) for sheet in sheets]
-    problems = [_problem(name, extent) for extent in extents if extent[0]]
-    # One sheet within the limits may be the one to read.
-    if problems and problems[0] and all(problems):
+    problems = []
+    for rows, columns in (extent for extent in extents if extent[0]):
+        try:
+            check_size(name, rows=rows - SAMPLE_ROWS, columns=columns)
+            return
+        except Problem as problem:  # Another sheet, within the limits, may be the one to read.
+            problems.append(problem)
+    if problems:
         raise problems[0]
 
 
-def _problem(name: str, extent: Extent) -> Problem | None:
-    try:
-        check_size(name, rows=extent[0] - SAMPLE_ROWS, columns=extent[1])
-    except Problem as problem:
-        return problem
-    return None
-
-
 def _pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
-    """The part's XML, cut only before the start of a tag."""
+    """Yield the part's XML in pieces, cut only before the start of a tag."""
     with archive.open(part) as file:
         rest = b""
         while piece := file.read(_PIECE):
@@ -59,15 +59,9 @@ def _excel_extent(pieces: Iterator[bytes]) -> Extent:
     for piece in pieces:
         if cells := _EXCEL_CELL.findall(piece):
             rows = int(cells[-1][1])
-            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+            for letters in {letters for letters, _ in cells}:
+                columns = max(columns, xl_cell_to_rowcol(f"{letters.decode()}1")[1] + 1)
     return rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number
 
 
 def _open_document_extents(pieces: Iterator[bytes]) -> list[Extent]:

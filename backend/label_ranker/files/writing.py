@@ -17,7 +17,7 @@ from label_ranker.errors import Problem
 from label_ranker.files.file_table import FileTable, as_text, quoted
 from label_ranker.files.formulas import guarded
 
-_LONGEST_EXCEL_CELL = 32_767
+_LONGEST_EXCEL_CELL = 32_767  # This and the next are Excel's own limits.
 _MOST_EXCEL_DIGITS = 15
 # Only what Excel shows again as it was written, so not 007 or 1.50.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]*|-?(0|[1-9][0-9]*)\.[0-9]*[1-9]")
@@ -30,6 +30,7 @@ _TIME_FORMATS = {
 
 
 def as_delimited(table: FileTable, separator: str = ",") -> str:
+    """Write a table as CSV text, in which no cell can run as a formula."""
     columns = [
         [
             guarded(cell) if type(cell) is str else as_text(cell)
@@ -111,7 +112,7 @@ _WRITERS: dict[str, Callable[[FileTable, Path], object]] = {
 
 
 def check_output(path: Path, source: Path | None = None, *, overwrite: bool) -> None:
-    """Refuse a path before any work is done for it."""
+    """Refuse a path that cannot or should not be written, before any work is done for it."""
     if path.suffix.lower() not in _WRITERS:
         raise Problem(f"The output {path.name!r} must end in one of {', '.join(_WRITERS)}.")
     if not path.parent.is_dir():
@@ -128,7 +129,7 @@ def check_output(path: Path, source: Path | None = None, *, overwrite: bool) -> 
 
 
 def write_table(table: FileTable, path: Path) -> None:
-    """Write the whole file or nothing."""
+    """Write a table in the format that the path's ending names: all of it, or nothing."""
     target = path.resolve()
     try:
         with TemporaryDirectory(dir=target.parent, prefix=".label-ranker-") as folder:

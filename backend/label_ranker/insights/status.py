@@ -106,7 +106,9 @@ def all_statuses(store: Store, shared: Shared) -> list[Status]:
 
 def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     tasks, slots = store.tasks(project.id), store.slots(project.id)
-    tally, report = tasks.tally(HELD_SECONDS), ProjectReport(**store.reviews(project.id).report())
+    config = project.config if project.label_config else LabellingConfig((), (), ())
+    tally = tasks.tally(config, HELD_SECONDS)
+    report = ProjectReport(**store.reviews(project.id).report())
     crowd, *more_crowds = report.crowds
     provenance = tasks.provenance()
     open_tasks, tasks_read = tasks.count(only_open=True), tasks.count()
@@ -114,7 +116,6 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     state = _state(store, project, open_tasks, is_stopped=bool(stop_reason))
     is_being_read = state not in ("stopped", "paused", "disconnecting") and not project.round_error
     is_idle = state == "paused" or stop_reason
-    config = project.config if project.label_config else LabellingConfig((), (), ())
     counts = TaskCounts(tasks_read, tasks.count_rankable(), is_whole=not project.is_loading)
     questions = list(question_statuses(config, report, counts))
     notes = [UNREADABLE_NOTE] if state == "unreadable" else []

@@ -1,7 +1,7 @@
-"""Reads a task's annotations: what each one answers, where it came from, and whose vote it is."""
+"""Reads a task's annotations: their labels, where each came from, and whose vote it is."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from label_ranker.base.storable import storable_number
@@ -10,6 +10,7 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.defaults import is_default
 from label_ranker.labelling.origins import (
     COPIES,
+    IMPORTS,
     RULINGS,
     VOTES,
     Origin,
@@ -20,26 +21,20 @@ from label_ranker.labelling.origins import (
 )
 from label_ranker.questions import Label, Question
 
-_IMPORTS = (Origin.IMPORT, Origin.EXPERT_IMPORT)
-
 
 class ReadAnnotation(NamedTuple):
-    """An annotation. `accepted` names the questions on which it kept a pre-label.
-
-    `annotator` is the account that Label Studio lists it under, and counts towards the task's
-    overlap. `author` is the person whose answer it is, if that is known.
-    """
+    """An annotation as we keep it: its label for each question, its origin and its author."""
 
     task_id: int
     id: int
-    annotator: int | None
-    author: int | None
+    annotator: int | None  # The account that it is listed under, which counts towards the overlap.
+    author: int | None  # The person whose labels these are, if that is known.
     labels: dict[str, Label]
     is_skip: bool
     given_at: float
     origin: Origin = Origin.PERSON
     seconds: float | None = None
-    accepted: Sequence[str] = ()
+    accepted: Sequence[str] = ()  # The questions on which it kept a pre-label.
 
     @property
     def is_by_people(self) -> bool:
@@ -50,36 +45,37 @@ class ReadAnnotation(NamedTuple):
 def read_annotations(
     task: payloads.Task, config: LabellingConfig, origins: OriginRules, shown_version: str | None
 ) -> list[ReadAnnotation]:
-    """One answer for each annotation. `shown_version` is that of the project's pre-labels."""
+    """Read each annotation. `shown_version` is the model version of the project's pre-labels."""
     found = [(annotation, origins.of(annotation, task)) for annotation in task.annotations]
-    imports = Counter(a.completed_by for a, origin in found if origin in _IMPORTS)
+    imports = Counter(a.completed_by for a, origin in found if origin in IMPORTS)
     edits = Counter(last_author(a) for a in task.annotations if last_author(a) != a.completed_by)
-    answers = []
-    for annotation, origin in found:
+
+    def author(annotation: payloads.Annotation, origin: Origin) -> int | None:
+        # Imports that name nobody are all stored under the importer's account.
+        if origin in COPIES or (origin in IMPORTS and imports[annotation.completed_by] > 1):
+            return None
+        # Editing all of a task's annotations, as a script that renames a class does, is no vote.
+        is_bulk_edit = origin != Origin.REVIEWER and edits[last_author(annotation)] > 1
+        return annotation.completed_by if is_bulk_edit else last_author(annotation)
+
+    def read(annotation: payloads.Annotation, origin: Origin) -> ReadAnnotation:
         labels = _labels(annotation, origin, config)
         prelabel = task.prelabel_of(annotation, shown_version)
-        accepted = [
-            question.name
-            for question in config.questions
-            if origin in VOTES
-            and question.name in labels
-            and _is_accepted(question, annotation.result, prelabel)
-        ]
-        answers.append(
-            ReadAnnotation(
-                task_id=task.id,
-                id=annotation.id,
-                annotator=annotation.completed_by,
-                author=_author(annotation, origin, imports, edits),
-                labels=labels,
-                is_skip=annotation.was_cancelled,
-                given_at=annotation.updated_at.timestamp(),
-                origin=origin,
-                seconds=storable_number(annotation.lead_time),
-                accepted=accepted,
-            )
+        voted_on = [q for q in config.questions if origin in VOTES and q.name in labels]
+        return ReadAnnotation(
+            task_id=task.id,
+            id=annotation.id,
+            annotator=annotation.completed_by,
+            author=author(annotation, origin),
+            labels=labels,
+            is_skip=annotation.was_cancelled,
+            given_at=annotation.updated_at.timestamp(),
+            origin=origin,
+            seconds=storable_number(annotation.lead_time),
+            accepted=[q.name for q in voted_on if _is_accepted(q, annotation.result, prelabel)],
         )
-    return answers
+
+    return [read(annotation, origin) for annotation, origin in found]
 
 
 def _labels(
@@ -99,55 +95,43 @@ def _labels(
     return {q: label for q, label in labels.items() if label} | decided
 
 
-def _author(
-    annotation: payloads.Annotation,
-    origin: Origin,
-    imports: Counter[int | None],
-    edits: Counter[int | None],
-) -> int | None:
-    """The counters have each account's imports on the task, and its edits of others' there."""
-    # Imports that name nobody are all stored under the importer's account.
-    if origin in COPIES or (origin in _IMPORTS and imports[annotation.completed_by] > 1):
-        return None
-    # Going through all of a task's annotations, as a script that renames a class does, is no vote.
-    is_bulk_edit = origin != Origin.REVIEWER and edits[last_author(annotation)] > 1
-    return annotation.completed_by if is_bulk_edit else last_author(annotation)
+def unasked_questions(labels: Iterable[Mapping[str, Label]], config: LabellingConfig) -> set[str]:
+    """Name the questions that were never put to a file or a model, given all of its labels.
 
-
-def without_unasked(
-    answers: Iterable[ReadAnnotation], config: LabellingConfig
-) -> list[ReadAnnotation]:
-    """Take out the blanks of imports and machine labels that never had a question put to them.
-
-    A blank on a question that takes several answers means "none of these". But a file or a model
-    may know only some of a form's questions. That shows when not one of them fills it in.
+    A blank on a question that takes several classes means "none of these". But a file or a model
+    may know only some of a form's questions. That shows when not one of its labels fills it in.
     """
-    kept, form = list(answers), config.whole or config
+    form = config.whole or config
     if len(form.questions) + len(form.unlearnt) < 2:
-        return kept
-    for origins in (_IMPORTS, (Origin.MACHINE,)):
-        filled = {q for a in kept if a.origin in origins for q, label in a.labels.items() if label}
-        if unasked := {q.name for q in config.questions if q.is_multiple} - filled:
-            kept = [
+        return set()
+    filled = {name for own in labels for name, label in own.items() if label}
+    return {question.name for question in config.questions if question.is_multiple} - filled
+
+
+def without_unasked(given: list[ReadAnnotation], config: LabellingConfig) -> list[ReadAnnotation]:
+    """Take out of a whole project's imports and machine labels the blanks that they never gave."""
+    for origins in (IMPORTS, {Origin.MACHINE}):
+        if unasked := unasked_questions((a.labels for a in given if a.origin in origins), config):
+            given = [
                 a._replace(labels={q: label for q, label in a.labels.items() if q not in unasked})
                 if a.origin in origins
                 else a
-                for a in kept
+                for a in given
             ]
-    return kept
+    return given
 
 
-def rulings_by_task(answers: Iterable[ReadAnnotation]) -> dict[int, dict[str, Label]]:
-    """What reviewers have settled on each task, given answers oldest first."""
+def rulings_by_task(annotations: Iterable[ReadAnnotation]) -> dict[int, dict[str, Label]]:
+    """Give the labels that reviewers have settled on each task. Annotations come oldest first."""
     rulings: dict[int, dict[str, Label]] = {}
-    for answer in answers:
-        if answer.origin in RULINGS and not answer.is_skip:
-            rulings.setdefault(answer.task_id, {}).update(answer.labels)
+    for each in annotations:
+        if each.origin in RULINGS and not each.is_skip:
+            rulings.setdefault(each.task_id, {}).update(each.labels)
     return rulings
 
 
 def _is_accepted(question: Question, result: Any, prelabel: Any) -> bool:
-    """Whether the answer only kept its pre-label.
+    """Tell whether the annotation only kept its pre-label on this question.
 
     The editor marks the regions that came from one, but other clients leave stale marks or none.
     So the marks decide alone only where the pre-label is no longer known. The form's default is

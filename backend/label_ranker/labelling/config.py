@@ -15,7 +15,7 @@ from label_ranker.labelling.variables import whole_variable
 from label_ranker.questions import Label, Question
 from label_ranker.questions.base import Region
 
-MOST_CONTROLS = 5_000
+MOST_CONTROLS = 5_000  # This and the next bound the time to read a config, far above any real one.
 LONGEST_SPELT_OUT = 20_000_000
 # These have a toName, but only arrange or comment on another control's answer.
 _NOT_CONTROLS = {"filter", "shortcut", "relations"}
@@ -23,6 +23,8 @@ _NOT_CONTROLS = {"filter", "shortcut", "relations"}
 
 @dataclass(frozen=True)
 class LabellingConfig:
+    """What we know of a project's form: the questions that it asks and the fields that it shows."""
+
     questions: tuple[Question, ...]
     # The other controls, as their names and tags.
     unlearnt: tuple[tuple[str, str], ...]
@@ -32,7 +34,7 @@ class LabellingConfig:
 
     @property
     def read_fields(self) -> tuple[Field, ...]:
-        """Those that tasks are compared by. File names serve only if there is nothing else."""
+        """The fields that tasks are compared by. File names serve only if nothing else does."""
         vectors = tuple(field for field in self.fields if field.kind == VECTOR)
         readable = tuple(field for field in self.fields if field.kind != OPAQUE)
         is_enough = not all(field.is_optional for field in readable)
@@ -42,6 +44,11 @@ class LabellingConfig:
     def learnt(self) -> tuple[Question, ...]:
         """The questions that a model is fitted to."""
         return self.questions if self.read_fields[0].kind != OPAQUE else ()
+
+    @cached_property
+    def span_fields(self) -> set[str]:
+        """The names of the fields in which spans are marked."""
+        return {question.text_field for question in self.questions if question.text_field}
 
     @property
     def takes_scores(self) -> bool:
@@ -54,7 +61,7 @@ class LabellingConfig:
         return self._form.questions
 
     def narrowed(self, control: str, embedding_field: str) -> "LabellingConfig":
-        """As these two options ask. A control that is not there narrows nothing."""
+        """Apply the options of these two names. A control that is not there narrows nothing."""
         config = self
         if chosen := tuple(question for question in self.questions if question.name == control):
             config = replace(config, questions=chosen, unlearnt=(), whole=self.whole or self)
@@ -64,7 +71,7 @@ class LabellingConfig:
         return config
 
     def parents(self, question: Question) -> tuple[Question, ...]:
-        """The questions whose answers, directly or through others, show or hide this one."""
+        """List the questions whose labels, directly or through others, show or hide this one."""
         return self._form.parents(question)
 
     def is_shown(self, question: Question, labels: Mapping[str, Label]) -> bool:
@@ -84,9 +91,9 @@ class LabellingConfig:
         return asked
 
     def labels(self, result: Any) -> dict[str, Label]:
-        """An annotation's answer to each question that it answers.
+        """Read from an annotation's result the label of each question that it answers.
 
-        A hidden sub-question has the answer NOT_ASKED, or [] if its label is a list, whatever
+        A hidden sub-question has the label NOT_ASKED, or [] if its labels are lists, whatever
         the annotation still holds for it.
         """
         # The annotation also answers the parents that `narrowed` left out.
@@ -103,7 +110,7 @@ class LabellingConfig:
         return {q.name: labels[q.name] for q in self.questions if labels[q.name] is not None}
 
     def result(self, labels: Mapping[str, Label], shown: Mapping[str, str]) -> list[Region]:
-        """What a form could submit: a sub-question is answered only if the others show it."""
+        """Write labels as the form could submit them, without sub-questions that they hide."""
         answered = [question for question in self.in_asking_order if question.name in labels]
         regions = {q.name: q.result(labels[q.name], shown) for q in answered}
         # Read back, since a class that the config has lost is not written and so shows nothing.
@@ -120,6 +127,7 @@ class LabellingConfig:
 
 @lru_cache(maxsize=64)
 def read_config(xml: str) -> LabellingConfig:
+    """Read a labelling config's XML, or raise `UnsupportedConfig`."""
     root = read_tags(xml)
     check_limit(
         spelt_out_length(root), LONGEST_SPELT_OUT, "characters in its options' paths and conditions"

@@ -1,4 +1,4 @@
-"""Settles one question: from a project's answers to one label a task."""
+"""Settles one question: from a project's annotations to one label a task."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -25,18 +25,20 @@ class QuestionConsensus:
     """The consensus of people on one question. Machine labels have no part in it.
 
     A reviewer's latest ruling is the label. Failing that it is the ground truth, and failing that
-    the votes decide. `answers` come oldest first. `model` is the `features` and `rows`, or the
-    `opinions`, of `ranked_batch.consensus`.
+    the votes decide. `annotations` come oldest first. `model` is the `features` and `rows`, or
+    the `opinions`, of `ranked_batch.consensus`.
     """
 
-    def __init__(self, answers: Iterable[ReadAnnotation], question: Question, **model: Any) -> None:
+    def __init__(
+        self, annotations: Iterable[ReadAnnotation], question: Question, **model: Any
+    ) -> None:
         self.question = question
-        self._answers = [a for a in answers if question.name in a.labels and a.is_by_people]
+        self._annotations = [a for a in annotations if question.name in a.labels and a.is_by_people]
         self.split_truths = self._tasks_whose_truths_differ()
-        truths = (a for a in self._answers if a.origin in TRUTHS and not self._is_vote(a))
-        rulings = (a for a in self._answers if a.origin in RULINGS)
-        self.certain = {answer.task_id: answer for answer in (*truths, *rulings)}
-        self.votes = latest_of_each_voter(filter(self._is_vote, self._answers))
+        truths = (a for a in self._annotations if a.origin in TRUTHS and not self._is_vote(a))
+        rulings = (a for a in self._annotations if a.origin in RULINGS)
+        self.certain = {each.task_id: each for each in (*truths, *rulings)}
+        self.votes = latest_of_each_voter(filter(self._is_vote, self._annotations))
         counted = (*self.votes.values(), *self.certain.values())
         self._ballots = question.ballots((a.task_id, a.labels[question.name]) for a in counted)
         # It knows labels in a form that `label` translates.
@@ -44,22 +46,22 @@ class QuestionConsensus:
             [task_id for task_id, _ in self.votes],
             [voter for _, voter in self.votes],
             list(map(self._as_vote, self.votes.values())),
-            truth={task_id: self._as_vote(answer) for task_id, answer in self.certain.items()},
+            truth={task_id: self._as_vote(each) for task_id, each in self.certain.items()},
             accepted=[question.name in vote.accepted for vote in self.votes.values()],
             **(model if question.has_classes else {}),
         )
 
     @cached_property
     def labels(self) -> dict[int, Label]:
-        """By task, in the order in which the tasks were first answered."""
-        task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
+        """Each task's label, in the order in which the tasks were first answered."""
+        task_ids = dict.fromkeys(each.task_id for each in self._annotations)
         return {task_id: self.label(self.found.labels[task_id], task_id) for task_id in task_ids}
 
     def verdicts(self) -> dict[int, Verdict]:
-        """Those of the tasks in `labels`."""
+        """Give each task's label with its confidence and what it rests on."""
         sources: dict[int, Basis] = {
-            task_id: "review" if answer.origin in RULINGS else "ground truth"
-            for task_id, answer in self.certain.items()
+            task_id: "review" if each.origin in RULINGS else "ground truth"
+            for task_id, each in self.certain.items()
         }
         confidences = self.found.confidences
         return {
@@ -68,27 +70,29 @@ class QuestionConsensus:
         }
 
     def label(self, found: Any, task_id: int) -> Label:
-        """The label that a value in `found` stands for."""
+        """Give the label that a value in `found` stands for."""
         return self._ballots.label(found, task_id)
 
-    def _is_vote(self, answer: ReadAnnotation) -> bool:
-        is_split_truth = answer.origin in TRUTHS and answer.task_id in self.split_truths
-        return answer.origin in VOTES or is_split_truth
+    def _is_vote(self, given: ReadAnnotation) -> bool:
+        is_split_truth = given.origin in TRUTHS and given.task_id in self.split_truths
+        return given.origin in VOTES or is_split_truth
 
     def _tasks_whose_truths_differ(self) -> set[int]:
-        """Ground truths that contradict each other are only votes."""
+        """Find the tasks whose ground truths contradict each other, and so are only votes."""
         truths = [
-            (a.task_id, a.labels[self.question.name]) for a in self._answers if a.origin in TRUTHS
+            (a.task_id, a.labels[self.question.name])
+            for a in self._annotations
+            if a.origin in TRUTHS
         ]
         latest = dict(truths)
         return {task_id for task_id, label in truths if label != latest[task_id]}
 
-    def _as_vote(self, answer: ReadAnnotation) -> Any:
-        return self._ballots.vote(answer.labels[self.question.name], answer.task_id)
+    def _as_vote(self, given: ReadAnnotation) -> Any:
+        return self._ballots.vote(given.labels[self.question.name], given.task_id)
 
 
 def latest_of_each_voter(votes: Iterable[ReadAnnotation]) -> dict[tuple[int, int], ReadAnnotation]:
-    """By task and voter. Those whose author is unknown get voters with negative numbers."""
+    """Keep the last vote by task and voter. Unknown authors get negative numbers."""
     latest = {}
     nameless: Counter[int] = Counter()
     for vote in votes:

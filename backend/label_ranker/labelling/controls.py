@@ -36,12 +36,12 @@ def question_in(tags: Sequence[Tag], objects: Objects, aliases: Aliases) -> Ques
 
 
 def aliases_in(controls: Iterable[Tag]) -> Aliases:
-    """By control, what results hold for each value or alias. Under "" are those of all controls."""
+    """Map each control's values and aliases to what results hold. "" has those of all."""
     aliases: dict[str, dict[str, str]] = {"": {}}
     for control in controls:
         own = aliases.setdefault(control["name"], {})
-        for *_, option in _option_paths(control, ()):
-            stored = option["alias"] or option["value"]
+        for *_, option in option_paths(control):
+            stored = option.stored
             # The editor takes the first option that has the name.
             for name in (option["value"], stored):
                 own.setdefault(name, stored)
@@ -50,7 +50,7 @@ def aliases_in(controls: Iterable[Tag]) -> Aliases:
 
 
 def spelt_out_length(tag: Tag, path: int = 0, conditions: int = 0) -> int:
-    """An option repeats its parents' names, and a control the conditions around it."""
+    """Count the characters once options repeat their parents, and controls their conditions."""
     conditions += len(tag["visiblewhen"]) + len(tag["whentagname"]) + len(tag["whenchoicevalue"])
     own = conditions if tag["toname"] else 0
     if tag.kind in _OPTIONS:
@@ -61,26 +61,27 @@ def spelt_out_length(tag: Tag, path: int = 0, conditions: int = 0) -> int:
 
 def _options(control: Tag, *, as_paths: bool) -> dict[str, Any]:
     options, renamed = {}, {}
-    for path in _option_paths(control, ()):
+    for path in option_paths(control):
         path = path if as_paths else path[-1:]
-        stored = [option["alias"] or option["value"] for option in path]
+        stored = [option.stored for option in path]
         name, values = class_name(stored), [option["value"] for option in path]
         options[name] = stored if as_paths else stored[0]
         renamed[name if values == stored else class_name(values)] = name
     return {"options": options, "renamed": {a: b for a, b in renamed.items() if a not in options}}
 
 
-def _option_paths(tag: Tag, above: tuple[Tag, ...]) -> Iterator[tuple[Tag, ...]]:
+def option_paths(tag: Tag, above: tuple[Tag, ...] = ()) -> Iterator[tuple[Tag, ...]]:
+    """Yield each option of a control, after the options that it is nested in."""
     for child in tag.children:
         if child.kind in _OPTIONS:
             yield *above, child
-            yield from _option_paths(child, (*above, child))
+            yield from option_paths(child, (*above, child))
         elif not child["toname"]:  # Another control has options of its own.
-            yield from _option_paths(child, above)
+            yield from option_paths(child, above)
 
 
 def _condition(tag: Tag, aliases: Aliases) -> Condition | None:
-    """The tag's condition, with its values as results hold them."""
+    """Read the condition that shows a tag, with its values as results hold them."""
     when, parent, listed = tag["visiblewhen"], tag["whentagname"], tag["whenchoicevalue"]
     if listed and not when:
         # The editor then looks for this one stored value, in every control.

@@ -15,7 +15,7 @@ from label_ranker.base.storable import storable
 
 # What is read of a page at most. The parser's time grows with the square of the nesting.
 _MOST_HTML, _MOST_HTML_TAGS = 500_000, 10_000
-_LONGEST_FILE_NAME = 500
+_LONGEST_FILE_NAME = 500  # By judgement, more of an address tells nothing.
 # HTML copies each of these that is left open into every later paragraph. It copies no span.
 _FORMATTING = re.compile(
     r"(</?)(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.IGNORECASE

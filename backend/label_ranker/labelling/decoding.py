@@ -11,11 +11,11 @@ from typing import Any
 # The character set that each `encoding` decodes to. Plain base64 makes a character of each byte.
 CHARACTER_SETS = {"base64": "latin-1", "base64unicode": "utf-8"}
 _SEPARATORS = ",\t|;"
-_LONGEST_CELL = 500_000_000
+_LONGEST_CELL = 500_000_000  # In effect no limit, where Python's own is 131,072 characters.
 
 
 def from_base64(value: Any, character_set: str) -> str:
-    """Gives '' for a value that is not base64, of which the editor shows nothing."""
+    """Decode a value, or give '' if it is not base64, as the editor then shows nothing."""
     letters = "".join(value.split()) if isinstance(value, str) else ""
     try:
         return b64decode(letters + "=" * (-len(letters) % 4), validate=True).decode(character_set)
@@ -24,7 +24,7 @@ def from_base64(value: Any, character_set: str) -> str:
 
 
 def type_and_options(written: str) -> tuple[str, dict[str, str]]:
-    """Splits "csv|headless|column=2". Whichever mark follows the type sets off the options."""
+    """Split "csv|headless|column=2". Whichever mark follows the type sets off the options."""
     mark = next((letter for letter in written if not letter.isalnum()), "|")
     kind, *options = written.split(mark)
     return kind, dict(option.partition("=")[::2] for option in options)
@@ -40,29 +40,27 @@ class Csv:
 
     @classmethod
     def named_in(cls, written: str) -> "Csv | None":
+        """Read an attribute such as "csv|separator=;", or give None if it names another type."""
         kind, options = type_and_options(written)
-        if kind != "csv":
-            return None
-        return cls(
-            options.get("separator", ""), "headless" not in options, options.get("column", "")
-        )
+        separator, column = options.get("separator", ""), options.get("column", "")
+        return cls(separator, "headless" not in options, column) if kind == "csv" else None
 
     def records(self, text: str) -> Iterator[dict[str, str]]:
-        """Each row by its columns' names, which without a header are their numbers."""
+        """Yield each row by its columns' names, which without a header are their numbers."""
         rows = _rows(text, self.separator or _likely_separator(text))
         names = next(rows, []) if self.has_header else None
         for row in rows:
             yield dict(zip(names or map(str, range(len(row))), row, strict=False))
 
     def cell(self, text: str) -> str:
-        """The first row's cell in the column of that name or number, or else in the first."""
+        """Give the first row's cell in the column of that name or number, or else its first."""
         record = next(self.records(text), {})
         numbered = {str(number): cell for number, cell in enumerate(record.values())}
         return (numbered | record).get(self.column, numbered.get("0", ""))
 
 
 def _likely_separator(text: str) -> str:
-    """The first that splits the first two rows into equally many cells."""
+    """Find the first separator that splits the first two rows into equally many cells."""
     for separator in _SEPARATORS:
         widths = set(map(len, islice(_rows(text, separator), 2)))
         if len(widths) == 1 and min(widths) > 1:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from label_ranker.labelling.controls import option_paths
 from label_ranker.labelling.tags import DEEPEST_TAG, Tag, read_tags
 from label_ranker.labelling.variables import value_at, whole_variable
 from label_ranker.questions.base import Region
@@ -20,12 +21,14 @@ _REGION_ID = "form-default-"
 OptionPath = tuple[str, ...]  # An option as results spell it, after the options around it.
 
 
-class _Control(NamedTuple):
+class _ControlDefault(NamedTuple):
+    """One control, and the options that its tag selects."""
+
     name: str
     to_name: str
     kind: str
     stores_paths: bool
-    selected: tuple[OptionPath, ...]
+    selected: tuple[tuple[Tag, ...], ...]
     options_field: str | None  # Where each task lists more options.
 
 
@@ -33,10 +36,10 @@ class _Control(NamedTuple):
 class Defaults:
     """The controls of one labelling config that can have a default."""
 
-    controls: tuple[_Control, ...]
+    controls: tuple[_ControlDefault, ...]
 
     def result(self, data: dict[str, Any]) -> list[Region]:
-        """What the form of a task with this data starts with."""
+        """Give the result that the form of a task with this data starts with."""
         return [
             {
                 "id": f"{_REGION_ID}{place}",
@@ -52,13 +55,14 @@ class Defaults:
 
 @lru_cache(maxsize=64)
 def read_defaults(xml: str) -> Defaults:
+    """Find the controls in a config's XML that may start with options selected."""
     controls = (
-        _Control(
+        _ControlDefault(
             tag["name"],
             tag["toname"],
             tag.kind,
             stores_paths=tag.kind == "taxonomy" or tag.has("allownested"),
-            selected=tuple(_selected_in_config(tag)),
+            selected=tuple(path for path in option_paths(tag) if path[-1]["selected"] == "true"),
             options_field=whole_variable(tag),
         )
         for *around, tag in read_tags(xml).walk()
@@ -72,22 +76,11 @@ def is_default(region: Any) -> bool:
     return isinstance(region, dict) and str(region.get("id")).startswith(_REGION_ID)
 
 
-def _values(control: _Control, data: dict[str, Any]) -> Sequence[Any]:
+def _values(control: _ControlDefault, data: dict[str, Any]) -> Sequence[Any]:
     listed = value_at(control.options_field, data) if control.options_field else None
-    paths = [*control.selected, *_selected_in_data(listed)]
-    if control.stores_paths:
-        return [list(path) for path in paths]
-    return [path[0] for path in paths if len(path) == 1]
-
-
-def _selected_in_config(tag: Tag, above: OptionPath = ()) -> Iterator[OptionPath]:
-    for child in tag.children:
-        is_option = child.kind == "choice"
-        path = (*above, child["alias"] or child["value"]) if is_option else above
-        if is_option and child["selected"] == "true":
-            yield path
-        if not child["toname"]:  # Another control has options of its own.
-            yield from _selected_in_config(child, path)
+    paths = [[option.stored for option in path] for path in control.selected]
+    paths += map(list, _selected_in_data(listed))
+    return paths if control.stores_paths else [path[0] for path in paths if len(path) == 1]
 
 
 def _selected_in_data(options: Any, above: OptionPath = ()) -> Iterator[OptionPath]:

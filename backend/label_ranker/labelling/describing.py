@@ -7,6 +7,7 @@ from label_ranker.labelling.data_kinds import OPAQUE, VECTOR
 
 
 def describe_config(config: LabellingConfig, *, has_scores: bool) -> Iterator[str]:
+    """Yield sentences on what is learnt from which data, and on what is not."""
     data = _listed((field.name, field.kind.name) for field in config.read_fields)
     if config.learnt:
         yield f"Learns {_listed((q.name, q.description) for q in config.learnt)} from {data}."

@@ -10,7 +10,7 @@ from label_ranker.labelling.fields import Field
 from label_ranker.labelling.tags import Tag, UnsupportedConfig, check_limit
 from label_ranker.labelling.variables import loops_around, loops_for, variables_in
 
-MOST_FIELDS = 5_000
+MOST_FIELDS = 5_000  # It bounds the time to read a task, far above any real config.
 # What the editor shows of each item. A List also shows its `id`, which says nothing about it.
 _ITEM_KEYS = {
     "list": ("title", "body", "html"),
@@ -22,7 +22,7 @@ _HIDING_STYLE = re.compile(r"(^|;)\s*display\s*:\s*none\b", re.IGNORECASE)
 
 
 def shown_fields(tag_paths: Sequence[Sequence[Tag]]) -> tuple[Field, ...]:
-    """The fields of a whole config, given each of its tags after the tags around it."""
+    """Find the fields of a whole config, given each of its tags after the tags around it."""
     hiding = {id(tag) for *_, tag in tag_paths if _HIDING_STYLE.search(tag["style"])}
     visible = [tags for tags in tag_paths if hiding.isdisjoint(map(id, tags[:-1]))]
     # A config that hides all of its data still has nothing else to compare tasks by.
@@ -35,7 +35,7 @@ def shown_fields(tag_paths: Sequence[Sequence[Tag]]) -> tuple[Field, ...]:
 
 
 def fields_in(tags: Sequence[Tag]) -> Iterator[Field]:
-    """The fields that one tag shows. `tags` is that tag, after the tags around it."""
+    """Yield the fields that one tag shows. `tags` is that tag, after the tags around it."""
     tag = tags[-1]
     kind = kind_shown_by(tag.kind)
     if kind is None or "$" not in tag.template:

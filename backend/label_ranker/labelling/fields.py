@@ -13,6 +13,7 @@ from label_ranker.labelling.data_kinds import HTML, TABLE, TEXT, DataKind
 from label_ranker.labelling.decoding import Csv, from_base64
 from label_ranker.labelling.variables import MOST_ITEMS, Loop, repeated_values, value_at
 
+# What is kept of a field at most. Set by judgement, to bound one task's time and room.
 MAX_TEXT_LENGTH = 10_000
 _MOST_FILES = 8
 _MOST_CELLS = 10_000
@@ -36,7 +37,7 @@ class Field:
     is_cell_url: bool = False  # That cell in turn holds the address of the text.
 
     def look_up(self, data: dict[str, Any]) -> Any:
-        """The field's value in a task, decoded. In a Repeater it is a list of each copy's."""
+        """Give the field's decoded value in a task. In a Repeater it is a list of each copy's."""
         path = self.path or self.name
         values = repeated_values(path, self.loops, data) if self.loops else [value_at(path, data)]
         if all(value is None for value in values):
@@ -45,12 +46,12 @@ class Field:
         return values if self.loops else values[0]
 
     def addresses(self, value: Any) -> list[str]:
-        """Of the files that this value names."""
+        """List the addresses of the files that a value names."""
         texts = (storable(text).strip() for text in self._texts(parsed(value)))
         return list(islice(filter(None, texts), _MOST_FILES))
 
     def cells(self, value: Any) -> dict[str, str]:
-        """As text: one entry, or one for each cell of a table. Blanks are left out."""
+        """Write a value as text: one entry, or one for each cell of a table, but no blanks."""
         if self.kind == TABLE:
             return flatten(self.name, parsed(value))
         if self.kind == TEXT:
@@ -61,7 +62,7 @@ class Field:
         return flatten(self.name, self.kind.tidy(text))
 
     def cells_of_file(self, text: str) -> dict[str, str]:
-        """The same for the text of the file that the field names."""
+        """Give the `cells` for the text of the file that the field names."""
         if self.kind != TABLE and self.csv and not self.is_cell_url:
             text = self.csv.cell(text)
         value = self._decoded(text)
@@ -89,6 +90,7 @@ class Field:
 
 
 def flatten(name: str, value: Any) -> dict[str, str]:
+    """Give each plain value inside `value` as tidy text, under a name such as "item.age"."""
     return dict(islice(_cells(name, value, depth=0), _MOST_CELLS))
 
 
@@ -104,7 +106,7 @@ def _cells(name: str, value: Any, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def parsed(value: Any) -> Any:
-    """A CSV import leaves lists and objects as JSON text."""
+    """Parse a list or object that a CSV import has left as JSON text. Other values stay."""
     if isinstance(value, str) and value.lstrip()[:1] in ("[", "{"):
         with suppress(ValueError, RecursionError):
             return json.loads(value)

@@ -17,7 +17,7 @@ class Form:
         self._parents: dict[str, tuple[Question, ...]] = {}
 
     def parents(self, question: Question) -> tuple[Question, ...]:
-        """The earlier questions that bear on whether this one is shown."""
+        """List the earlier questions that bear on whether this one is shown."""
         if question.name not in self._parents:
             awaited, found = {condition.parent for condition in question.conditions}, []
             for earlier in reversed(self.questions[: self.questions.index(question)]):
@@ -28,7 +28,7 @@ class Form:
         return self._parents[question.name]
 
     def shown(self, labels: Mapping[str, Label]) -> dict[str, bool | None]:
-        """For each question, whether these answers show it, or None if that cannot be told."""
+        """Tell for each question whether these labels show it, or None if that is unknown."""
         shown: dict[str, bool | None] = {}
         chosen: dict[str, set[str]] = {"": set()}  # Under "", those of all `Choices`.
         for question in self.questions:
@@ -53,7 +53,7 @@ class Form:
 
 
 def _chosen_options(question: Question, label: Label | None) -> set[str]:
-    """The last step of each chosen path, which is all that a condition looks at."""
+    """Give the last step of each chosen path, which is all that a condition looks at."""
     if label is None or not isinstance(question, Choices | Taxonomy):
         return set()
     stored = (question.options.get(name, name.split(PATH_MARK)) for name in question.classes(label))

@@ -7,7 +7,7 @@ Where that shows it, only those who were shown it have a say.
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from label_ranker.labelling.annotations import ReadAnnotation, without_unasked
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus, Verdict, latest_of_each_voter
 from label_ranker.labelling.origins import VOTES, Origin
@@ -18,23 +18,23 @@ from label_ranker.questions.models import Training
 class FormConsensus:
     """People's labels for each question, worked out when first asked for.
 
-    `answers` come oldest first. `model` gives each question's arguments for `QuestionConsensus`.
+    `annotations` are a snapshot's. `model` gives each question's arguments for `QuestionConsensus`.
     """
 
     def __init__(
         self,
-        answers: Iterable[ReadAnnotation],
+        annotations: Iterable[ReadAnnotation],
         config: LabellingConfig,
         model: Callable[[Question], Mapping[str, Any]] = lambda _: {},
     ) -> None:
-        self._answers = [a for a in without_unasked(answers, config) if a.is_by_people]
-        self._task_ids = dict.fromkeys(answer.task_id for answer in self._answers)
+        self._annotations = [a for a in annotations if a.is_by_people]
+        self._task_ids = dict.fromkeys(each.task_id for each in self._annotations)
         self._config, self._model = config, model
         self._agreed: dict[Question, QuestionConsensus] = {}
         self._verdicts: dict[Question, dict[int, Verdict]] = {}
 
     def consensus(self, question: Question) -> QuestionConsensus:
-        """The consensus on the tasks whose labels show this question."""
+        """Settle a question among the tasks whose labels show it."""
         if question not in self._agreed:
             self._agreed[question] = QuestionConsensus(
                 self._with_a_say(question), question, **self._model(question)
@@ -42,18 +42,18 @@ class FormConsensus:
         return self._agreed[question]
 
     def of(self, question: Question) -> dict[int, Verdict]:
-        """By task, in the order in which the tasks were first answered."""
+        """Give each task's verdict on a question, in the order in which they were answered."""
         if question not in self._verdicts:
             self._verdicts[question] = self._settled(question)
         return self._verdicts[question]
 
     def training(self, question: Question) -> Training:
-        """What a model should learn from."""
+        """Give the labels that a model of this question should learn from, and their weights."""
         name = question.name
-        if len(self._task_ids) == len(self._answers):
+        if len(self._task_ids) == len(self._annotations):
             # Only the model could doubt a lone vote, and it learns most from what surprises it.
             return Training(
-                {a.task_id: a.labels[name] for a in self._answers if name in a.labels}, None
+                {a.task_id: a.labels[name] for a in self._annotations if name in a.labels}, None
             )
         verdicts = self.of(question).items()
         return Training(
@@ -77,35 +77,35 @@ class FormConsensus:
 
     def _with_a_say(self, question: Question) -> list[ReadAnnotation]:
         if not self._config.parents(question):
-            return self._answers
+            return self._annotations
         showing = {
             task_id
             for task_id in self._task_ids
             if self._config.is_shown(question, _labels(self._of_parents(question, task_id)))
         }
-        answers = [answer for answer in self._answers if answer.task_id in showing]
-        return were_shown(question, answers, self._config)
+        annotations = [each for each in self._annotations if each.task_id in showing]
+        return were_shown(question, annotations, self._config)
 
 
 def were_shown(
-    question: Question, answers: list[ReadAnnotation], config: LabellingConfig
+    question: Question, annotations: list[ReadAnnotation], config: LabellingConfig
 ) -> list[ReadAnnotation]:
-    """The answers whose own form showed the question, without votes that a later one replaced."""
-    votes = (a for a in answers if a.origin in VOTES and question.name in a.labels)
+    """Keep the annotations whose own form showed the question, but no vote since replaced."""
+    votes = (a for a in annotations if a.origin in VOTES and question.name in a.labels)
     standing = {vote.id for vote in latest_of_each_voter(votes).values()}
     return [
-        answer
-        for answer in answers
-        if (answer.origin not in VOTES or answer.id in standing)
+        each
+        for each in annotations
+        if (each.origin not in VOTES or each.id in standing)
         # A decision keeps only its own question's label.
-        and (answer.origin == Origin.DECISION or config.is_shown(question, answer.labels))
+        and (each.origin == Origin.DECISION or config.is_shown(question, each.labels))
     ]
 
 
 def under_parents(
     config: LabellingConfig, question: Question, own: Verdict | None, parents: Mapping[str, Verdict]
 ) -> Verdict | None:
-    """A question's verdict, given those on the questions that show or hide it."""
+    """Adjust a question's verdict to those on the questions that show or hide it."""
     if not parents:
         return own if config.is_shown(question, {}) else None
     weakest = min(parents.values(), key=lambda verdict: verdict.confidence or 0.0)

@@ -31,7 +31,7 @@ _DECISION_MARKS = -7_000_000_000_000
 
 
 class Origin(StrEnum):
-    """The values are stored, and shown in the export."""
+    """Where an annotation came from. The values are stored, and shown in the export."""
 
     PERSON = "person"
     IMPORT = "import"
@@ -46,6 +46,7 @@ class Origin(StrEnum):
 VOTES = frozenset({Origin.PERSON, Origin.IMPORT})
 TRUTHS = frozenset({Origin.GROUND_TRUTH, Origin.EXPERT_IMPORT})
 RULINGS = frozenset({Origin.REVIEWER, Origin.DECISION})
+IMPORTS = frozenset({Origin.IMPORT, Origin.EXPERT_IMPORT})
 COPIES = frozenset({Origin.MACHINE, Origin.EMPTY_COPY})
 # What shows that someone is at work in Label Studio.
 AT_WORK = frozenset({Origin.PERSON, Origin.GROUND_TRUTH, Origin.REVIEWER})
@@ -53,14 +54,14 @@ AT_WORK = frozenset({Origin.PERSON, Origin.GROUND_TRUTH, Origin.REVIEWER})
 
 @dataclass(frozen=True)
 class OriginRules:
-    """What the admin has said of a project's annotations, and the most tasks that it has had."""
+    """Tells origins by what the admin has said, and by the most tasks that the project has had."""
 
     imports: ImportsAre = "votes"
     reviewers: Collection[int] = ()
     task_count: int = 0
 
     def of(self, annotation: Annotation, task: Task) -> Origin:
-        """The origin of one of this task's annotations."""
+        """Give the origin of one of this task's annotations."""
         is_edited = _is_edited(annotation)
         if annotation.updated_by is None and not is_edited:
             return self._of_bulk_write(annotation, task)
@@ -99,12 +100,12 @@ class OriginRules:
 
 
 def last_author(annotation: Annotation) -> int | None:
-    """Who gave its present answer. Pressing Update leaves an annotation in its owner's name."""
+    """Tell who gave its present labels. Pressing Update leaves it in its owner's name."""
     return annotation.updated_by if _is_edited(annotation) else annotation.completed_by
 
 
 def decision_mark(question: str) -> int:
-    """The `import_id` that marks an annotation as our decision on this question.
+    """Give the `import_id` that marks an annotation as our decision on this question.
 
     A mark in the result would be copied with it, and an empty answer has no region to hold one.
     """
@@ -112,12 +113,12 @@ def decision_mark(question: str) -> int:
 
 
 def _holds_an_answer(result: Any) -> bool:
-    """Whether it is more than what a blank form starts with."""
+    """Tell whether a result is more than what a blank form starts with."""
     return not all(map(is_default, result)) if isinstance(result, list) else bool(result)
 
 
 def is_marked(annotation: Annotation) -> bool:
-    """Whether it began as one of our decisions."""
+    """Tell whether an annotation began as one of our decisions in the review list."""
     return _DECISION_MARKS - 2**32 < (annotation.import_id or 0) <= _DECISION_MARKS
 
 

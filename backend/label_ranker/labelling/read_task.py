@@ -1,4 +1,4 @@
-"""A task as its labelling config presents it."""
+"""Reads from one of Label Studio's tasks what annotators see of it, and what they did."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,12 +17,12 @@ from label_ranker.labelling.vectors import vector_bytes
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
 ATTACHED = "attached:"
-_LONGEST_ADDRESS = 4_000
+_LONGEST_ADDRESS = 4_000  # A longer one, such as a data URI, is attached. Set by judgement.
 
 
 @dataclass(frozen=True)
 class ReadTask:
-    """`shown` has a text for each field or table cell, or its files' addresses, one a line."""
+    """A task as we keep it. `shown` has each cell's text, or its files' addresses, one a line."""
 
     id: int
     is_open: bool
@@ -37,20 +37,19 @@ class ReadTask:
 def read_task(
     task: payloads.Task,
     config: LabellingConfig,
-    source: str | None = None,
+    shown_version: str | None = None,
     origins: OriginRules | None = None,
 ) -> ReadTask:
-    """`source` is the model version whose pre-labels are shown, and whose scores count first."""
+    """Read a task. `shown_version` is the model whose pre-labels show; its scores go first."""
     attachments: dict[str, bytes] = {}
-    exact = {question.text_field for question in config.questions if question.text_field}
-    read = dict.fromkeys(config.read_fields)
+    read, exact = dict.fromkeys(config.read_fields), config.span_fields
     cells = {
         each: _cells(each, each.look_up(task.data), attachments, is_exact=each.name in exact)
         for each in config.fields
         if each in read or each.name in exact
     }
     scored = [row for row in task.others_predictions if _score(row) is not None]
-    best = max(scored, key=lambda row: (row.model_version == source, row.id), default=None)
+    best = max(scored, key=lambda row: (row.model_version == shown_version, row.id), default=None)
     return ReadTask(
         id=task.id,
         is_open=not task.is_labeled,
@@ -60,13 +59,13 @@ def read_task(
         missing_field=next(
             (storable(f.name) for f in read if not (cells[f] or f.is_optional)), None
         ),
-        annotations=read_annotations(task, config, origins or OriginRules(), source),
+        annotations=read_annotations(task, config, origins or OriginRules(), shown_version),
         score=_score(best) if best else None,
     )
 
 
 def oldest_first(tasks: Iterable[ReadTask]) -> list[ReadAnnotation]:
-    """These tasks' annotations, in the order in which they were given."""
+    """List these tasks' annotations in the order in which they were given."""
     return sorted((a for task in tasks for a in task.annotations), key=lambda a: (a.given_at, a.id))
 
 
@@ -95,7 +94,7 @@ def _cells(
 
 
 def _score(prediction: payloads.FullPrediction) -> float | None:
-    """A prediction's own score, or else the mean of its regions', as a detector often gives."""
+    """Give a prediction's own score, or else the mean of its regions', as detectors have."""
     if prediction.score is not None:
         return storable_number(prediction.score)
     regions = prediction.result if isinstance(prediction.result, list) else []

@@ -6,26 +6,29 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task
+from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task, without_unasked
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import FormConsensus
 from label_ranker.questions import Label, Question
 from label_ranker.questions.models import Training
 
-# With this many people's skips, a task is shunned: taken to be one that everyone skips.
+# A task that so many people skip is shunned: taken to be one that all will. One skip may be chance.
 SKIPS_THAT_SHUN = 2
 
 
 @dataclass
 class LabelSnapshot:
-    """The annotations, oldest first. The rest is read or worked out when first asked for."""
+    """All of a project's annotations, oldest first, and what follows from them when asked."""
 
     config: LabellingConfig
     annotations: list[ReadAnnotation]
     closed: set[int] = field(default_factory=set)  # The tasks that Label Studio serves no more.
     read_scores: Callable[[], Mapping[int, float]] = dict
     read_opinions: Callable[[], Mapping[str, Any]] = dict
+
+    def __post_init__(self) -> None:
+        self.annotations = without_unasked(self.annotations, self.config)
 
     @classmethod
     def of_labels(
@@ -41,7 +44,7 @@ class LabelSnapshot:
     @cached_property
     def answered(self) -> set[int]:
         """The tasks that people have answered. A machine's label does not count."""
-        return {answer.task_id for answer in self.annotations if answer.is_by_people}
+        return {each.task_id for each in self.annotations if each.is_by_people}
 
     @cached_property
     def ruled(self) -> set[int]:
@@ -62,8 +65,8 @@ class LabelSnapshot:
     def by_task(self) -> dict[int, list[ReadAnnotation]]:
         """The annotations of each task that has any, skips included."""
         by_task = defaultdict(list)
-        for answer in self.annotations:
-            by_task[answer.task_id].append(answer)
+        for each in self.annotations:
+            by_task[each.task_id].append(each)
         return dict(by_task)
 
     @cached_property

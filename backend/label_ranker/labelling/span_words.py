@@ -21,14 +21,12 @@ class SpanWords:
         self.text = "" if value is None else str(value)
 
     def __call__(self, start: int, end: int) -> str | None:
-        """From the text, or else as an annotation recorded them. None if neither has them."""
+        """Give the words from the text, or else as an annotation recorded them, or None."""
         if end <= len(self.text):
             return self.text[start:end]
         for annotation in self._task.annotations:
             for value in self._question.values(annotation.result):
-                words = value.get("text")
-                if (value.get("start"), value.get("end")) == (start, end) and isinstance(
-                    words, str
-                ):
+                is_this_span = (value.get("start"), value.get("end")) == (start, end)
+                if is_this_span and isinstance(words := value.get("text"), str):
                     return words
         return None

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from label_ranker.errors import Problem
 
-LONGEST_CONFIG = 10_000_000
+LONGEST_CONFIG = 10_000_000  # These three bound the time to read a config, far above any real one.
 MOST_TAGS = 200_000
 DEEPEST_TAG = 100
 
@@ -17,6 +17,8 @@ class UnsupportedConfig(Problem):
 
 @dataclass(frozen=True, slots=True)
 class Tag:
+    """One XML element. `tag[name]` gives an attribute, or '' if it has none."""
+
     kind: str  # In lower case, as are the attributes' names.
     spelling: str
     attributes: dict[str, str]
@@ -31,11 +33,17 @@ class Tag:
         inner = self["html text"]
         return (inner if "$" in inner else f"{self['value']} {self['valuelist']}").strip()
 
+    @property
+    def stored(self) -> str:
+        """What results hold for this option."""
+        return self["alias"] or self["value"]
+
     def has(self, name: str, value: str = "true") -> bool:
+        """Tell whether an attribute has this value, in any case."""
         return self[name].lower() == value
 
     def walk(self) -> Iterator[tuple["Tag", ...]]:
-        """Each tag from here down, after the tags around it."""
+        """Yield each tag from here down, after the tags around it."""
         waiting: list[tuple[Tag, ...]] = [(self,)]
         while waiting:
             path = waiting.pop()
@@ -44,11 +52,13 @@ class Tag:
 
 
 def check_limit(count: int, most: int, things: str) -> None:
+    """Refuse a config that has more than `most` of these things."""
     if count > most:
         raise UnsupportedConfig(f"The labelling config has more than {most:,} {things}.")
 
 
 def read_tags(xml: str) -> Tag:
+    """Parse a config's XML to its outermost tag, or raise `UnsupportedConfig`."""
     check_limit(len(xml), LONGEST_CONFIG, "characters")
     check_limit(xml.count("<") - xml.count("</"), MOST_TAGS, "tags")
     # Not ElementTree, which copies a namespace's address into the name of every tag in it.
@@ -67,13 +77,15 @@ def read_tags(xml: str) -> Tag:
 
 
 def _refuse_doctype(*_declaration: object) -> None:
-    """Only a DOCTYPE can declare entities or default attributes, or name a file to read."""
+    """Refuse a DOCTYPE: only that can declare entities, or name a file to read."""
     raise UnsupportedConfig(
         "The labelling config must be plain, well-formed XML, with no DOCTYPE or entities."
     )
 
 
 class _Builder:
+    """Makes a tree of tags from the XML parser's events."""
+
     def __init__(self) -> None:
         self.top = Tag("", "", {}, [])
         self._open: list[tuple[Tag, list[str]]] = [(self.top, [])]

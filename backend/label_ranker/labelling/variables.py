@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from label_ranker.labelling.tags import Tag
 
-MOST_ITEMS = 2_000
+MOST_ITEMS = 2_000  # Read of one list or object. Set by judgement, to bound a task's time.
 _AMOUNT = re.compile(r"\d+(\.\d+)?(k|m|bn?)?", re.IGNORECASE)
 
 
@@ -19,7 +19,7 @@ class Loop(NamedTuple):
 
 
 def loops_around(tags: Sequence[Tag]) -> list[Loop]:
-    """The Repeaters among these nested tags, outermost first."""
+    """List the Repeaters among these nested tags, outermost first."""
     return [
         Loop(tag["indexflag"] or "{{idx}}", tag["on"].removeprefix("$"))
         for tag in tags
@@ -28,7 +28,7 @@ def loops_around(tags: Sequence[Tag]) -> list[Loop]:
 
 
 def loops_for(path: str, loops: Sequence[Loop]) -> tuple[Loop, ...]:
-    """Those of the loops around a variable that its value depends on."""
+    """Keep those of the loops around a variable that its value depends on."""
     needed: list[Loop] = []
     for loop in reversed(loops):
         if loop.flag in path or any(loop.flag in inner.on for inner in needed):
@@ -37,7 +37,7 @@ def loops_for(path: str, loops: Sequence[Loop]) -> tuple[Loop, ...]:
 
 
 def variables_in(tag: Tag, loops: Sequence[Loop] = ()) -> list[str]:
-    """The paths that the tag shows. An amount such as "$5" in a sentence or option is a price."""
+    """List the paths that a tag shows. An amount such as "$5" in a sentence is a price."""
     text = tag.template
     if "$" not in text:
         return []
@@ -50,11 +50,12 @@ def variables_in(tag: Tag, loops: Sequence[Loop] = ()) -> list[str]:
 
 
 def whole_variable(tag: Tag) -> str | None:
-    """The path of the tag's value, if that is one variable and nothing else."""
+    """Give the path of the tag's value, if that is one variable and nothing else."""
     return next((path for path in variables_in(tag)[:1] if tag["value"] == f"${path}"), None)
 
 
 def value_at(path: str, data: dict[str, Any]) -> Any:
+    """Look up a path such as "items[0].text" in a task's data, or give None."""
     if path in data:
         return data[path]
     value: Any = data
@@ -67,7 +68,7 @@ def value_at(path: str, data: dict[str, Any]) -> Any:
 
 
 def repeated_values(path: str, loops: Sequence[Loop], data: dict[str, Any]) -> list[Any]:
-    """The value at `path` in each copy that the Repeaters make of its tag."""
+    """List the value at `path` in each copy that the Repeaters make of its tag."""
     # Each copy holds the lists of the loops that are still to unroll, and then the path.
     copies = [[*(loop.on for loop in loops), path]]
     for loop in loops:

@@ -1,15 +1,15 @@
-"""A user's own vector, from a task's field."""
+"""Reads a user's own vector from a task's field."""
 
 import re
 from typing import Any
 
-_MOST_NUMBERS = 20_000
-_LARGEST = 1e15
+_MOST_NUMBERS = 20_000  # Well above the length of common embeddings.
+_LARGEST = 1e15  # Sums of squares of smaller numbers stay finite in float32.
 _SEPARATORS = re.compile(r"[\s,;\[\](){}]+")
 
 
 def vector_bytes(value: Any) -> bytes:
-    """As float32, or empty if it is no list of finite numbers. A CSV import makes it text."""
+    """Give a list of finite numbers, or its text, as float32. Anything else gives b""."""
     # Imported here, as the commands that only read the store must start quickly.
     import numpy as np
 
@@ -19,9 +19,6 @@ def vector_bytes(value: Any) -> bytes:
         numbers = np.array(value, np.float64).squeeze()
     except (ValueError, TypeError, OverflowError):
         return b""
-    is_vector = numbers.ndim == 1 and len(numbers) <= _MOST_NUMBERS
-    return (
-        numbers.astype(np.float32).tobytes()
-        if is_vector and (abs(numbers) < _LARGEST).all()
-        else b""
-    )
+    if numbers.ndim != 1 or len(numbers) > _MOST_NUMBERS or not (abs(numbers) < _LARGEST).all():
+        return b""
+    return numbers.astype(np.float32).tobytes()

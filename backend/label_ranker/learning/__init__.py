@@ -1,1 +1,1 @@
-"""The `Learner`, and what it is given: tasks and a snapshot of their labels."""
+"""The `Learner`, which ranks and predicts, with the models behind it and its checks of input."""

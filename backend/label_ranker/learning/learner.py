@@ -141,17 +141,17 @@ class Learner:
 
         A label that was taught is given back as it is, with a confidence of 1.
         """
-        answers = self.answers(range(self._task_count))
-        return [answers.get(position, {}) for position in range(self._task_count)]
+        predicted = self.predict_for(range(self._task_count))
+        return [predicted.get(position, {}) for position in range(self._task_count)]
 
-    def answers(self, task_ids: Collection[int]) -> dict[int, Predicted]:
+    def predict_for(self, task_ids: Collection[int]) -> dict[int, Predicted]:
         """Like `predict`, for some tasks by their ids."""
         guesses = self.guesses(task_ids)
         for task_id in self._taught.keys() & task_ids:
             labels = self.config.as_asked(self._taught[task_id])
             taught = {name: Guess(label, 1.0) for name, label in labels.items()}
             guesses[task_id] = guesses.get(task_id, {}) | taught
-        return {task_id: self._as_answers(own) for task_id, own in guesses.items()}
+        return {task_id: self._as_exported(own) for task_id, own in guesses.items()}
 
     def guesses(self, task_ids: Collection[int]) -> Guesses:
         """Give the model's own view of each of these tasks, for the questions that have a model."""
@@ -165,9 +165,9 @@ class Learner:
                 guesses[task_id][question.name] = guess
         return dict(guesses)
 
-    def _as_answers(self, guesses: Mapping[str, Guess]) -> Predicted:
+    def _as_exported(self, guesses: Mapping[str, Guess]) -> Predicted:
         labels = self.config.as_asked({name: guess.label for name, guess in guesses.items()})
-        answers = {}
+        predicted = {}
         for question in (q for q in self.config.questions if q.name in guesses):
             label, guess = labels[question.name], guesses[question.name]
             if label != guess.label:  # It is hidden, as surely as its parents' answers are right.
@@ -175,8 +175,8 @@ class Learner:
                     guesses[p.name] for p in self.config.parents(question) if p.name in guesses
                 )
                 guess = min(parents, key=lambda each: each.confidence, default=guess)
-            answers[question.name] = question.exported(label), guess.confidence
-        return answers
+            predicted[question.name] = question.exported(label), guess.confidence
+        return predicted
 
     def _checked_positions(self, positions: Iterable[Any]) -> list[int]:
         listed = list(positions) if isinstance(positions, Iterable) else [repr(positions)]

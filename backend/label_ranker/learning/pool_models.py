@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 class PoolModels:
-    """Keeps the work that does not depend on labels, for many rankings. Threads may share it."""
+    """Ranks and guesses on one pool, keeping what no label changes. Threads may share it."""
 
     def __init__(
         self, features: Features, config: LabellingConfig, options: Options, seed: int
@@ -128,7 +128,7 @@ class PoolModels:
         return Training(labels, trust and {row: trust[i] for row, i in ids.items()})
 
     def _evidence(self, snapshot: LabelSnapshot, arguments: Arguments) -> dict[str, Any]:
-        """`y` and what goes with it. With several sources of uncertainty, all count alike."""
+        """Give `rank` its `y` and what goes with it. Several sources of doubt count alike."""
         scores = self._from_scores(snapshot.scores)
         trained = [(m, self._by_row(snapshot.training(q))) for q, m in self._models.items()]
         if len(trained) == 1 and scores is None:
@@ -144,7 +144,7 @@ class PoolModels:
         return {"y": y, "uncertainty": lambda rows: np.mean([of(rows) for of in sources], axis=0)}
 
     def _from_scores(self, scores: Mapping[int, float]) -> UncertaintyOf | None:
-        """Another model's doubt. Scores that are no probabilities count by their order."""
+        """Turn another model's scores into doubt: by their order, if not probabilities."""
         if not len(rows := self._features.rows_of(scores)):
             return None
         given = np.array([scores[task_id] for task_id in self._ids(rows)])

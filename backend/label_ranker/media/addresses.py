@@ -27,29 +27,34 @@ _NO_ADDRESS = "it is no web address, upload, local file, cloud storage address o
 
 @dataclass(frozen=True)
 class Location:
-    """Parsed once, so that what is judged is what is requested."""
+    """Where a file is. It is parsed once, so that what is judged is what is requested."""
 
     url: Url
     kind: AddressKind
 
     @property
     def host(self) -> str:
+        """The host's name or IP address, without brackets."""
         return str(self.url.host).strip("[]")
 
     @property
     def port(self) -> int:
+        """The URL's port, or else that of its scheme."""
         return _origin(self.url)[2]
 
     @property
     def server(self) -> str:
+        """What messages call the server."""
         return "Label Studio" if self.is_label_studio else f"{self.url.host}:{self.port}"
 
     @property
     def is_label_studio(self) -> bool:
+        """Whether it is one of our Label Studio's own files."""
         return self.kind != "web"
 
     @property
     def needs_token(self) -> bool:
+        """Whether Label Studio asks for a login to serve it."""
         return self.kind not in ("web", "sample")
 
 
@@ -61,6 +66,7 @@ class Addresses:
         self._sub_path = self._base.path or ""
 
     def locate(self, task_id: int, address: str) -> Location:
+        """Find where an address in a task leads, or raise `Unreadable`."""
         if address.startswith(_CLOUD_SCHEMES):
             encoded = urlsafe_b64encode(address.encode(errors="replace")).decode()
             # Releases from before /resolve/ have this name too.
@@ -72,6 +78,7 @@ class Addresses:
         return self.follow(self._base, address)
 
     def follow(self, start: Url, link: str) -> Location:
+        """Find where a link leads from `start`, or raise `Unreadable`."""
         try:
             url = parse_url(urljoin(start.url, link))
         except ValueError:
@@ -86,7 +93,7 @@ class Addresses:
         return Location(url, "web")
 
     def at_home(self, location: Location) -> Location | None:
-        """The same file on our Label Studio, which people may know by another host or sub-path."""
+        """Find the same file on our Label Studio, which people may know by another address."""
         _, marker, rest = (location.url.path or "").partition("/data/")
         return None if location.is_label_studio else self._media(marker + rest, location.url.query)
 

@@ -21,11 +21,11 @@ from label_ranker.base.allowed_hosts import AllowedHosts
 from label_ranker.media.addresses import Location
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 5  # For each of a host's addresses, so that the next gets a turn. By judgement.
 
 
 class Connections(ExitStack):
-    """Those of one file, with all its redirects. They close when the block ends."""
+    """The connections for one file, with all its redirects. They close when the block ends."""
 
     def __init__(self, allowed: AllowedHosts, seconds: float) -> None:
         super().__init__()
@@ -34,11 +34,13 @@ class Connections(ExitStack):
         self._deadline = time.monotonic() + seconds
 
     def seconds_left(self) -> float:
+        """Give the time until the deadline, or raise `TooSlow`."""
         if (left := self._deadline - time.monotonic()) <= 0:
             raise TooSlow(self._seconds)
         return left
 
     def get(self, location: Location, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
+        """Send a GET request if the host is allowed, and give the response unread."""
         url = location.url._replace(auth=None, fragment=None).url
         is_trusted = location.is_label_studio or self._allowed.lists(location.host, location.port)
         # Only a proxy knows where it connects to, so our own look-up has to speak for it.
@@ -108,6 +110,8 @@ class Connections(ExitStack):
 
 
 class _Connection(HTTPConnection):
+    """A connection whose socket we open ourselves."""
+
     def __init__(self, *, connect: Callable[[str, int], socket.socket], **options: Any) -> None:
         super().__init__(**options)
         self._connect = connect
@@ -117,14 +121,18 @@ class _Connection(HTTPConnection):
 
 
 class _TlsConnection(_Connection, HTTPSConnection):
-    pass
+    """The same, with TLS on that socket."""
 
 
 class _Pool(urllib3.HTTPConnectionPool):
+    """A pool of such connections."""
+
     ConnectionCls = _Connection
 
 
 class _TlsPool(urllib3.HTTPSConnectionPool):
+    """The same, with TLS."""
+
     ConnectionCls = _TlsConnection
 
 
@@ -142,7 +150,7 @@ def _cut(connection: socket.socket) -> None:
 
 
 def _tls() -> ssl.SSLContext:
-    """Trusts the certificates that the calls to Label Studio's API do."""
+    """Make a context that trusts the certificates which the calls to Label Studio's API do."""
     named = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
     return _trusting(Path(named or DEFAULT_CA_BUNDLE_PATH))
 

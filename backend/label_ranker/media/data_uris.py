@@ -1,4 +1,4 @@
-"""Files that are written out in the task itself."""
+"""Reads data URIs: files that are written out in the task itself."""
 
 from base64 import b64decode
 from urllib.parse import unquote_to_bytes
@@ -7,10 +7,12 @@ from label_ranker.media.failures import TooLarge, Unreadable
 
 
 def is_data_uri(address: str) -> bool:
+    """Tell whether an address holds the file itself."""
     return address[:5].lower() == "data:"
 
 
 def read_data_uri(address: str, most_bytes: int) -> bytes:
+    """Give the file's content, or raise `Unreadable`."""
     try:
         kind, written = address.split(",", 1)
         content = unquote_to_bytes(written)

@@ -12,9 +12,10 @@ from label_ranker.media.addresses import Addresses, AddressKind, Location
 from label_ranker.media.connections import Connections
 from label_ranker.media.failures import TooLarge, Unavailable, Unreadable
 
-_MOST_REDIRECTS = 5
-_CHUNK_BYTES = 256 * 1024
+_MOST_REDIRECTS = 5  # By judgement: signed storage addresses need one or two.
+_CHUNK_BYTES = 256 * 1024  # The most by which a download can overshoot its limit.
 _HEADERS = {"User-Agent": "label-ranker", "Accept": "*/*"}
+# Beside the server errors, the statuses after which a later try may work.
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.FAILED_DEPENDENCY, HTTPStatus.TOO_MANY_REQUESTS)
 _NO_UPLOAD = "the upload may have been deleted"
 _FIXES: dict[tuple[AddressKind, int], str] = {
@@ -28,6 +29,8 @@ _FIXES: dict[tuple[AddressKind, int], str] = {
 
 
 class Downloader:
+    """Downloads files within the settings' limits on hosts, size and time."""
+
     def __init__(self, session: Session, addresses: Addresses, settings: Settings) -> None:
         self.most_bytes = round(settings.media_megabytes * 1e6)
         self._session = session
@@ -36,6 +39,7 @@ class Downloader:
         self._seconds = settings.media_seconds
 
     def download(self, location: Location) -> bytes:
+        """Give a file's content, following redirects, or raise `Unreadable`."""
         with Connections(self._allowed, self._seconds) as connections:
             for _ in range(1 + _MOST_REDIRECTS):
                 try:
@@ -79,7 +83,7 @@ def _check_status(location: Location, status: int) -> None:
 
 
 def _explained(location: Location, error: Exception) -> Unreadable:
-    """In our own words, as the library's quote the whole address."""
+    """Say what went wrong in our own words, as the library's quote the whole address."""
     if isinstance(error, SSLError):
         return Unavailable(
             f"TLS with {location.server} failed; for a private certificate, set REQUESTS_CA_BUNDLE"

@@ -12,13 +12,13 @@ from label_ranker.media.data_uris import is_data_uri, read_data_uri
 from label_ranker.media.download import Downloader
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
 
-__all__ = ["Fetcher", "Unavailable", "Unreadable"]
-
-# About what one browser asks of a server, so that annotators are not crowded out.
+# Downloads at a time: about what a browser asks of a server, so annotators are not crowded out.
 _AT_ONCE = 8
 
 
 class _Outcome(NamedTuple):
+    """What one try at a file gave."""
+
     result: bytes | Unreadable
     failed_at_label_studio: bool = False
 
@@ -30,13 +30,15 @@ class _Outcome(NamedTuple):
 
 
 class Fetcher:
+    """Fetches the files that a project's tasks name, and tries again where that may help."""
+
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session = session
         self._addresses = Addresses(session.url)
         self._downloader = Downloader(session, self._addresses, settings)
 
     def fetch_all(self, files: Sequence[tuple[int, str]]) -> list[bytes | Unreadable]:
-        """The content of each (task id, address), or why there is none.
+        """Give the content of each (task id, address), or why there is none.
 
         Raises `Unreachable` or `TokenRefused` if the fault is Label Studio's and not a file's.
         """
@@ -47,11 +49,8 @@ class Fetcher:
         return [outcome.result for outcome in outcomes]
 
     def _try_all(self, files: Sequence[tuple[int, str]]) -> list[_Outcome]:
-        workers = ThreadPoolExecutor(_AT_ONCE)
-        try:
+        with ThreadPoolExecutor(_AT_ONCE) as workers:
             outcomes = list(workers.map(lambda file: self._try(*file), files))
-        finally:
-            workers.shutdown(cancel_futures=True)
         # The status does not tell whose fault it is: a deleted upload gives 500.
         if any(outcome.failed_at_label_studio for outcome in outcomes):
             self._session.check()

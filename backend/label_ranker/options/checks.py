@@ -17,7 +17,7 @@ from label_ranker.options.table import OPTIONS, Options, names_in
 from label_ranker.options.values import percentage
 from label_ranker.questions import KINDS_IN_WORDS
 
-_MOST_LISTED = 30  # Names in one message.
+_MOST_LISTED = 30  # As many names as keep a message readable.
 _SINGLE_LABEL_SCORES = ("expected-error", "expected-log-loss")
 
 

@@ -22,26 +22,30 @@ _VOTING = "voting_state"
 
 
 class BadExtraParams(Problem):
-    """Users can type into the backend's "extra params" field."""
+    """The backend's "extra params" field, which users can type into, holds something wrong."""
 
 
 @dataclass(frozen=True)
 class ExtraParams:
+    """A project's options, and the settings of its own that we must give back."""
+
     options: Options
     original: ServingSettings | None
     voting: Voting | None = None
 
     def options_over(self, earlier: dict[str, Any]) -> dict[str, Any]:
-        """An admin can edit these in Label Studio; those left out keep their `earlier` values."""
+        """Give the options that these name, and the `earlier` values of all others."""
         return earlier | self.options.model_dump(exclude_unset=True)
 
     def dump(self) -> str:
+        """Write them as the JSON that Label Studio keeps."""
         original = self.original and self.original.model_dump()
         voting = {_VOTING: self.voting.model_dump()} if self.voting else {}
         return json.dumps(self.options.model_dump() | {_ORIGINAL: original} | voting)
 
 
 def read_extra_params(extra_params: Any) -> ExtraParams:
+    """Read and check what Label Studio holds, or raise `BadExtraParams`."""
     try:
         values = _as_object(extra_params)
         original, voting = values.pop(_ORIGINAL, None), values.pop(_VOTING, None)
@@ -60,7 +64,7 @@ def read_extra_params(extra_params: Any) -> ExtraParams:
 
 
 def _as_object(extra_params: Any) -> dict[str, Any]:
-    """Label Studio holds them as text or as an object, according to who saved them."""
+    """Parse them: Label Studio holds text or an object, according to who saved them."""
     text = extra_params if isinstance(extra_params, str) else json.dumps(extra_params or {})
     if len(text) > LONGEST_EXTRA_PARAMS:
         raise OverLimit(f"They are over {LONGEST_EXTRA_PARAMS:,} characters.")

@@ -8,6 +8,8 @@ Votes = int | Literal["adaptive"]
 
 
 class Voting(BaseModel):
+    """The votes that each task is to get, and what it takes to undo that in Label Studio."""
+
     votes: Votes
     # The project's own settings, to restore. `own_overlaps` are the open tasks that differed.
     original_maximum: int
@@ -22,7 +24,7 @@ class Voting(BaseModel):
 
     @property
     def maximum(self) -> int:
-        """The project's `maximum_annotations` meanwhile."""
+        """The `maximum_annotations` that the project has while we decide on votes."""
         return 1 if self.votes == "adaptive" else self.votes
 
     def was_overruled(self, maximum_now: int) -> bool:

@@ -21,7 +21,7 @@ Words = Callable[[int, int], str | None]  # From a start and an end to the text 
 NOT_ASKED = ""
 PATH_MARK = " > "
 PLAIN_TYPES = (str, int, float)
-_LONGEST_CLASS = 10_000
+_LONGEST_CLASS = 10_000  # Longer names are cut. It is far above any real one.
 
 
 @dataclass(frozen=True)

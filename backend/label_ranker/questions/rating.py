@@ -14,7 +14,7 @@ from label_ranker.questions.base import (
     Words,
 )
 
-_USUAL_STARS, _MOST_STARS = 5, 100
+_USUAL_STARS, _MOST_STARS = 5, 100  # Label Studio's default, and a bound far above any real scale.
 
 
 class Rating(Question):

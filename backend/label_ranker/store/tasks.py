@@ -1,15 +1,17 @@
 """Our copy of a project's tasks and annotations."""
 
+import json
 import time
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, String, cast, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, String, cast, delete, func, select, update
 
 from label_ranker.base.batches import batches
 from label_ranker.base.digests import digest
-from label_ranker.labelling.annotations import ReadAnnotation
-from label_ranker.labelling.origins import AT_WORK, COPIES, Origin
+from label_ranker.labelling.annotations import ReadAnnotation, unasked_questions
+from label_ranker.labelling.config import LabellingConfig
+from label_ranker.labelling.origins import AT_WORK, COPIES, IMPORTS, Origin
 from label_ranker.labelling.read_task import ReadTask
 from label_ranker.store import tables
 from label_ranker.store.repository import ProjectRepository, Query
@@ -17,7 +19,6 @@ from label_ranker.store.tables import Annotation, Attachment, Project, Task, Tas
 
 _BY_PEOPLE = ~Annotation.is_skip & Annotation.origin.not_in(COPIES)
 _IS_SCORED = Task.is_open & Task.score.is_not(None)
-_HAS_LABEL = cast(Annotation.labels, String) != "{}"
 
 
 class Openness(NamedTuple):
@@ -162,9 +163,10 @@ class Tasks(ProjectRepository):
         """Tell whether another model has scored any open task."""
         return bool(self._values(self._select(Task.id).where(_IS_SCORED).limit(1)))
 
-    def tally(self, active_seconds: float) -> Tally:
+    def tally(self, config: LabellingConfig, active_seconds: float) -> Tally:
         """Count the work so far. People are active for so many seconds after a submit."""
-        is_answer, has_label, is_work = _BY_PEOPLE, _HAS_LABEL, Annotation.origin.in_(AT_WORK)
+        is_answer, is_work = _BY_PEOPLE, Annotation.origin.in_(AT_WORK)
+        has_label = self._has_label(config)
         tasks = func.count(Annotation.task_id.distinct())
         people = func.count(Annotation.annotator.distinct())
         age = time.time() - Annotation.given_at
@@ -179,6 +181,15 @@ class Tasks(ProjectRepository):
             people.filter(is_work, age < active_seconds),
         )
         return Tally(*self._rows(counts.where(Annotation.project_id == self._project_id))[0])
+
+    def _has_label(self, config: LabellingConfig) -> ColumnElement[bool]:
+        """Give the condition that an annotation keeps a label in a `LabelSnapshot`."""
+        text, is_import = cast(Annotation.labels, String), Annotation.origin.in_(IMPORTS)
+        distinct = self._select_from(Annotation, text).where(is_import).distinct()
+        imported = {each: json.loads(each) for each in self._values(distinct)}
+        unasked = unasked_questions(imported.values(), config)
+        emptied = [each for each, labels in imported.items() if labels.keys() <= unasked]
+        return (text != "{}") & ~(is_import & text.in_(emptied))
 
     def provenance(self) -> Provenance:
         given = (Annotation.project_id == self._project_id) & ~Annotation.is_skip

@@ -1,4 +1,4 @@
-"""The .npz file: a format number, JSON text and plain arrays."""
+"""Writes and reads the .npz file, which holds a format number, JSON text and plain arrays."""
 
 import json
 import shutil
@@ -19,6 +19,7 @@ _JSON_ENTRY = "json"
 
 
 def is_model_file(path: Path) -> bool:
+    """Tell whether a file is one of our models, of any format."""
     try:
         with ZipFile(path) as archive:
             return f"{_FORMAT_ENTRY}.npy" in archive.namelist()
@@ -26,10 +27,10 @@ def is_model_file(path: Path) -> bool:
         return False
 
 
-def write_model_file(contents: ModelFile, path: Path) -> None:
-    """Write the whole file or nothing."""
+def write_model_file(model: ModelFile, path: Path) -> None:
+    """Write a model: the whole file or nothing."""
     arrays: dict[str, Any] = {}
-    text = json.dumps(packed(contents, arrays))
+    text = json.dumps(packed(model, arrays))
     arrays |= {_FORMAT_ENTRY: np.array(FORMAT), _JSON_ENTRY: np.array(text)}
     target = path.resolve()
     try:
@@ -44,30 +45,23 @@ def write_model_file(contents: ModelFile, path: Path) -> None:
 
 
 def read_model_file(path: Path) -> ModelFile:
+    """Read a model, or raise a `Problem` if the file is damaged or too new."""
     try:
         file = path.open("rb")
     except OSError as error:
         raise Problem(f"{path} cannot be read: {error.strerror}.") from None
     try:
         with file, np.load(file, allow_pickle=False) as arrays:
-            if (found := int(arrays[_FORMAT_ENTRY])) > FORMAT:
-                raise Problem(
-                    f"{path.name} has format {found}, and this label-ranker reads format {FORMAT}. "
-                    "Upgrade label-ranker."
-                )
-            if isinstance(
-                contents := unpacked(json.loads(arrays[_JSON_ENTRY].item()), arrays), ModelFile
-            ):
-                return replace(contents, format=found)
-    except Problem:
-        raise
+            if (found := int(arrays[_FORMAT_ENTRY])) <= FORMAT:
+                model: ModelFile = unpacked(json.loads(arrays[_JSON_ENTRY].item()), arrays)
+                return replace(model, format=found)  # It raises for any other part.
     # The readers of ZIP, deflate, NumPy and JSON share no narrower error class.
     except Exception as error:
-        raise _not_a_model(path) from error
-    raise _not_a_model(path)
-
-
-def _not_a_model(path: Path) -> Problem:
-    return Problem(
-        f"{path.name} is damaged, or is not a file from `label-ranker model`. Download it again."
+        raise Problem(
+            f"{path.name} is damaged, or is not a file from `label-ranker model`. "
+            "Download it again."
+        ) from error
+    raise Problem(
+        f"{path.name} has format {found}, and this label-ranker reads format {FORMAT}. "
+        "Upgrade label-ranker."
     )

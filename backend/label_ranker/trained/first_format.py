@@ -17,6 +17,7 @@ _VARIABLE = re.compile(r"\$((?!\d)\w+(?:\.\w+|\[\d+\])*)")
 
 
 def read_first_config(xml: str) -> LabellingConfig:
+    """Read a config's XML with the fields that format 1 found in it."""
     fields: dict[str, Field] = {}
     for *_, tag in read_tags(xml).walk():
         kind = kind_shown_by(tag.kind)
@@ -35,6 +36,8 @@ def read_first_config(xml: str) -> LabellingConfig:
 
 
 class _WholeField(Field):
+    """A field that is read as format 1 did: with every key of its objects."""
+
     def addresses(self, value: Any) -> list[str]:
         has_objects = isinstance(value, list) and any(isinstance(item, dict) for item in value)
         if has_objects:  # They hold captions too.

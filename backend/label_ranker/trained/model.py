@@ -20,13 +20,11 @@ _TASKS_AT_ONCE = 256  # This bounds the memory for images, and for sparse rows t
 class TrainedModel:
     """A project's model from a file. `load_model` makes one."""
 
-    def __init__(self, contents: ModelFile, pretrained: Mapping[str, str]) -> None:
-        read = read_first_config if contents.format == 1 else read_config
-        self._config = read(contents.label_config).narrowed(
-            contents.control, contents.embedding_field
-        )
-        self._saved = contents.answerers
-        self._pipeline = Pipeline(pretrained, recipe=contents.recipe)
+    def __init__(self, file: ModelFile, pretrained: Mapping[str, str]) -> None:
+        read = read_first_config if file.format == 1 else read_config
+        self._config = read(file.label_config).narrowed(file.control, file.embedding_field)
+        self._saved = file.answerers
+        self._pipeline = Pipeline(pretrained, recipe=file.recipe)
 
     def predict(self, tasks: GivenTasks) -> list[Predicted]:
         """Give each task's label for each question, as `export` writes it, and its confidence.
@@ -34,15 +32,15 @@ class TrainedModel:
         A task whose fields are all blank gets no answers. One that cannot be read is a `Problem`.
         """
         read, config, options = read_tasks(tasks, self._config), self._config, Options()
-        answers: list[Predicted] = []
+        predicted: list[Predicted] = []
         while batch := list(islice(read, _TASKS_AT_ONCE)):
             found = {}
             if any(task.shown for task in batch):
                 features = features_of(batch, self._pipeline, config, options)
                 learner = Learner.from_features(features, config, options, saved=self._saved)
-                found = learner.answers(features.task_ids.tolist())
-            answers += [found.get(task.id, {}) for task in batch]
-        return answers
+                found = learner.predict_for(features.task_ids.tolist())
+            predicted += [found.get(task.id, {}) for task in batch]
+        return predicted
 
 
 def load_model(
@@ -52,6 +50,6 @@ def load_model(
 
     The two options say where else to find the pretrained models that it names, if it uses any.
     """
-    contents = read_model_file(Path(path))
-    texts, images = text_model or contents.text_model, image_model or contents.image_model
-    return TrainedModel(contents, {"texts": texts, "images": images})
+    file = read_model_file(Path(path))
+    texts, images = text_model or file.text_model, image_model or file.image_model
+    return TrainedModel(file, {"texts": texts, "images": images})

@@ -1,4 +1,4 @@
-"""Between a model's parts and JSON, in which a name stands for each array."""
+"""Turns a model's parts into JSON, in which a name stands for each array, and back."""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from label_ranker.features.encoding import all_encoders
 from label_ranker.features.recipe import ContentRecipe
 from label_ranker.trained.parts import all_parts
 
 
 def packed(value: Any, arrays: dict[str, Any], name: str = "array") -> Any:
-    """Its arrays are added to `arrays`."""
+    """Turn a part into plain JSON values, and add its arrays to `arrays`."""
     if isinstance(value, np.ndarray):
         key = f"{name}_{len(arrays)}"
         arrays[key] = value
@@ -25,7 +26,7 @@ def packed(value: Any, arrays: dict[str, Any], name: str = "array") -> Any:
     if is_dataclass(value):
         own = {field.name: getattr(value, field.name) for field in fields(value)}
         if isinstance(value, ContentRecipe):  # A file has a field for each kind of encoder.
-            own |= own.pop("fitted")
+            own |= dict.fromkeys(all_encoders()) | own.pop("fitted")
         part = next(name for name, part in all_parts().items() if part is type(value))
         return {
             "part": part,
@@ -35,6 +36,7 @@ def packed(value: Any, arrays: dict[str, Any], name: str = "array") -> Any:
 
 
 def unpacked(value: Any, arrays: Mapping[str, Any]) -> Any:
+    """Build a part again from what `packed` gave."""
     match value:
         case {"array": key}:
             return arrays[key]

@@ -30,6 +30,6 @@ class ModelFile:
 def all_parts() -> dict[str, type]:
     """List the classes that a file may hold, by their names there. Reading builds no other."""
     classes: list[type] = [ContentRecipe, VectorRecipe, NumberField, Notation, CategoryField]
-    classes += [part for encoders in all_encoders().values() for part in encoders.saved_parts()]
+    classes += [part for encoders in all_encoders().values() for part in encoders.saved_parts]
     parts = {"Contents": ModelFile, "Layout": FieldLayout} | {c.__name__: c for c in classes}
     return parts | {name: c for kind in QUESTION_KINDS for name, c in kind.saved_parts().items()}

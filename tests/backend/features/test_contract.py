@@ -83,6 +83,7 @@ class LoudnessEncoder(Encoder):
     """A made-up encoder of sound, which is its own `Encoders` too."""
 
     name = "loudness"
+    saved_parts = (Loudness,)
 
     def __init__(self, pretrained):
         pass
@@ -91,18 +92,13 @@ class LoudnessEncoder(Encoder):
         return [bytes([max(file)]) for file in files]
 
     def fit(self, encoded):
-        fitted = Loudness(float(np.mean([each[0] for each in encoded])))
-        return fitted, fitted.matrix(encoded)
+        return Loudness(float(np.mean([each[0] for each in encoded])))
 
     def choose(self, options):
         return self, None
 
     def restore(self, fitted):
         return self
-
-    @staticmethod
-    def saved_parts():
-        return [Loudness]
 
 
 def test_a_new_kind_takes_one_module_and_one_entry(monkeypatch, tmp_path):

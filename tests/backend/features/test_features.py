@@ -6,6 +6,7 @@ from label_ranker.features.tables.splitting import split_cells
 from label_ranker.features.texts import Encoders
 from label_ranker.features.texts.tfidf import TfidfEncoder
 from label_ranker.options.table import Options
+from tests.support.matrices import matrix_of
 from tests.support.stored import encoded_of, task
 
 
@@ -47,7 +48,7 @@ def test_numbers_as_people_write_them_equal_clean_ones(values):
 def test_a_field_that_only_names_the_tasks_is_left_out(name, step, is_used):
     rows = [{name: str(1000 + step * i), "text": f"text {i % 9}"} for i in range(60)]
     columns = split_cells(rows)
-    assert columns.table_fields == 2 * is_used
+    assert len(columns.layout.table_fields) == 2 * is_used
     assert is_used or columns.texts[0] == "text 0"
 
 
@@ -74,7 +75,7 @@ def test_a_number_that_reads_two_ways_is_reported(service, project, value):
 
 
 def test_numbers_in_different_units_are_not_compared():
-    assert split_cells([{"x": "2 kg"}, {"x": "900 g"}]).table_fields == 0
+    assert len(split_cells([{"x": "2 kg"}, {"x": "900 g"}]).layout.table_fields) == 0
 
 
 def test_a_constant_column_gives_zeros():
@@ -97,7 +98,7 @@ def test_a_lone_field_is_text_however_short():
 )
 def test_alike_texts_get_alike_unit_vectors(features, texts):
     encoder, note = Encoders(Settings().text_model).choose(Options(text_features=features))
-    matrix = encoder.fit(encoder.encode(texts))[1]
+    matrix = matrix_of(encoder, encoder.encode(texts))
     similarity = matrix @ matrix.T
     assert note is None
     np.testing.assert_allclose(similarity.diagonal(), 1, atol=1e-2)

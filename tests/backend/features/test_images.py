@@ -19,6 +19,7 @@ from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.failures import Unreadable
 from label_ranker.options.table import Options
 from tests.support.examples import images
+from tests.support.matrices import matrix_of
 
 PHOTOS = [Path(name).read_bytes() for name in load_sample_images().filenames]
 # The start of transformers' unit vector for the first photo, from the same pixels.
@@ -108,14 +109,14 @@ def test_a_bad_file_spoils_only_itself(encoder):
 
 @pytest.mark.parametrize("files", [PHOTOS, PHOTOS[:1], [saved(Image.new("L", (1, 1)))] * 3])
 def test_rows_have_unit_length_even_in_a_pool_of_one_image(encoder, files):
-    rows = encoder.fit(encoder.encode(files))[1]
+    rows = matrix_of(encoder, encoder.encode(files))
     assert (len(rows), rows.dtype) == (len(files), np.float32)
     assert np.linalg.norm(rows, axis=1) == pytest.approx(1, abs=1e-5)
 
 
 def test_like_digits_are_neighbours(encoder):
     examples = images(120)
-    X = encoder.fit(encoder.encode([read_data_uri(item, 10_000) for item in examples.items]))[1]
+    X = matrix_of(encoder, encoder.encode([read_data_uri(item, 10_000) for item in examples.items]))
     nearest = KNeighborsClassifier(1).fit(X[:80], examples.labels[:80])
     assert nearest.score(X[80:], examples.labels[80:]) > 0.75
 
@@ -134,7 +135,7 @@ def test_only_tiny_images_are_seen_at_half_the_side(model, size, side):
 
 def test_the_model_knows_a_scene_upside_down_in_grey(model):
     changed = [saved(ImageOps.flip(Image.open(BytesIO(file)).convert("L"))) for file in PHOTOS]
-    rows = model.fit(model.encode(PHOTOS + changed))[1]
+    rows = matrix_of(model, model.encode(PHOTOS + changed))
     assert (rows[2:] @ rows[:2].T).argmax(axis=1).tolist() == [0, 1]
 
 

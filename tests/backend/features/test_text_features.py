@@ -17,6 +17,7 @@ from ranked_batch import rank
 from ranked_batch.arrays import TEXT_LIKE_COLUMNS, dense
 from ranked_batch.process_settings import one_core
 from tests.support.examples import texts
+from tests.support.matrices import matrix_of
 from tests.support.stored import encoded_of, task
 
 DEFAULT = Options().text_features
@@ -45,10 +46,10 @@ def encoders():
     return Encoders(Settings().text_model)
 
 
-def matrix_of(encoders, items, features=DEFAULT):
+def features_of(encoders, items, features=DEFAULT):
     encoder, note = encoders.choose(Options(text_features=features))
     assert note is None
-    return encoder.fit(encoder.encode(items))[1]
+    return matrix_of(encoder, encoder.encode(items))
 
 
 def made_up_language(script):
@@ -74,23 +75,25 @@ def test_the_default_learns_another_language_at_least_as_well_as_tfidf(encoders,
             model = LogisticRegression(C=20).fit(X[:labels], classes[:labels])
         return model.score(X[300:], classes[300:])
 
-    default = matrix_of(encoders, items)
-    for tfidf in (matrix_of(encoders, items, "tfidf"), TfidfVectorizer().fit_transform(items)):
+    default = features_of(encoders, items)
+    for tfidf in (features_of(encoders, items, "tfidf"), TfidfVectorizer().fit_transform(items)):
         for labels in (60, 300):
             assert accuracy(default, labels) >= accuracy(tfidf, labels)
 
 
 def test_the_topics_take_over_where_the_sentence_model_cannot_read(encoders):
     encoder, _ = encoders.choose(Options(text_features=DEFAULT))
-    english = encoder.fit(encoder.encode(REQUESTS[:2]) * 600)[1]
-    russian = encoder.fit(encoder.encode(["Моя карта ещё не пришла", "Как сменить код"]) * 600)[1]
+    english = matrix_of(encoder, encoder.encode(REQUESTS[:2]) * 600)
+    russian = matrix_of(
+        encoder, encoder.encode(["Моя карта ещё не пришла", "Как сменить код"]) * 600
+    )
     shares = [np.square(matrix[:, :384]).sum(axis=1).mean() for matrix in (english, russian)]
     assert shares[0] > 0.4 > 0.2 > shares[1]
     assert english.shape[1] < russian.shape[1]
 
 
 def test_empty_texts_do_not_make_english_look_unreadable(encoders):
-    alone, among_empty = (matrix_of(encoders, REQUESTS + [""] * count) for count in (0, 40))
+    alone, among_empty = (features_of(encoders, REQUESTS + [""] * count) for count in (0, 40))
 
     np.testing.assert_allclose(among_empty[: len(REQUESTS), :384], alone[:, :384], atol=1e-3)
 
@@ -102,7 +105,7 @@ def test_near_copies_do_not_fill_the_head(encoders, labelled):
     items += ["Where is my parcel", "I want to complain"][:labelled]
     y = np.r_[np.full(200, -1), np.arange(labelled)]
 
-    head = rank(matrix_of(encoders, items), y, 10).indices
+    head = rank(features_of(encoders, items), y, 10).indices
 
     assert len(set(head // 20)) >= 9
 
@@ -110,7 +113,7 @@ def test_near_copies_do_not_fill_the_head(encoders, labelled):
 @pytest.mark.parametrize("features", ["joined", "sentences", "tfidf"])
 def test_a_task_without_text_is_no_neighbour_of_those_with_one(encoders, features):
     columns = split_cells([{"text": text, "size": "1"} for text in ["", *texts(60).items]])
-    text_matrix = matrix_of(encoders, columns.texts, features)
+    text_matrix = features_of(encoders, columns.texts, features)
     distances = euclidean_distances(columns.beside_text(text_matrix))
 
     assert not dense(text_matrix)[0].any()
@@ -120,7 +123,7 @@ def test_a_task_without_text_is_no_neighbour_of_those_with_one(encoders, feature
 @pytest.mark.parametrize("items", [["a"], [""], ["", "?"], ["same text"] * 3])
 @pytest.mark.parametrize("features", ["joined", "sentences", "tfidf"])
 def test_the_smallest_pools_get_finite_rows(encoders, features, items):
-    matrix = dense(matrix_of(encoders, items, features))
+    matrix = dense(features_of(encoders, items, features))
     assert (len(matrix), matrix.dtype) == (len(items), np.float32)
     assert np.isfinite(matrix).all()
 
@@ -143,14 +146,14 @@ def test_texts_outside_the_sample_get_topics_too(monkeypatch):
     monkeypatch.setattr(topics, "_MOST_TEXTS_TO_LEARN_FROM", 40)
     monkeypatch.setattr(topics, "_TEXTS_AT_ONCE", 70)
     encoder = topics.TopicEncoder(16)
-    matrix = encoder.fit(encoder.encode(texts(100).items * 2))[1]
+    matrix = matrix_of(encoder, encoder.encode(texts(100).items * 2))
     np.testing.assert_allclose((matrix[:100] * matrix[100:]).sum(axis=1), 1, atol=1e-5)
 
 
 def test_without_the_model_topics_stand_in_and_still_look_like_text(tmp_path):
     encoder, note = Encoders(str(tmp_path)).choose(Options(text_features=DEFAULT))
     assert "could not be loaded" in note
-    assert encoder.fit(encoder.encode(REQUESTS))[1].shape[1] >= TEXT_LIKE_COLUMNS
+    assert matrix_of(encoder, encoder.encode(REQUESTS)).shape[1] >= TEXT_LIKE_COLUMNS
 
 
 @pytest.mark.parametrize(

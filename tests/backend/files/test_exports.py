@@ -68,8 +68,8 @@ def read(tmp_path):
 def test_each_task_gets_its_majority_and_only_its_data_describes_it(read, export, suffix, count):
     contents = read(export, suffix)
     assert contents.labels.tolist() == ["glad", "None", "", ""][:count]
-    assert contents.columns.texts == [f"text {at + 1}" for at in range(count)]
-    assert contents.columns.table_fields == 0
+    assert contents.split.texts == [f"text {at + 1}" for at in range(count)]
+    assert len(contents.split.layout.table_fields) == 0
 
 
 def test_of_two_questions_one_is_named_and_neither_is_a_feature(read):
@@ -87,7 +87,7 @@ def test_annotations_win_over_a_data_field_of_the_same_name(read):
     for task in export:
         task["data"]["mood"] = "guess"
     contents = read(export)
-    assert (contents.labels.tolist(), contents.columns.table_fields) == (["sad", ""], 0)
+    assert (contents.labels.tolist(), len(contents.split.layout.table_fields)) == (["sad", ""], 0)
 
 
 def test_annotations_of_another_kind_are_not_taken_for_no_labels(read):
@@ -111,7 +111,7 @@ def test_one_taxonomy_path_or_a_rating_is_a_class(read):
     assert read(beside_choices, label_column="stars").classes == ["4"]
     with pytest.raises(Problem, match=r"one class at most.*--no-labels"):
         read(two_paths)
-    assert read(two_paths, no_labels=True).columns.texts == ["text 1", "text 2"]
+    assert read(two_paths, no_labels=True).split.texts == ["text 1", "text 2"]
 
 
 @pytest.mark.parametrize(
@@ -183,8 +183,8 @@ FLAT_ROWS = [{"text": f"text {at}", "label": label} for at, label in enumerate([
 def test_an_object_that_is_keyed_by_id_has_a_row_for_each(read, document, labels):
     contents = read(document)
     assert contents.labels.tolist() == labels
-    assert contents.columns.texts == ["text 1", "text 2", "text 3"]
-    assert contents.columns.table_fields == 0
+    assert contents.split.texts == ["text 1", "text 2", "text 3"]
+    assert len(contents.split.layout.table_fields) == 0
 
 
 def test_an_export_of_only_annotated_tasks_asks_for_its_label_column(read):

@@ -96,9 +96,9 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, name, content, op
     contents = read(content, name, **options)
     prices = np.array([1250.5, 2, 30.25])
     assert contents.labels.tolist() == ["food", "", "bank"]
-    assert contents.columns.texts == [row[0] for row in ROWS[1:]]
+    assert contents.split.texts == [row[0] for row in ROWS[1:]]
     np.testing.assert_allclose(
-        contents.columns.table.T, [(prices - prices.mean()) / prices.std()], 1e-5
+        contents.split.table.T, [(prices - prices.mean()) / prices.std()], 1e-5
     )
 
 
@@ -159,7 +159,7 @@ def test_a_very_long_cell_is_kept_whole(read):
 
 
 def test_commas_in_a_file_of_one_column_are_letters(read):
-    assert read("text\nHello, you\nBye, you\n").columns.texts == ["Hello, you", "Bye, you"]
+    assert read("text\nHello, you\nBye, you\n").split.texts == ["Hello, you", "Bye, you"]
 
 
 def test_a_label_that_is_merged_over_rows_is_each_rows_label(tmp_path):
@@ -173,7 +173,7 @@ def test_a_label_that_is_merged_over_rows_is_each_rows_label(tmp_path):
 
 def test_quotes_in_an_unquoted_tsv_are_letters(read):
     contents = read('text\tlabel\n"Hi" he said\ta\n"open\tb\n', "a.tsv")
-    assert contents.columns.texts == ['"Hi" he said', '"open']
+    assert contents.split.texts == ['"Hi" he said', '"open']
 
 
 @pytest.mark.parametrize(
@@ -194,13 +194,16 @@ def test_spellings_of_a_label(read, saved, options, labels):
 @pytest.mark.parametrize("name", ["Label", "class", "Category", "gold_label", "y"])
 def test_a_label_column_with_another_name_is_found_and_named(read, name):
     contents = read(with_labels("a", "", name=name))
-    assert (contents.classes, contents.columns.table_fields) == (["a"], 1)
+    assert (contents.classes, len(contents.split.layout.table_fields)) == (["a"], 1)
     assert f"1 labelled in {name!r}" in contents.summary()[0]
 
 
 def test_a_like_name_can_be_a_feature(read):
-    assert read(with_labels("a", "b", name="class"), no_labels=True).columns.table_fields == 2
-    assert read("x,y\n1,2\n3,4\n").columns.table_fields == 2
+    assert (
+        len(read(with_labels("a", "b", name="class"), no_labels=True).split.layout.table_fields)
+        == 2
+    )
+    assert len(read("x,y\n1,2\n3,4\n").split.layout.table_fields) == 2
 
 
 def test_columns_about_the_file_or_the_labelling_are_no_features(read):
@@ -211,15 +214,17 @@ def test_columns_about_the_file_or_the_labelling_are_no_features(read):
         "2,c,3,test,Cat,,",
     ]
     assert read("\n".join(rows)).ignored == ["column 1", "id", "split", "label_text", "by"]
-    assert read("\n".join(rows), use=("ID", "split")).columns.category_fields == ["id", "split"]
+    assert (
+        read("\n".join(rows), use=("ID", "split")).summary()[1].count("Categories: 'id', 'split'.")
+    )
 
 
 def test_nested_json_is_spread_over_columns(read):
     records = [{"item": {"age": age, "at": [age, 1]}, "label": ["a"]} for age in (1, 2)]
     contents = read(json.dumps(records), "a.json", ignore=("item.at.1",))
-    assert (list(contents.columns.numbers), contents.classes) == (["item.age", "item.at.0"], ["a"])
+    assert (list(contents.split.numbers), contents.classes) == (["item.age", "item.at.0"], ["a"])
 
 
 @pytest.mark.parametrize(("decimal", "first"), [(".", 1250), (",", 1.25)])
 def test_the_decimal_option_settles_a_doubt(read, decimal, first):
-    assert read('x\n"1,250"\n980\n', decimal=decimal).columns.numbers["x"].values[0] == first
+    assert read('x\n"1,250"\n980\n', decimal=decimal).split.numbers["x"].values[0] == first

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from label_ranker.insights.export.records import make_export
+from label_ranker.insights.review_list import listing
 from label_ranker.labelling.config import read_config
-from label_ranker.labelling.form_consensus import FormConsensus
 from label_ranker.labelling.origins import COPIES, RULINGS, VOTES, Origin, OriginRules
 from label_ranker.labelling.read_task import oldest_first, read_task
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.questions.models import Guess
 from tests.support.forms import (
     CONTROLS,
@@ -33,8 +35,8 @@ def read(history, tasks=None):
 def exported(history, tasks=None, guesses=None):
     """By task and question, the export's cells."""
     config, tasks = read_config(config_of(history.questions)), tasks or history.payloads()
-    answers = oldest_first(read(history, tasks))
-    export = make_export(tasks, answers, config, FormConsensus(answers, config), guesses or {}, {})
+    snapshot = LabelSnapshot(config, oldest_first(read(history, tasks)))
+    export = make_export(tasks, snapshot, guesses or {}, {})
     cells = defaultdict(dict)
     for question in config.questions:
         columns = (export.column(question, n) for n in ("label", "source", "confidence", "votes"))
@@ -105,7 +107,7 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
         for task_id, label in work.training(q).labels.items()
     }
     assert learnt == {key: cell[0] for key, cell in by_people.items()}
-    assert stored.tally(600).labelled == len({task_id for task_id, _ in by_people})
+    assert stored.tally(work.config, 600).labelled == len({task_id for task_id, _ in by_people})
 
     tasks = history.payloads()
     for task in tasks:
@@ -169,6 +171,35 @@ def test_imports_and_machines_that_know_one_question_say_nothing_of_another():
         (None, 0),
         (None, 0),
     ]
+
+
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_the_review_list_and_the_tally_see_an_imports_blank_only_if_it_was_asked(
+    service, project, monkeypatch, is_asked
+):
+    history = History(0, ["topic", "tags"], accuracy=1)
+    voted, other = (history.import_task(votes=1) for _ in range(2))
+    voted["annotations"][0]["result"] = result_of({"topic": "food"}, ["topic"])
+    other["annotations"][0]["result"] = result_of({"tags": ["long"] * is_asked}, ["tags"])
+    history.truth[voted["id"]]["tags"] = ["urgent"]
+    history.answer(voted)
+    config, stored = read_config(config_of(history.questions)), service.store.tasks(7)
+    stored.save(read(history))
+    reader = SimpleNamespace(
+        config=config,
+        tasks_with_ids=lambda _: history.payloads()[:1],
+        read=lambda task: read(history, [task])[0],
+    )
+    monkeypatch.setattr(listing, "FreshReader", lambda *_: reader)
+    crowds = SimpleNamespace(crowds=[SimpleNamespace(annotators=[])])
+    monkeypatch.setattr(listing, "ProjectReport", lambda **_: crowds)
+    doubt = listing.LabelToReview(voted["id"], "tags", "disputed", ["urgent"], 0.5, [], 0.5)
+
+    [item] = listing._items(service, 7, [doubt])
+    tally = stored.tally(config, 600)
+
+    assert [choice.label for choice in item.choices] == [["urgent"], []][: 1 + is_asked]
+    assert (tally.labelled, tally.blanks) == ((2, 0) if is_asked else (1, 1))
 
 
 def test_the_models_labels_also_make_an_answer_that_the_form_allows():

@@ -1,7 +1,5 @@
 """Turns images into numbers: by a pretrained model if it loads, and by colours and edges."""
 
-from collections.abc import Sequence
-
 from label_ranker.errors import Problem
 from label_ranker.features.encoding import Encoder, Fitted, LoadedOnce
 from label_ranker.features.images.centres import ImageCentre
@@ -14,6 +12,8 @@ _INSTALL = "pip install 'label-ranker[images]'"
 
 class Encoders:
     """The image encoders, around one image model."""
+
+    saved_parts = (ImageCentre,)
 
     def __init__(self, pretrained: str) -> None:
         self._name, self._model = pretrained, LoadedOnce(pretrained, _load_model)
@@ -40,11 +40,6 @@ class Encoders:
         if not self._model.get() and isinstance(self._model.error, ImportError):
             raise Problem(f"This model needs the extra: {_INSTALL}.")
         return self._model.needed("image_model")
-
-    @staticmethod
-    def saved_parts() -> Sequence[type]:
-        """List what the image encoders learn from a pool."""
-        return [ImageCentre]
 
 
 def _load_model(name: str) -> Encoder:

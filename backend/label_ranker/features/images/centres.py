@@ -1,4 +1,4 @@
-"""Takes from image vectors what all of a pool's share, which in one project is most of each."""
+"""Subtracts a pool's mean from its image vectors, since one project's images are much alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,35 +6,34 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-# The model ignores where things are, which for plain shapes such as digits is the best clue.
+# The descriptor's weight beside the model's 1, set by judgement. The model ignores where things
+# are, which for plain shapes such as digits is the best clue.
 _DESCRIPTOR_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
 class ImageCentre:
+    """The mean of a pool's image vectors."""
+
     mean: NDArray[np.float32]
     model_columns: int  # Before the descriptor's. 0 without a model.
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
-        return self.centred(_unpacked(encoded, len(self.mean)))
-
-    def centred(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """At unit length. It overwrites the rows."""
+        """Give each image's direction from the mean, at unit length."""
+        rows = _unpacked(encoded, len(self.mean))
         rows -= self.mean
         if not self.model_columns:
             return _as_directions(rows)
-        _, light = map(_as_directions, np.hsplit(rows, [self.model_columns]))
-        light *= _DESCRIPTOR_WEIGHT
+        _, descriptors = map(_as_directions, np.hsplit(rows, [self.model_columns]))
+        descriptors *= _DESCRIPTOR_WEIGHT
         rows /= np.hypot(1, _DESCRIPTOR_WEIGHT)
         return rows
 
 
-def fit_centre(
-    encoded: Sequence[bytes], model_columns: int = 0
-) -> tuple[ImageCentre, NDArray[np.float32]]:
-    rows = _unpacked(encoded, -1)
-    fitted = ImageCentre(rows.mean(axis=0, dtype=np.float64).astype(np.float32), model_columns)
-    return fitted, fitted.centred(rows)
+def fit_centre(encoded: Sequence[bytes], model_columns: int = 0) -> ImageCentre:
+    """Take the mean of a pool's encoded images."""
+    mean = _unpacked(encoded, -1).mean(axis=0, dtype=np.float64)
+    return ImageCentre(mean.astype(np.float32), model_columns)
 
 
 def _unpacked(encoded: Sequence[bytes], columns: int) -> NDArray[np.float32]:

@@ -1,4 +1,4 @@
-"""From an image file to a small copy of what annotators see."""
+"""Decodes an image file to a small copy of what annotators see."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -10,9 +10,9 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from label_ranker.media.failures import Unreadable
 
-MOST_PIXELS = 65_000_000
-_TINY_PIXELS = 64 * 64
-_LONGEST_PREVIEW_SIDE = 800
+MOST_PIXELS = 65_000_000  # Just above a 64-megapixel photo. It bounds the memory for one image.
+_TINY_PIXELS = 64 * 64  # An image up to this size may be scaled to a smaller side.
+_LONGEST_PREVIEW_SIDE = 800  # Enough for the admin page, by judgement.
 # Pillow knows many more, and hands some to other programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _TOO_MANY_PIXELS = f"it has over {MOST_PIXELS // 10**6} million pixels; scale it down"
@@ -31,7 +31,7 @@ Size = tuple[int, int]
 
 
 def decode_square(file: bytes, side: int, side_if_tiny: int | None = None) -> Pixels | Unreadable:
-    """RGB of shape (side, side, 3). It is squeezed, as a crop could cut off what is asked about."""
+    """Give RGB of shape (side, side, 3): squeezed, as a crop could cut off what is asked about."""
 
     def size(width: int, height: int) -> Size:
         chosen = side_if_tiny if side_if_tiny and width * height <= _TINY_PIXELS else side
@@ -42,7 +42,7 @@ def decode_square(file: bytes, side: int, side_if_tiny: int | None = None) -> Pi
 
 
 def as_preview(file: bytes) -> bytes | Unreadable:
-    """A PNG for people to look at, in the image's own proportions."""
+    """Make a PNG for people to look at, in the image's own proportions."""
 
     def size(width: int, height: int) -> Size:
         scale = min(1, _LONGEST_PREVIEW_SIDE / max(width, height))

@@ -13,16 +13,17 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 _RUNTIME = "com.microsoft"
-# ImageNet's, which DINOv2 was trained with.
+# ImageNet's mean and deviation of each colour, which DINOv2 was trained with.
 _MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
 _DEVIATION = 255 * np.array([0.229, 0.224, 0.225], np.float32)
-# Seven bits. With eight, sums overflow on processors that lack the VNNI instructions.
+# Weights are rounded to seven bits. With eight, sums overflow on processors that lack VNNI.
 _LARGEST_WEIGHT = 63
 
 Weights = Mapping[str, NDArray[np.float32]]
 
 
 def build_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
+    """Give the ONNX model for DINOv2's `config.json` and weights, as bytes."""
     graph = _Graph(config, weights)
     tokens = graph.embed("patches", "positions")
     for layer in range(config["num_hidden_layers"]):
@@ -31,11 +32,26 @@ def build_graph(config: Mapping[str, Any], weights: Weights) -> bytes:
 
 
 def patch_positions(weights: Weights, across: int) -> NDArray[np.float32]:
-    """For an image of so many patches across. As an input, they let one graph take any size."""
-    return _resized(weights["embeddings.position_embeddings"][0, 1:], across)
+    """Give the positions for an image of so many patches across, so that one graph takes any size.
+
+    The model was trained on a larger grid. This is torch's bicubic interpolation of it.
+    """
+    positions = weights["embeddings.position_embeddings"][0, 1:]
+    trained = isqrt(len(positions))
+    centres = (np.arange(across) + 0.5) * trained / across - 0.5
+    taps = np.floor(centres).astype(int)[:, None] + np.arange(-1, 3)
+    gap = abs(centres[:, None] - taps)
+    near, far = (1.25 * gap - 2.25) * gap**2 + 1, -0.75 * (((gap - 5) * gap + 8) * gap - 4)
+    mixing = np.zeros((across, trained), np.float32)
+    places = np.arange(across)[:, None], taps.clip(0, trained - 1)
+    np.add.at(mixing, places, np.where(gap <= 1, near, far))
+    resized: NDArray[np.float32] = np.kron(mixing, mixing) @ positions
+    return resized
 
 
 class _Graph:
+    """An ONNX graph being built. Methods add nodes, and give the name of their output."""
+
     def __init__(self, config: Mapping[str, Any], weights: Weights) -> None:
         self._config = config
         self._weights = weights
@@ -108,17 +124,3 @@ class _Graph:
         name = f"constant{len(self._model.graph.initializer)}"
         self._model.graph.initializer.append(numpy_helper.from_array(values, name))
         return name
-
-
-def _resized(positions: NDArray[np.float32], across: int) -> NDArray[np.float32]:
-    """The model was trained on a larger grid. This is torch's bicubic interpolation."""
-    trained = isqrt(len(positions))
-    centres = (np.arange(across) + 0.5) * trained / across - 0.5
-    taps = np.floor(centres).astype(int)[:, None] + np.arange(-1, 3)
-    gap = abs(centres[:, None] - taps)
-    near, far = (1.25 * gap - 2.25) * gap**2 + 1, -0.75 * (((gap - 5) * gap + 8) * gap - 4)
-    mixing = np.zeros((across, trained), np.float32)
-    places = np.arange(across)[:, None], taps.clip(0, trained - 1)
-    np.add.at(mixing, places, np.where(gap <= 1, near, far))
-    resized: NDArray[np.float32] = np.kron(mixing, mixing) @ positions
-    return resized

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
-from label_ranker.features.encoding import Encoder, pretrained_file
+from label_ranker.features.encoding import Encoder, onnx_session, pretrained_file
 from label_ranker.features.images.centres import ImageCentre, fit_centre
 from label_ranker.features.images.decoding import Pixels, decode_square
 from label_ranker.features.images.descriptor import describe
@@ -17,14 +16,14 @@ from label_ranker.features.images.graph import build_graph, patch_positions
 from label_ranker.media.failures import Unreadable
 from ranked_batch.cores import on_all_cores
 
-SIDE = 224
+SIDE = 224  # Pixels across, as DINOv2 is usually run.
 # Tiny images gain little from the usual side, and half is much faster.
 # docs/results/labels-saved.md compares them.
 TINY_SIDE = 112
 
 
 class ImageModel(Encoder):
-    """The model's vector beside the light descriptor. `model` is a hub name or a folder."""
+    """Encodes an image as the model's vector and the descriptor. `model` is a name or folder."""
 
     def __init__(self, model: str, sides: tuple[int, int] = (SIDE, TINY_SIDE)) -> None:
         self.name, self.pretrained = f"images:{model}:{sides[0]}:{sides[1]}", model
@@ -38,23 +37,19 @@ class ImageModel(Encoder):
         self._positions = {
             side: patch_positions(weights, side // self._patch) for side in self._sides
         }
-        options = onnxruntime.SessionOptions()
-        # Cores that each take whole images never wait for one another.
-        options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            build_graph(config, weights), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = onnx_session(build_graph(config, weights))
 
     def encode(self, files: Sequence[bytes]) -> list[bytes | Unreadable]:
+        """Encode each image file, or say why it cannot be read."""
         # One image a run: rounding is scaled to the input, so a batch would sway each vector.
         return on_all_cores(self._encode, files)
 
-    def fit(self, encoded: Sequence[bytes]) -> tuple[ImageCentre, NDArray[np.float32]]:
+    def fit(self, encoded: Sequence[bytes]) -> ImageCentre:
+        """Learn the pool's mean."""
         return fit_centre(encoded, self._columns)
 
     def vector(self, pixels: Pixels) -> NDArray[np.float32]:
-        """The model's own, at unit length."""
+        """Give the model's own vector for a square image, at unit length."""
         across = len(pixels) // self._patch
         grid = pixels.reshape(across, self._patch, across, self._patch, 3)
         patches = grid.swapaxes(1, 2).reshape(-1, 3).astype(np.float32)

@@ -8,23 +8,23 @@ from numpy.typing import NDArray
 
 from label_ranker.features.tables.numbers import BLANKS, Notation, Numbers
 
+# A field with more values, or longer ones, is free text. Both are set by judgement.
 _MOST_CATEGORIES = 100
 _MOST_WORDS_IN_CATEGORY = 3
-# One wild value must not make all others look alike.
+# Z-scores are clipped to this, by judgement: one wild value must not make all others look alike.
 _MOST_DEVIATIONS = 10
 
 
 @dataclass(frozen=True)
 class NumberField:
+    """A field of numbers: how it writes them, and their mean and deviation in the pool."""
+
     notation: Notation
     mean: float
     deviation: float
 
-    def block(self, cells: pd.Series) -> NDArray[np.float64]:
-        return self.scaled(self.notation.read(cells))
-
     def scaled(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """A missing value counts as the mean."""
+        """Give the values as a column of z-scores. A missing value counts as the mean."""
         scaled = (values - self.mean) / self.deviation
         scaled[np.isnan(scaled)] = 0
         return scaled.clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)[:, None]
@@ -32,38 +32,36 @@ class NumberField:
 
 @dataclass(frozen=True)
 class CategoryField:
+    """A field of categories, and the names of those that the pool has."""
+
     names: list[str]
 
-    def block(self, cells: pd.Series) -> NDArray[np.bool_]:
-        return self.one_hot(*_categories(cells))
-
-    def one_hot(self, codes: NDArray[np.intp], names: list[str]) -> NDArray[np.bool_]:
-        """A category that the pool did not have marks no column."""
+    def one_hot(self, cells: pd.Series) -> NDArray[np.bool_]:
+        """Give a column for each category. One that the pool did not have marks none."""
+        codes, names = _categories(cells)
         columns = {name: column for column, name in enumerate(self.names)}
         places = np.array([columns.get(name, -1) for name in names])
         return np.asarray(places[codes, None] == np.arange(len(columns)))
 
 
-def fit_numbers(numbers: Numbers) -> tuple[NumberField, NDArray[np.float64]]:
+def fit_numbers(numbers: Numbers) -> NumberField:
+    """Learn a field's mean and deviation."""
     values = pd.Series(numbers.values)
-    fitted = NumberField(numbers.notation, float(values.mean()), float(values.std(ddof=0) or 1))
-    return fitted, fitted.scaled(numbers.values)
+    return NumberField(numbers.notation, float(values.mean()), float(values.std(ddof=0) or 1))
 
 
-def fit_categories(cells: pd.Series) -> tuple[CategoryField, NDArray[np.bool_]] | None:
-    """None if the cells are free text."""
-    codes, names = _categories(cells)
-    distinct = set(names)
+def fit_categories(cells: pd.Series) -> CategoryField | None:
+    """Learn a field's categories, or give None if its cells are free text."""
+    distinct = set(_categories(cells)[1])
     if len(distinct) > _MOST_CATEGORIES:
         return None
     if np.median([len(name.split()) for name in distinct]) > _MOST_WORDS_IN_CATEGORY:
         return None
-    fitted = CategoryField(sorted(distinct))
-    return fitted, fitted.one_hot(codes, names)
+    return CategoryField(sorted(distinct))
 
 
 def _categories(cells: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
-    """Each cell's place in a list, and that list of category names."""
+    """Give each cell's place in a list of category names, and that list."""
     codes, spellings = pd.factorize(cells.to_numpy())
     folded = (spelling.casefold() for spelling in spellings)
     return codes, ["" if name in BLANKS else name for name in folded]

@@ -9,25 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+_DASHES = ("-", "--", "\u2013", "\u2014")
+_NO_VALUE_WORDS = ("na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n")
 # The spellings of "no value" that spreadsheets, databases and statistics programs write.
-BLANKS = frozenset(
-    [
-        "",
-        "-",
-        "--",
-        "\u2013",
-        "\u2014",
-        "?",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "null",
-        "#n/a",
-        "<na>",
-        "\\n",
-    ]
-)
+BLANKS = frozenset({"", "?", *_DASHES, *_NO_VALUE_WORDS})
 _NONE_OR_ERROR = re.compile(r"(?i:none)|#[A-Z/0]+[!?]")
 _WITH_UNIT = re.compile(r"([-+]?)([$€£¥]?) ?([-+]?[\d.,]*\d[.,]?) ?(\D{0,4})")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
@@ -38,10 +23,10 @@ _SHOWS_DECIMAL_MARK = {
     ",": re.compile(r"[-+]?([\d.]*,\d+([eE][-+]?\d+)?|[1-9]\d{0,2}(\.\d{3}){2,})"),
     ".": re.compile(r"[-+]?([\d,]*\.\d+([eE][-+]?\d+)?|[1-9]\d{0,2}(,\d{2,3})+,\d{3})"),
 }
-_LONGEST_NUMBER = 30
-_LARGEST_NUMBER = 1e100
-_NUMERIC_SHARE = 0.9
-_FEWEST_TO_DOUBT_A_DOT = 5
+_LONGEST_NUMBER = 30  # A column whose usual cell has more characters is text.
+_LARGEST_NUMBER = 1e100  # Squares of smaller numbers stay finite.
+_NUMERIC_SHARE = 0.9  # Of a number column's filled cells. By judgement, to allow stray words.
+_FEWEST_TO_DOUBT_A_DOT = 5  # By judgement, fewer values such as 1.125 are decimals.
 
 
 @dataclass(frozen=True)
@@ -52,7 +37,7 @@ class Notation:
     unit: str
 
     def read(self, cells: pd.Series) -> NDArray[np.float64]:
-        """Each cell on its own, or NaN. One such as 1,5 can only have a decimal comma."""
+        """Read each cell on its own, as a number or NaN. 1,5 can only have a decimal comma."""
         spellings = _without_unit(*_split_units(cells.tolist()), self.unit)
         marks = ("," if _shown_mark([text]) == "," else self.decimal_mark for text in spellings)
         return _in_range(np.array(list(map(_number, spellings, marks))))
@@ -73,7 +58,7 @@ class Numbers:
 
 
 def read_numbers(cells: pd.Series, decimal_mark: str | None = None) -> Numbers | None:
-    """None if the column is not one of numbers. `decimal_mark` settles doubtful values."""
+    """Read a column as numbers, or give None. `decimal_mark` settles doubtful values."""
     codes, distinct = pd.factorize(cells.to_numpy())
     spellings: list[str] = distinct.tolist()
     unit = ""
@@ -111,7 +96,7 @@ def _is_no_value(text: str) -> bool:
 
 
 def _split_units(spellings: list[str]) -> tuple[list[str], list[re.Match[str] | None]]:
-    """Each without spaces between thousands, and its parts if it is a number with any unit."""
+    """Drop spaces between thousands, and split each number from its sign and unit."""
     plain = [
         _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).replace("\u2212", "-"))
         for text in spellings

@@ -21,38 +21,21 @@ from ranked_batch.arrays import squared_lengths
 
 _IDENTIFIER_NAME = re.compile(r"(^|[\W_])(?i:id|uuid|guid|index)$|[a-z]I[dD]$")
 _COUNT = re.compile(r"[0-9]{1,15}")
-_FEWEST_TO_SEE_COUNTING = 50
-_FIELDS_A_TEXT_IS_WORTH = 4
+_FEWEST_TO_SEE_COUNTING = 50  # Fewer distinct whole numbers may lie close together by chance.
+_FIELDS_A_TEXT_IS_WORTH = 4  # Weighs a table against the text beside it. Set by judgement.
 
 
 @dataclass(frozen=True)
 class FieldLayout:
-    """What a pool's fields turned out to be, in the order of their columns."""
+    """Which of a pool's fields are numbers, categories and free text, in their columns' order."""
 
     table_fields: dict[str, NumberField | CategoryField]
     text_fields: list[str]
 
-    def columns(self, tasks: Sequence[dict[str, str]]) -> "SplitCells":
-        """A field that these tasks lack is blank, and one that the pool lacked is left out."""
-        frame = _frame(tasks, [*self.table_fields, *self.text_fields])
-        blocks = [field.block(frame[name]) for name, field in self.table_fields.items()]
-        return self.filled(frame, blocks, {})
-
-    def filled(
-        self, frame: pd.DataFrame, blocks: list[NDArray[Any]], numbers: dict[str, Numbers]
-    ) -> "SplitCells":
-        rows = frame[self.text_fields].to_numpy().tolist()
-        return SplitCells(
-            table=np.hstack([np.empty((len(frame), 0)), *blocks], dtype=np.float32),
-            texts=["\n".join(filter(None, row)) for row in rows],
-            numbers=numbers,
-            layout=self,
-        )
-
 
 @dataclass(frozen=True)
 class SplitCells:
-    """For each task: scaled numbers and one-hot categories, and its free text ('' if none)."""
+    """Tasks' cells in two parts: a table of numbers and categories, and free text or ''."""
 
     table: NDArray[np.float32]
     texts: list[str]
@@ -60,21 +43,8 @@ class SplitCells:
     layout: FieldLayout
 
     @property
-    def text_fields(self) -> list[str]:
-        return self.layout.text_fields
-
-    @property
-    def category_fields(self) -> list[str]:
-        fields = self.layout.table_fields
-        return [name for name, field in fields.items() if isinstance(field, CategoryField)]
-
-    @property
-    def table_fields(self) -> int:
-        return len(self.layout.table_fields)
-
-    @property
     def doubt(self) -> str | None:
-        """Says which number can be read in two ways, if any can."""
+        """A sentence that names a number which can be read in two ways, if any can."""
         for name, numbers in self.numbers.items():
             if numbers.doubtful:
                 return (
@@ -89,11 +59,11 @@ class SplitCells:
 
     def beside_text(self, text_matrix: Any) -> Any:
         """Join the table to the vectors of the tasks' texts and files, as one matrix."""
-        if not self.table_fields:
+        if not (fields := len(self.layout.table_fields)):
             return text_matrix
         # Each field adds about 1 to a row's squared length, as the whole text does. Scaled, a side
         # field counts for little and a wide table for about as much as the text.
-        table = self.table / np.float32(np.sqrt(self.table_fields + _FIELDS_A_TEXT_IS_WORTH))
+        table = self.table / np.float32(np.sqrt(fields + _FIELDS_A_TEXT_IS_WORTH))
         # An empty text gets a direction of its own. At the origin it would be near every text.
         table = np.column_stack([table, squared_lengths(text_matrix) == 0])
         if sparse.issparse(text_matrix):
@@ -101,11 +71,16 @@ class SplitCells:
         return np.hstack([text_matrix, table])
 
 
-def split_cells(tasks: Sequence[dict[str, str]]) -> SplitCells:
-    return split_frame(without_identifiers(_frame(tasks)))
+def split_cells(tasks: Sequence[dict[str, str]], layout: FieldLayout | None = None) -> SplitCells:
+    """Split tasks' cells by a saved `layout`, or else by what their fields turn out to hold."""
+    # A field that these tasks lack is blank, and one that the layout lacks is left out.
+    names = layout and [*layout.table_fields, *layout.text_fields]
+    frame = pd.DataFrame(tasks, range(len(tasks)), names, dtype=object).fillna("")
+    return _split(frame, layout, {}) if layout else split_frame(without_identifiers(frame))
 
 
 def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Drop the fields that only name or count the tasks, unless there are no others."""
     identifiers = [name for name, values in frame.items() if _is_identifier(name, values)]
     return frame.drop(columns=identifiers) if len(identifiers) < frame.shape[1] else frame
 
@@ -113,22 +88,28 @@ def without_identifiers(frame: pd.DataFrame) -> pd.DataFrame:
 def split_frame(frame: pd.DataFrame, decimal_mark: str | None = None) -> SplitCells:
     """Split a frame of strings, which has '' for a missing value."""
     numbers = _number_fields(frame, decimal_mark)
-    fitted: dict[str, tuple[NumberField | CategoryField, NDArray[Any]]] = {}
-    text_fields = []
+    layout = FieldLayout({}, [])
     for name in sorted(frame, key=lambda name: (name.casefold(), name)):
         if name in numbers:
-            fitted[name] = fit_numbers(numbers[name])
+            layout.table_fields[name] = fit_numbers(numbers[name])
         # A field that is shown alone is what people read, however short or repetitive.
         elif frame.shape[1] > 1 and (categories := fit_categories(frame[name])):
-            fitted[name] = categories
+            layout.table_fields[name] = categories
         else:
-            text_fields.append(name)
-    layout = FieldLayout({name: field for name, (field, _) in fitted.items()}, text_fields)
-    return layout.filled(frame, [block for _, block in fitted.values()], numbers)
+            layout.text_fields.append(name)
+    return _split(frame, layout, numbers)
 
 
-def _frame(tasks: Sequence[dict[str, str]], fields: list[str] | None = None) -> pd.DataFrame:
-    return pd.DataFrame(tasks, range(len(tasks)), fields, dtype=object).fillna("")
+def _split(frame: pd.DataFrame, layout: FieldLayout, numbers: dict[str, Numbers]) -> SplitCells:
+    blocks: list[NDArray[Any]] = [np.empty((len(frame), 0))]
+    for name, field in layout.table_fields.items():
+        if isinstance(field, CategoryField):
+            blocks.append(field.one_hot(frame[name]))
+        else:
+            values = numbers[name].values if numbers else field.notation.read(frame[name])
+            blocks.append(field.scaled(values))
+    texts = ["\n".join(filter(None, row)) for row in frame[layout.text_fields].to_numpy().tolist()]
+    return SplitCells(np.hstack(blocks, dtype=np.float32), texts, numbers, layout)
 
 
 def _is_identifier(name: str, values: pd.Series) -> bool:

@@ -1,7 +1,5 @@
 """Turns free text into numbers: sentence vectors, the pool's own topics, or TF-IDF."""
 
-from collections.abc import Sequence
-
 from label_ranker.features.encoding import Encoder, Fitted, LoadedOnce
 from label_ranker.features.texts.joined import Joined, JoinedEncoder
 from label_ranker.features.texts.sentences import SentenceEncoder, Sentences
@@ -15,6 +13,8 @@ _TOPICS_ALONE = 256
 
 class Encoders:
     """The text encoders, around one sentence model."""
+
+    saved_parts = (Joined, Sentences, Topics, WordWeights)
 
     def __init__(self, pretrained: str) -> None:
         self._name, self._sentences = pretrained, LoadedOnce(pretrained, SentenceEncoder)
@@ -40,8 +40,3 @@ class Encoders:
         sentences = self._sentences.needed("text_model")
         sentences.tokens_in_batch = 1
         return JoinedEncoder(sentences) if isinstance(fitted, Joined) else sentences
-
-    @staticmethod
-    def saved_parts() -> Sequence[type]:
-        """List what the text encoders learn from a pool."""
-        return Joined, Sentences, Topics, WordWeights

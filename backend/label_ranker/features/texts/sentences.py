@@ -7,46 +7,38 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, Truncation
 
-from label_ranker.features.encoding import Encoder, pretrained_file
+from label_ranker.features.encoding import Encoder, onnx_session, pretrained_file
 from ranked_batch.cores import on_all_cores
 
 MODEL_FILE = "onnx/model_quantized.onnx"
-_TOKENIZER_FILE = "tokenizer.json"
-MOST_TOKENS = 128
-# Enough to fill the tokens; tokenizing the rest would be wasted.
-_MOST_CHARACTERS = 1_500
+MOST_TOKENS = 128  # Read of each text. By judgement: time grows with it, and openings tell most.
+_MOST_CHARACTERS = 1_500  # Enough to fill the tokens; tokenizing the rest would be wasted.
 # Larger batches fall out of the processor's cache, and take longer for each text.
 _TOKENS_IN_BATCH = 320
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """Sentence vectors learn nothing from the pool."""
+    """The `Fitted` of sentence vectors. It is empty, as they learn nothing from the pool."""
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+        """Stack the vectors."""
         halves = np.frombuffer(b"".join(encoded), dtype=np.float16)
         return halves.reshape(len(encoded), -1).astype(np.float32)
 
 
 class SentenceEncoder(Encoder):
-    """Mean-pooled, unit-length vectors. `model` is a Hugging Face name or a folder."""
+    """Encodes a text as the mean of its tokens' vectors. `model` is a hub name or a folder."""
 
     def __init__(self, model: str) -> None:
-        import onnxruntime  # Only now, as TF-IDF should start without it.
-
         self.name, self.pretrained = f"sentences:{model}", model
         self.tokens_in_batch = _TOKENS_IN_BATCH
-        self._tokenizer = Tokenizer.from_file(pretrained_file(model, _TOKENIZER_FILE)).compile()
-        options = onnxruntime.SessionOptions()
-        # Cores that each take whole batches never wait for one another.
-        options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(
-            pretrained_file(model, MODEL_FILE), options, providers=["CPUExecutionProvider"]
-        )
+        self._tokenizer = Tokenizer.from_file(pretrained_file(model, "tokenizer.json")).compile()
+        self._session = onnx_session(pretrained_file(model, MODEL_FILE))
         self._columns = self._run(self._tokenized(["text"])).shape[1]
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
+        """Give each text's unit vector as float16, and zeros for an empty text."""
         tokens = self._tokenized(texts)
         lengths = {row: len(tokens[row]) for row, text in enumerate(texts) if text}
         batches = list(_batches(lengths, self.tokens_in_batch))
@@ -57,11 +49,12 @@ class SentenceEncoder(Encoder):
             vectors[rows] = result
         return [vector.tobytes() for vector in vectors]
 
-    def fit(self, encoded: Sequence[bytes]) -> tuple[Sentences, NDArray[np.float32]]:
-        return Sentences(), Sentences().matrix(encoded)
+    def fit(self, encoded: Sequence[bytes]) -> Sentences:
+        """Learn nothing."""
+        return Sentences()
 
     def letters_per_token(self, texts: Sequence[str]) -> list[float]:
-        """Low for a text that the model has to spell out, and 0 if it knows none of the signs."""
+        """Measure how well the model reads each text: low if it has to spell the text out."""
         ids = [tokens.ids for tokens in self._tokenized(texts)]
         known = (self._tokenizer.decode(some, skip_special_tokens=True) for some in ids)
         return [
@@ -101,7 +94,7 @@ class SentenceEncoder(Encoder):
 
 
 def _batches(lengths: dict[int, int], tokens: int) -> Iterator[list[int]]:
-    """Rows of like length, which need little padding."""
+    """Group rows of like length, which need little padding."""
     longest_first = sorted(lengths, key=lengths.__getitem__, reverse=True)
     start = 0
     while start < len(longest_first):

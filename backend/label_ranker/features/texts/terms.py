@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-_HASH_BITS = 20
+_HASH_BITS = 20  # A million columns, so that few terms share one. Model files depend on it.
 _COUNT_BITS = 32 - _HASH_BITS
-_ODD = np.uint32(0x9E3779B1)
+_ODD = np.uint32(0x9E3779B1)  # The golden ratio's bits, as in Knuth's multiplicative hash.
 _SPACE = ord(" ")
 _LETTER, _SIGN = 1, 2
 _FIRST_SYLLABLE = 0x3040  # Kana, Chinese characters and Hangul start here.
@@ -27,6 +27,7 @@ Places = NDArray[np.intp]
 
 
 def count_words(texts: Sequence[str]) -> sparse.csr_matrix:
+    """Count each text's words. In a script without spaces, each sign is a word."""
     codes, starts = _code_points(texts)
     kinds = _kinds().take(codes, mode="clip")
     is_letter, is_sign = kinds == _LETTER, kinds == _SIGN
@@ -39,7 +40,7 @@ def count_words(texts: Sequence[str]) -> sparse.csr_matrix:
 
 
 def count_letter_groups(texts: Sequence[str]) -> sparse.csr_matrix:
-    """Runs of four characters within a word or at its edge, which find stems and compounds."""
+    """Count runs of four characters in or at the edge of a word, to find stems and compounds."""
     codes, starts = _code_points(texts)
     codes = np.maximum(codes, _SPACE)  # Tabs and line breaks are spaces too.
     second, third, fourth = (np.roll(codes, -offset) for offset in (1, 2, 3))
@@ -52,21 +53,23 @@ def count_letter_groups(texts: Sequence[str]) -> sparse.csr_matrix:
 
 
 def packed(counts: sparse.csr_matrix) -> list[bytes]:
-    """Each row in four bytes a term."""
+    """Pack each row of counts into four bytes a term, for the cache."""
     capped = np.minimum(counts.data, 2**_COUNT_BITS - 1).astype(np.uint32)
     data = (counts.indices.astype(np.uint32) << _COUNT_BITS | capped).tobytes()
     starts = (4 * counts.indptr).tolist()
     return [data[start:stop] for start, stop in pairwise(starts)]
 
 
-def unpacked(rows: Sequence[bytes]) -> sparse.csr_matrix:
+def unpacked(encoded: Sequence[bytes]) -> sparse.csr_matrix:
+    """Make the matrix of counts again from its `packed` rows."""
+    rows = list(encoded)  # Each pass over cached rows would read the store.
     terms = np.frombuffer(b"".join(rows), np.uint32)
     starts = np.cumsum([0, *map(len, rows)]) // 4
     return _matrix(terms % 2**_COUNT_BITS, terms >> _COUNT_BITS, starts)
 
 
 def _code_points(texts: Sequence[str]) -> tuple[Codes, Places]:
-    """The texts with a space on either side of each, and where each starts."""
+    """Join the texts, with a space on either side of each, and say where each starts."""
     padded = [f" {unicodedata.normalize('NFKC', text).casefold()} " for text in texts]
     codes = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32)
     return codes, np.cumsum([0, *map(len, padded)])
@@ -74,7 +77,7 @@ def _code_points(texts: Sequence[str]) -> tuple[Codes, Places]:
 
 @cache
 def _kinds() -> NDArray[np.uint8]:
-    """By code point. The last entry stands for all higher ones, which are mostly emoji."""
+    """Mark each code point as a letter or sign. The last stands for all above, mostly emoji."""
     # Indian scripts write their vowels as marks, at which a regular expression would split words.
     is_letter = [unicodedata.category(chr(code))[0] in "LMN" for code in range(0x10000)]
     kinds = np.where(is_letter, _LETTER, 0).astype(np.uint8)

@@ -12,18 +12,19 @@ from sklearn.preprocessing import normalize
 from label_ranker.features.encoding import Encoder
 from label_ranker.features.texts.terms import count_words, packed, unpacked
 
-_RARE_COLUMNS = 8_192
+_RARE_COLUMNS = 8_192  # Shared by the words that only one text has. Set by judgement.
 
 
 @dataclass(frozen=True)
 class WordWeights:
+    """How rare each word is in a pool, and which words get a column of their own."""
+
     rarities: NDArray[np.float32]  # For each hash.
     shared: NDArray[np.intp]  # The hashes that get a column of their own.
 
     def matrix(self, encoded: Sequence[bytes]) -> sparse.csr_matrix:
-        return self.of_counts(unpacked(encoded))
-
-    def of_counts(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        """Give each text's TF-IDF as a sparse row of unit length."""
+        counts = unpacked(encoded)
         column = np.arange(counts.shape[1], dtype=np.int32) % _RARE_COLUMNS
         column[self.shared] = _RARE_COLUMNS + np.arange(len(self.shared))
         weights = weighted(counts, self.rarities)
@@ -37,27 +38,28 @@ class WordWeights:
 
 
 class TfidfEncoder(Encoder):
-    """A text's term counts need no vocabulary, so they can be kept; the weights need the pool."""
+    """Encodes a text as its word counts, which need no vocabulary and so can be cached."""
 
     name = "words"
 
     def encode(self, texts: Sequence[str]) -> list[bytes]:
+        """Count each text's words."""
         return packed(count_words(texts))
 
-    def fit(self, encoded: Sequence[bytes]) -> tuple[WordWeights, sparse.csr_matrix]:
+    def fit(self, encoded: Sequence[bytes]) -> WordWeights:
+        """Learn how rare each word is."""
         counts = unpacked(encoded)
         # Most terms are in one text only. They set it apart just as well from a few shared columns.
         shared = np.flatnonzero(np.bincount(counts.indices) > 1)
-        fitted = WordWeights(rarities_of(counts), shared)
-        return fitted, fitted.of_counts(counts)
+        return WordWeights(rarities_of(counts), shared)
 
 
 def rarities_of(counts: sparse.csr_matrix) -> NDArray[np.float32]:
-    """Each column's inverse document frequency."""
+    """Give each column's inverse document frequency."""
     return np.asarray(TfidfTransformer().fit(counts).idf_)
 
 
 def weighted(counts: sparse.csr_matrix, rarities: NDArray[np.float32]) -> sparse.csr_matrix:
-    """Sublinear TF-IDF at unit length. It overwrites the counts."""
+    """Turn counts into sublinear TF-IDF at unit length, in place."""
     counts.data = (np.log(counts.data) + 1) * rarities[counts.indices]
     return normalize(counts, copy=False)

@@ -20,19 +20,22 @@ from ranked_batch.process_settings import one_core
 
 # Letter groups are many. In a long text they would fill the store and add little to the words.
 _MOST_CHARACTERS_FOR_GROUPS = 1_000
-_MOST_TEXTS_TO_LEARN_FROM = 8_000
+_MOST_TEXTS_TO_LEARN_FROM = 8_000  # This and the next bound the time of the SVD, by judgement.
 _MOST_TERMS = 15_000
-_TEXTS_AT_ONCE = 10_000
+_TEXTS_AT_ONCE = 10_000  # This bounds only the memory.
 
 
 @dataclass(frozen=True)
 class Topics:
+    """A pool's commonest terms, how rare each is, and how much it counts for each topic."""
+
     terms: NDArray[np.intp]
     rarities: NDArray[np.float32]
     loadings: NDArray[np.float32]  # Terms by topics.
     columns: int  # A pool of few texts has fewer topics than this.
 
     def matrix(self, encoded: Sequence[bytes]) -> NDArray[np.float32]:
+        """Give each text's share in each topic, at unit length."""
         matrix = np.zeros((len(encoded), self.columns), np.float32)
         for block in blocks(len(encoded), _TEXTS_AT_ONCE):
             weights = weighted(unpacked(encoded[block])[:, self.terms], self.rarities)
@@ -41,7 +44,7 @@ class Topics:
 
 
 class TopicEncoder(Encoder):
-    """Term counts are kept; their weights and the topics need the pool."""
+    """Encodes a text as its term counts, from which a pool's topics are learnt."""
 
     name = "words and letter groups"
 
@@ -50,15 +53,13 @@ class TopicEncoder(Encoder):
 
     @staticmethod
     def encode(texts: Sequence[str]) -> list[bytes]:
+        """Count each text's words and letter groups."""
         openings = [text[:_MOST_CHARACTERS_FOR_GROUPS] for text in texts]
         return packed(count_words(texts) + count_letter_groups(openings))
 
-    def fit(self, encoded: Sequence[bytes]) -> tuple[Topics, NDArray[np.float32]]:
-        fitted = self.learn(sample_to_learn_from(encoded))
-        return fitted, fitted.matrix(encoded)
-
-    def learn(self, encoded: Sequence[bytes]) -> Topics:
-        sample = unpacked(encoded)
+    def fit(self, encoded: Sequence[bytes]) -> Topics:
+        """Learn the topics from a sample of the pool."""
+        sample = unpacked(sample_to_learn_from(encoded))
         texts_with = np.bincount(sample.indices, minlength=1)
         count = np.clip(np.count_nonzero(texts_with), 1, _MOST_TERMS)
         terms = np.argsort(-texts_with, kind="stable")[:count]
@@ -77,4 +78,5 @@ class TopicEncoder(Encoder):
 
 
 def sample_to_learn_from(encoded: Sequence[bytes]) -> list[bytes]:
+    """Draw the texts that topics are learnt from, the same on every run."""
     return [encoded[row] for row in sample_rows(len(encoded), _MOST_TEXTS_TO_LEARN_FROM, seed=0)]

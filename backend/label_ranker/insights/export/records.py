@@ -8,10 +8,10 @@ from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem
 from label_ranker.insights.export.model_file import NeverAModel, NoModelYet
 from label_ranker.label_studio import payloads
-from label_ranker.labelling.annotations import ReadAnnotation, without_unasked
+from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus, Verdict
-from label_ranker.labelling.form_consensus import FormConsensus, under_parents
+from label_ranker.labelling.form_consensus import under_parents
 from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.read_task import oldest_first
 from label_ranker.labelling.snapshot import LabelSnapshot
@@ -68,21 +68,20 @@ def export_project(
         if not (guesses := learner.guesses(learner.features.task_ids.tolist())):
             raise NoModelYet
     names = service.label_studio.names({answer.author for answer in answers if answer.author})
-    return make_export([task for task, _ in tasks], answers, config, snapshot.form, guesses, names)
+    return make_export([task for task, _ in tasks], snapshot, guesses, names)
 
 
 def make_export(
     tasks: list[payloads.Task],
-    answers: list[ReadAnnotation],
-    config: LabellingConfig,
-    verdicts: FormConsensus,
+    snapshot: LabelSnapshot,
     guesses: Guesses,
     names: Mapping[int, str],
 ) -> ExportedLabels:
-    """The export of tasks that have been read. `answers` are theirs, oldest first."""
+    """Make the export of tasks that have been read, from the snapshot of their annotations."""
+    config, verdicts = snapshot.config, snapshot.form
     by_machine = {
         (answer.task_id, name): Verdict(label, None, "machine")
-        for answer in without_unasked(answers, config)
+        for answer in snapshot.annotations
         if answer.origin == Origin.MACHINE
         for name, label in answer.labels.items()
     }

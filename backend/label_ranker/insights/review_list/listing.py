@@ -12,8 +12,9 @@ from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import were_shown
-from label_ranker.labelling.origins import RULINGS, Origin
+from label_ranker.labelling.origins import IMPORTS, RULINGS, Origin
 from label_ranker.labelling.read_task import oldest_first
+from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.labelling.span_words import SpanWords
 from label_ranker.projects.fresh_reads import FreshReader
 from label_ranker.questions import Label, Question
@@ -151,6 +152,9 @@ def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> It
     tasks = {task.id: task for task in reader.tasks_with_ids({each.task_id for each in listed})}
     config, read = reader.config, {task_id: reader.read(task) for task_id, task in tasks.items()}
     views = task_views(list(read.values()), config, store.cache(project_id), service.fetch_files)
+    # Only all of the project's imports show which questions were never put to them.
+    imports = [a for a in store.tasks(project_id).answers(IMPORTS) if a.task_id not in read]
+    by_task = LabelSnapshot(config, imports + oldest_first(read.values())).by_task
     people = ProjectReport(**store.reviews(project_id).report()).crowds[0].annotators
     names = {person.id: person.name for person in people}
     questions = {question.name: question for question in config.questions}
@@ -158,7 +162,7 @@ def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> It
         if each.task_id not in tasks or each.question not in questions:
             continue
         question, view = questions[each.question], views[each.task_id]
-        answers = were_shown(question, oldest_first([read[each.task_id]]), config)
+        answers = were_shown(question, by_task.get(each.task_id, []), config)
         words = SpanWords(
             tasks[each.task_id], question, config, view.texts.get(question.text_field)
         )
