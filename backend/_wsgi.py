@@ -26,7 +26,7 @@ def start(host: str, port: int) -> None:
 
 
 def find_launcher() -> psutil.Process | None:
-    """It starts us through a shell, which may or may not stay in between."""
+    """Find the host's command. It starts us through a shell, which may stay in between."""
     for parent in psutil.Process().parents()[:2]:
         command = parent.as_dict(["cmdline"], ad_value=[])["cmdline"]
         if any(word.endswith(LAUNCHER) for word in command):
@@ -35,7 +35,7 @@ def find_launcher() -> psutil.Process | None:
 
 
 def has_ended(process: psutil.Process) -> bool:
-    """Unlike `wait`, true before its parent collects it, which may await the end of our output."""
+    """Tell if it has ended, even if its parent, awaiting our output, has not collected it."""
     try:
         return bool(process.status() == psutil.STATUS_ZOMBIE)
     except psutil.NoSuchProcess:

@@ -1,4 +1,4 @@
-"""The errors whose text is meant for the user."""
+"""The errors whose text is meant for the user, and how all others are reported."""
 
 import logging
 import time
@@ -20,7 +20,7 @@ class StorageProblem(Problem):
 
 
 class WrongOptions(Problem):
-    """`faults` has a sentence for each wrong option, by its name."""
+    """Some options are wrong. `faults` has a sentence for each, by its name."""
 
     def __init__(self, faults: dict[str, str]) -> None:
         super().__init__(" ".join(faults.values()))
@@ -35,7 +35,7 @@ class Unfit(WrongOptions):
 
 
 def explained(error: Exception) -> str:
-    """For the admin. Any other error's text may hold paths or secrets, and goes only to the log."""
+    """Word an error for the admin. Only a `Problem`'s text is shown, as others may hold secrets."""
     if isinstance(error, Problem):
         return str(error)
     return f"{type(error).__name__}; see the server's log."

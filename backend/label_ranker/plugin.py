@@ -23,9 +23,10 @@ from label_ranker.web.server import WebServer
 
 
 class LabelRanker(LabelStudioMLBase):  # type: ignore[misc]
-    """Holds no state, as a host may build one per request. The signatures are version 2's."""
+    """The model that the host runs. It holds no state, as a host may build one per request."""
 
     def predict(self, tasks: Any, context: Any = None, **kwargs: Any) -> list[list[Any]]:
+        """Give no prediction for any task, as the worker publishes the order."""
         return _backend().predict(tasks)
 
     def fit(self, event: Any, data: dict[str, Any], **kwargs: Any) -> None:
@@ -34,6 +35,7 @@ class LabelRanker(LabelStudioMLBase):  # type: ignore[misc]
 
 
 def hosted_app(service: Service) -> Flask:
+    """Make the host's app, with our views, our guard and the admin pages."""
     app: Flask = init_app(LabelRanker)
     # The host's own views and error handlers reply with tracebacks and paths. Its /setup also
     # cannot refuse a config with a reason, and its /webhook needs a payload, which ours leaves out.

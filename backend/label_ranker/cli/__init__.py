@@ -39,6 +39,8 @@ _SHARED_MODULES = {
 
 
 class _Commands(click.Group):
+    """Imports each command when it is asked for, and prints a `Problem` as a plain error."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

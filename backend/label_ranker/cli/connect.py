@@ -1,4 +1,4 @@
-"""`label-ranker connect`"""
+"""The commands that change what a project serves: `connect`, `retrain`, `pause`, `disconnect`."""
 
 import time
 from collections.abc import Callable
@@ -27,8 +27,8 @@ from label_ranker.runtime.service import Service
 from label_ranker.runtime.sharing import Shared
 from label_ranker.store import Store
 
-_POLL_SECONDS = 0.25
-_REVIEW_SECONDS = 20
+_POLL_SECONDS = 0.25  # How often progress is read: often enough for a bar to look alive.
+_REVIEW_SECONDS = 20  # The longest that `connect` waits for notes on the model. Set by judgement.
 
 
 @click.command()
@@ -56,6 +56,7 @@ def connect_project(
     revisit: bool = False,
     keep_paused: bool = False,
 ) -> None:
+    """Show what will change, ask, connect, and wait until the order is live."""
     proposal, plan, url = propose_connection(
         service, project_id, options, url, revisit=revisit, keep_paused=keep_paused
     )
@@ -171,8 +172,5 @@ def _with_labels_judged(store: Store, shared: Shared, status: Status) -> Status:
 
 
 def _say_proposal(proposal: Proposal) -> None:
-    for fact in proposal.facts:
-        say(fact)
-    say("In Label Studio, this will:")
-    for change in proposal.changes:
-        say(f"  - {change}")
+    changes = (f"  - {change}" for change in proposal.changes)
+    say(*proposal.facts, "In Label Studio, this will:", *changes)

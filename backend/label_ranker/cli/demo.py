@@ -1,4 +1,4 @@
-"""`label-ranker demo`"""
+"""The `demo` command: a throwaway Label Studio and backend, to try everything on."""
 
 import time
 from contextlib import ExitStack
@@ -19,7 +19,7 @@ from label_ranker.demo.servers import local_backend, local_label_studio
 from label_ranker.insights.status import project_status
 from label_ranker.runtime.supervisor import until_stopped
 
-_REPORT_SECONDS = 5
+_REPORT_SECONDS = 5  # How often it looks for new labels to tell of: slow enough to read along.
 
 
 @click.command()
@@ -59,7 +59,7 @@ def demo(data: Path | None, annotators: int, **reading: Any) -> None:
         backend = stack.enter_context(local_backend(server, folder / "backend", free_port(9090)))
         connect_project(backend.service, project_id, {}, None, yes=True)
 
-        say()
+        say("")
         say(f'Open {server.url}/projects/{project_id}/data and press "Label All Tasks".')
         say(f"  Email:    {server.admin.email}")
         say(f"  Password: {server.admin.password}")

@@ -1,4 +1,4 @@
-"""`label-ranker doctor`"""
+"""The commands that help to set the backend up: `doctor` and `credentials`."""
 
 from contextlib import suppress
 
@@ -39,7 +39,7 @@ def credentials() -> None:
     say("  Authentication method: Basic Authentication")
     say(f"  Basic auth user:       {backend.user}")
     say(f"  Basic auth pass:       {backend.password}")
-    say()
+    say("")
     say("For the page /admin, /api and /metrics (never give this to Label Studio):")
     say(f"  Admin user:            {admin.user}")
     say(f"  Admin password:        {admin.password}")

@@ -1,4 +1,4 @@
-"""`label-ranker export`"""
+"""The commands that write a project's results to a file: `export` and `model`."""
 
 from collections import Counter
 from pathlib import Path

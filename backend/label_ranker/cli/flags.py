@@ -1,4 +1,4 @@
-"""Makes command-line flags from the table of options."""
+"""The flags that several commands take, and those made from the table of options."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps

@@ -1,4 +1,7 @@
-"""The FILE argument and the flags that say how to read it, for every command that takes a file."""
+"""The FILE of `rank`, `simulate` and `advise`: its flags, and reading it with progress shown.
+
+Libraries are imported where they are used, so that a command's `--help` loads none of them.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -15,11 +18,12 @@ from label_ranker.labelling.origins import ImportsAre
 from label_ranker.options.entry import Scope
 from label_ranker.options.table import Options, names_in
 
-EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 if TYPE_CHECKING:
     from label_ranker.files.dataset import Dataset
     from label_ranker.learning.learner import Learner
     from ranked_batch.arrays import Matrix, Rows
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,7 @@ class InputFile:
         from label_ranker.files.dataset import read_dataset
 
         dataset = read_dataset(self.path, self.reading)
-        for line in dataset.summary():
-            tell(line)
+        tell(*dataset.summary())
         return dataset
 
     def learner(self, dataset: "Dataset", rows: "Rows", seed: int = 0) -> "Learner":

@@ -20,10 +20,12 @@ backend_url_option = click.option(
 
 
 def open_service() -> Service:
+    """Make the service from the environment's settings."""
     return Service(load_settings())
 
 
 def confirm(yes: bool, *, default: bool = True) -> None:
+    """Ask whether to go ahead, unless `yes`, and raise a `Problem` if not."""
     if yes:
         return
     try:

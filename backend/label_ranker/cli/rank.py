@@ -1,4 +1,4 @@
-"""`label-ranker rank`"""
+"""The `rank` command: orders a file's rows for labelling, with no server."""
 
 import re
 import sys
@@ -43,8 +43,7 @@ def rank(
     if output:
         check_output(output, source.path, overwrite=overwrite)
     dataset = source.read()
-    for note in unused_options(source.options):
-        tell(note)
+    tell(*unused_options(source.options))
     ranked = _best_rows(source, dataset, limit, seed)
     others = dataset.table.cells.index.difference(ranked)
     labelled = dataset.labels.index[dataset.labels != ""]
@@ -53,8 +52,7 @@ def rank(
         write_table(table, output)
     else:
         _print(as_delimited(table))
-    for note in table.notes:
-        tell(note)
+    tell(*table.notes)
     outcome = f"Ranked {counted(len(ranked), 'row')}" + (f" into {output}." if output else ".")
     if len(others) and limit:
         left_out = counted(len(others), "row")

@@ -1,4 +1,4 @@
-"""`label-ranker reopen`"""
+"""The `reopen` command: undoes "Create Annotations From Predictions" on our empty slots."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`label-ranker serve`"""
+"""The commands that run the backend's processes: `serve` and `worker`."""
 
 import threading
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def run_backend(
 
 
 def _warn_without_access(service: Service) -> None:
-    """Only a warning, as Label Studio may be starting too. It may also be slow to say no."""
+    """Warn if Label Studio cannot be used. It may be starting too, or slow to say no."""
 
     def check() -> None:
         if problem := check_access(service).problem:

@@ -1,4 +1,4 @@
-"""`label-ranker simulate`"""
+"""The commands that replay a labelled file and report on it: `simulate` and `advise`."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -167,13 +167,12 @@ def _methods(strategies: tuple[str, ...], method: dict[str, Any]) -> dict[str, d
     if not methods:
         raise Problem("random is the baseline and always runs. Name a --strategy to compare it to.")
     for options in methods.values():
-        for note in unused_options(parse_options(options)):
-            tell(note)
+        tell(*unused_options(parse_options(options)))
     return methods
 
 
 def _checked(path: Path, file: Path) -> Path:
-    """Checked before the run, which may take minutes."""
+    """Refuse a bad path for the picture now, as the run may take minutes."""
     if path.exists() and path.samefile(file):
         raise Problem(f"The picture would overwrite {file.name}. Choose another --plot.")
     if path.suffix.lower() not in _ENDINGS:

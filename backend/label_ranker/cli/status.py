@@ -1,4 +1,4 @@
-"""`label-ranker status`"""
+"""The commands that show a connected project and change nothing: `status` and `queue`."""
 
 import json
 
@@ -15,8 +15,7 @@ from label_ranker.ordering.sync import unread_changes
 from label_ranker.projects.leftovers import all_left, left_of
 from label_ranker.projects.pausing import pause_note
 
-_LISTED = 20
-_PREVIEW_LENGTH = 70
+_LISTED, _PREVIEW_LENGTH = 20, 70  # Tasks and characters, so that a queue fits a terminal.
 
 
 @click.command()

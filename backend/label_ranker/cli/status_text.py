@@ -1,4 +1,4 @@
-"""The part of `status` that is about annotators and doubtful labels."""
+"""Writes a project's status as lines for the terminal."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,8 @@ from label_ranker.insights.report import LearningReport
 from label_ranker.insights.status import Status
 from label_ranker.projects.leftovers import LeftoverStatus, purge_hint
 
-_TASKS_SHOWN = 5
-_PEOPLE_SHOWN = 30
-_CLASSES_NAMED = 5
+# By judgement, so that a status fits a screen or two. --json has more.
+_TASKS_SHOWN, _PEOPLE_SHOWN, _CLASSES_NAMED = 5, 30, 5
 
 
 def leftover_lines(left: LeftoverStatus) -> Iterator[str]:

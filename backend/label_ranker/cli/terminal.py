@@ -1,4 +1,4 @@
-"""What all commands share: a few flags, printing and progress bars."""
+"""How commands print, and show progress."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,15 +12,18 @@ from label_ranker.reports.text import printable
 
 def say(*lines: str) -> None:
     """Print each line on stdout, without any character that could drive a terminal."""
-    click.echo("\n".join(map(printable, lines)))
+    for line in lines:
+        click.echo(printable(line))
 
 
-def tell(line: str) -> None:
-    """Print on stderr, which leaves stdout to the result."""
-    click.echo(printable(line), err=True)
+def tell(*lines: str) -> None:
+    """Like `say`, on stderr, which leaves stdout to the result."""
+    for line in lines:
+        click.echo(printable(line), err=True)
 
 
 def progress_bar() -> Progress:
+    """Make a bar on stderr, which shows only in a terminal and goes when it is done."""
     console = Console(stderr=True)
     return Progress(
         TextColumn("{task.description}"),

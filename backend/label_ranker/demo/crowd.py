@@ -15,6 +15,8 @@ from label_ranker.demo.people import Person
 
 @dataclass(frozen=True)
 class Submit:
+    """One annotation that a simulated annotator sent."""
+
     task_id: int
     annotation_id: int
     sent_at: float
@@ -22,7 +24,7 @@ class Submit:
 
 @dataclass
 class CrowdLog:
-    """What the crowd did and met."""
+    """What a simulated crowd did and met, for tests and benchmarks to check."""
 
     submits: list[Submit] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)  # Seconds until each next task came.
@@ -31,7 +33,7 @@ class CrowdLog:
 
 
 class SimulatedCrowd:
-    """As a context manager: the people take tasks and answer with the truth until it ends."""
+    """Within a `with` block, these people take tasks and answer them with the truth."""
 
     def __init__(
         self,
@@ -90,4 +92,5 @@ class SimulatedCrowd:
 
 
 def simulated_annotator(url: str) -> Person:
+    """Sign up a new simulated annotator with the Label Studio at this address."""
     return Person(url, f"simulated-{secrets.token_hex(4)}@example.com", secrets.token_urlsafe())

@@ -17,9 +17,8 @@ from label_ranker.files.read_options import ReadOptions
 
 FIELD = "item"
 QUESTION = "label"
-_MOST_CLASSES = 500
-_DIGIT_SIDE = 64
-_DARKEST = 16
+_MOST_CLASSES = 500  # By judgement: a column with more values is hardly one of classes.
+_DIGIT_SIDE, _DARKEST = 64, 16  # Pixels as drawn, and the greatest value in the digits' data.
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Examples:
 
     @property
     def label_config(self) -> str:
+        """A labelling config that shows an item and offers every class."""
         tag = "Table" if isinstance(self.items[0], dict) else "Text"
         shown = f'<{tag} name="{FIELD}" value="${FIELD}"/>'
         if self.are_images:
@@ -53,13 +53,13 @@ def _option(name: str, is_own_key: bool) -> str:
 
 
 def choice(label: str) -> list[dict[str, Any]]:
-    """An annotation's result for such a config."""
+    """Make an annotation's result for such a config."""
     value = {"choices": [label]}
     return [{"from_name": QUESTION, "to_name": FIELD, "type": "choices", "value": value}]
 
 
 def bundled_examples() -> Examples:
-    """The 1,797 handwritten digits of E. Alpaydin and C. Kaynak that scikit-learn ships."""
+    """Give the 1,797 handwritten digits of E. Alpaydin and C. Kaynak that scikit-learn ships."""
     from sklearn.datasets import load_digits
 
     data = load_digits()
@@ -69,7 +69,7 @@ def bundled_examples() -> Examples:
 
 
 def digit_image(ink: Any) -> str:
-    """A PNG data URI, dark on white. Smoothed, 8 by 8 values read as strokes and not as squares."""
+    """Draw a digit as a PNG data URI. Smoothed, 8 by 8 values read as strokes and not squares."""
     small = Image.fromarray((255 - ink * 255 / _DARKEST).astype("uint8"))
     file = BytesIO()
     small.resize((_DIGIT_SIDE, _DIGIT_SIDE), Image.Resampling.BICUBIC).save(file, "PNG")

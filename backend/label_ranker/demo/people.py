@@ -10,7 +10,7 @@ from label_ranker.demo.data import FIELD, Examples, choice
 
 
 class Person:
-    """Signs up, and stays logged in."""
+    """A simulated user, who signs up and stays logged in."""
 
     def __init__(self, url: str, email: str, password: str) -> None:
         self.url, self.email, self.password = url, email, password
@@ -21,6 +21,7 @@ class Person:
         self.id: int = self.call("GET", "/api/current-user/whoami")["id"]
 
     def request(self, method: str, path: str, **arguments: Any) -> requests.Response:
+        """Send a request as this user, and raise an error if it fails."""
         response = requests.request(
             method, self.url + path, cookies=self._cookies, timeout=900, **arguments
         )
@@ -29,6 +30,7 @@ class Person:
         return response
 
     def call(self, method: str, path: str, **arguments: Any) -> Any:
+        """Like `request`, but give the reply's JSON."""
         response = self.request(method, path, **arguments)
         return response.json() if response.content else None
 
@@ -50,16 +52,17 @@ class Person:
 
 
 class Admin(Person):
-    """A user who also makes projects."""
+    """A simulated user who also makes projects."""
 
     def create_filled_project(self, examples: Examples) -> tuple[int, dict[int, str]]:
-        """Return the project's id, and the true label of each task, which it does not hold."""
+        """Make a project of examples. Return its id and each task's true label, which it lacks."""
         project = {"title": examples.title, "label_config": examples.label_config}
         project_id = self.call("POST", "/api/projects/", json=project)["id"]
         task_ids = self.import_tasks(project_id, [{"data": {FIELD: i}} for i in examples.items])
         return project_id, dict(zip(task_ids, examples.labels, strict=True))
 
     def import_tasks(self, project_id: int, tasks: list[dict[str, Any]]) -> list[int]:
+        """Add tasks to a project, and return their ids."""
         path = f"/api/projects/{project_id}/import?return_task_ids=true"
         return [
             i for some in batches(tasks) for i in self.call("POST", path, json=some)["task_ids"]

@@ -1,4 +1,4 @@
-"""Installs and runs a real Label Studio on loopback, with its telemetry off."""
+"""Runs a real Label Studio, with its telemetry off, and our backend as local child processes."""
 
 import os
 import secrets
@@ -30,11 +30,13 @@ _ENVIRONMENT = {
     "ML_BLOCK_LOCAL_IP": "false",
     "SSRF_PROTECTION_ENABLED": "false",
 }
-_START_SECONDS = 300
+_START_SECONDS = 300  # Generous, by judgement: a new Label Studio first builds its database.
 
 
 @dataclass(frozen=True)
 class Program:
+    """A web server that runs as our child."""
+
     url: str
     process: subprocess.Popen[bytes]
 
@@ -43,7 +45,7 @@ class Program:
 def web_program(
     command: Sequence[str], environment: Mapping[str, str], port: int, log: Path
 ) -> Iterator[Program]:
-    """Yield once it answers on /health, and stop it when the block ends."""
+    """Start a web server, yield once it answers on /health, and stop it when the block ends."""
     with log.open("ab") as output:
         process = subprocess.Popen(
             command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
@@ -69,13 +71,15 @@ def _is_healthy(url: str) -> bool:
 
 @dataclass(frozen=True)
 class LocalLabelStudio:
+    """A running Label Studio, with its owner and their API token."""
+
     url: str
     admin: Admin
     token: str
 
 
 def install_label_studio() -> Path:
-    """Return its program, in a cached venv of its own because its pins clash with ours."""
+    """Install it once, in a venv of its own as its pins clash with ours. Return its program."""
     python = "{}.{}".format(*sys.version_info)
     cache = user_cache_path("label-ranker", ensure_exists=True)
     venv = cache / f"label-studio-{RELEASE}-py{python}"
@@ -111,7 +115,7 @@ def label_studio_process(
 def local_label_studio(
     folder: Path, port: int, environment: Mapping[str, str] | None = None
 ) -> Iterator[LocalLabelStudio]:
-    """A fresh Label Studio, on SQLite unless `environment` says otherwise, with an admin."""
+    """Run a fresh Label Studio with an admin, on SQLite unless `environment` says otherwise."""
     with label_studio_process(folder, port, environment or {}) as url:
         # The first to sign up owns the organization.
         admin = Admin(url, "admin@example.com", secrets.token_urlsafe(9))
@@ -126,6 +130,8 @@ def _run(*command: str) -> None:
 
 @dataclass(frozen=True)
 class LocalBackend:
+    """A running `label-ranker serve`, with a service and the variables that lead to it."""
+
     program: Program
     service: Service
     variables: dict[str, str]
@@ -143,6 +149,7 @@ class LocalBackend:
 def local_backend(
     server: LocalLabelStudio, folder: Path, port: int, **environment: str
 ) -> Iterator[LocalBackend]:
+    """Run `label-ranker serve` for this Label Studio until the block ends."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     variables = {
         "LABEL_STUDIO_URL": server.url,

@@ -1,4 +1,4 @@
-"""Who and what to look at: the report on a project's annotators and labels."""
+"""Reports on a project's annotators and on its doubtful labels, for one question."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
@@ -14,16 +14,20 @@ from label_ranker.labelling.origins import RULINGS, TRUTHS, VOTES, Origin
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
 
-TASKS_LISTED = 50
+TASKS_LISTED = 50  # By judgement, to keep a status small. The review list has them all.
 
 
 class Confusion(BaseModel):
+    """A mistake that an annotator makes: `given` where the task's label is `label`."""
+
     label: str
     given: str
     times: int
 
 
 class Annotator(BaseModel):
+    """One person's work, and their accuracy on the `checked` tasks that can show it."""
+
     id: int
     name: str
     votes: int
@@ -39,6 +43,8 @@ class Annotator(BaseModel):
 
 
 class VoteSummary(BaseModel):
+    """A doubtful task's label, the likeliest other one, and the votes for each label."""
+
     task_id: int
     label: str
     confidence: float
@@ -48,7 +54,7 @@ class VoteSummary(BaseModel):
 
 
 class CrowdReport(BaseModel):
-    """The lists of tasks hold the first `TASKS_LISTED`."""
+    """What the votes on one question show. The lists of tasks hold the first `TASKS_LISTED`."""
 
     question: str | None = None
     votes: int = 0
@@ -70,7 +76,7 @@ def describe_crowd(
     shunned: set[int],
     names: Mapping[int, str],
 ) -> CrowdReport:
-    """With no question that has a consensus, it only counts each person's work."""
+    """Report on one question's votes. With no question, only count each person's work."""
     report = CrowdReport(shunned_count=len(shunned), shunned=sorted(shunned)[:TASKS_LISTED])
     report.annotators = sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id))
     if agreed is None:

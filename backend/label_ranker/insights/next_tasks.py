@@ -1,4 +1,4 @@
-"""The tasks that are served next, as people may read about them."""
+"""Lists the tasks that are served next, and says in words why each is there."""
 
 import re
 
@@ -13,15 +13,18 @@ from label_ranker.store import Store
 from label_ranker.store.slots import Slot
 from label_ranker.store.tables import Project
 
-_PREVIEW_LENGTH = 160
+_PREVIEW_LENGTH = 160  # Characters: about two lines of the page's table.
 _INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[\w+/=]+", re.ASCII)
-# The model is called unsure if its label leads by less than this, or is less likely than this.
+# These only choose words, and were set by judgement. The model is called unsure if its label leads
+# by less than the first, or, with no rival, is less likely than the second.
 _CLEAR_LEAD, _CLEAR_CONFIDENCE = 0.5, 0.75
 # A task is among the least sure if the model is surer of this share of the others.
 _MOST_OTHERS = 0.75
 
 
 class NextTask(Reason):
+    """One of the tasks that are served next, as a status shows it."""
+
     task_id: int
     preview: str
     text: str  # The preview without the addresses of images.
@@ -35,6 +38,7 @@ class NextTask(Reason):
 def next_tasks(
     store: Store, project: Project, config: LabellingConfig, report: ProjectReport
 ) -> list[NextTask]:
+    """Describe the tasks at the front of the published order."""
     slots = store.slots(project.id).served(TASKS_SHOWN)
     shown = store.tasks(project.id).shown_values([slot.task_id for slot in slots])
     options, names_question = project.options, len(report.crowds) > 1
@@ -68,13 +72,14 @@ def _why_not_ranked(slot: Slot) -> str | None:
 
 
 def preview(cells: dict[str, str], length: int = _PREVIEW_LENGTH) -> str:
+    """Join a task's texts into one short line."""
     texts = (text for text in cells.values() if not text.startswith((ATTACHED, "data:")))
     whole = " | ".join(texts)
     return whole if len(whole) <= length else whole[: length - 1] + "…"
 
 
 def why_ranked(reason: Reason, options: Options, *, names_question: bool) -> str:
-    """For a task that a ranking has placed."""
+    """Say why a ranking has put a task among the next."""
     if options.strategy == "random":
         return "The strategy is random."
     if reason.doubt and _is_unsure(reason.doubt):

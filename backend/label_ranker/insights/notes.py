@@ -1,4 +1,4 @@
-"""What an admin should know of a project, short of an error."""
+"""Writes the notes in a status: what an admin should know of a project, short of an error."""
 
 from collections.abc import Iterator
 
@@ -16,10 +16,11 @@ from label_ranker.store import Store
 from label_ranker.store.tables import Project
 from label_ranker.store.tasks import Provenance, Tally, Tasks
 
-_TASKS_NAMED = 5
+_TASKS_NAMED = 5  # As many as read well in a sentence.
 
 
 def project_notes(store: Store, project: Project, state: str, tally: Tally) -> list[str]:
+    """Give the notes on a project's state, options, votes and tasks."""
     by_state = {
         "paused": pause_note(project),
         "waiting": "The project has no open tasks. Import some, and they will be ranked.",
@@ -66,6 +67,7 @@ def _config_notes(project: Project, tally: Tally, tasks: Tasks) -> Iterator[str]
 
 
 def origin_notes(project: Project, counts: Provenance, crowds: list[CrowdReport]) -> Iterator[str]:
+    """Give the notes on annotations that are not what Label Studio makes them look like."""
     if empty := counts.annotations.get(Origin.EMPTY_COPY):
         yield (
             f'"Create Annotations From Predictions" made {counted(empty, "empty annotation")} '
@@ -95,7 +97,7 @@ def origin_notes(project: Project, counts: Provenance, crowds: list[CrowdReport]
 
 
 def skill_notes(config: LabellingConfig, questions: list[QuestionStatus]) -> Iterator[str]:
-    """Notes on the questions whose model is no better than having none."""
+    """Give the notes on questions whose model is no better than having none."""
     learnings = [question.learning for question in questions if question.learning]
     if at_chance := [each.question for each in learnings if each.skill == "no better than chance"]:
         note = (

@@ -1,4 +1,4 @@
-"""Turns what reviews found for each question into one figure and one piece of advice."""
+"""Sums up what is known of each question, and then of all: one figure and one piece of advice."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from label_ranker.base.plurals import counted
 from label_ranker.insights.report import LearningReport, ProjectReport
 from label_ranker.labelling.config import LabellingConfig
 
-# From this share of labelled tasks on, those that are left are no longer typical of the data.
+# Once this share is labelled, we warn that the tasks left are not typical. Set by judgement.
 _SHARE_THAT_SKEWS = 0.1
-# The unlabelled tasks may outgrow those of the last review by this much, and by this many.
+# A figure is withdrawn once the unlabelled tasks have grown by a quarter, as in `random_sample`.
+# A few more are allowed, by judgement, so that one reopened task does not end a small pool's.
 _MOST_GROWTH, _FEW_TASKS = 0.25, 5
 _WEAKEST_FIRST = ["none", "keep going", "gains are small", "target met"]
 _NOTHING_LEFT = (
@@ -19,16 +20,20 @@ _NOTHING_LEFT = (
     "left at the time, and say nothing about new data."
 )
 _NEW_TASKS = "New tasks have come, and the figure so far says nothing about them."
-_CONTROLS_NAMED = 5
+_CONTROLS_NAMED = 5  # As many as read well in a sentence.
 
 
 class TaskCounts(NamedTuple):
+    """How many tasks a project has now."""
+
     tasks: int
     unlabelled: int  # Open and readable, and nobody has answered or skipped them.
     is_whole: bool  # False while the project is still being read.
 
 
 class QuestionStatus(BaseModel):
+    """One question's labels and model."""
+
     name: str
     # For a sub-question, only those that asked it. None until a review has counted them.
     labelled_tasks: int | None
@@ -60,7 +65,7 @@ def question_statuses(
 
 
 def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -> LearningReport:
-    """The figure of the weakest question, and the advice that all of them allow."""
+    """Give the figure of the weakest question, and the advice that all of them allow."""
     learnings = [question.learning for question in questions if question.learning]
     if not learnings:
         reason = "No question is learnt, so there is no model to judge."
@@ -92,6 +97,7 @@ def overall_learning(config: LabellingConfig, questions: list[QuestionStatus]) -
 
 
 def quoted_names(controls: Sequence[str | None]) -> str:
+    """Name the first few of these controls, for a message."""
     more = " and others" if controls[_CONTROLS_NAMED:] else ""
     return ", ".join(map(repr, controls[:_CONTROLS_NAMED])) + more
 
@@ -129,14 +135,14 @@ def _withdraw(learning: LearningReport, why: str) -> None:
 
 
 def _strength(learning: LearningReport) -> tuple[float, int]:
-    """A question with no figure is the weakest, as it may be; of those, the one that waits most."""
+    """Order questions by accuracy. One with no figure comes first, as it may be the weakest."""
     if learning.accuracy:
         return learning.accuracy.accuracy, 0
     return (-2, 0) if learning.labels_needed is None else (-1, -learning.labels_needed)
 
 
 def _controls_left_out(config: LabellingConfig) -> list[str]:
-    """The controls that only people answer, also those that `--control` set aside."""
+    """Name the controls that only people answer, also those that `--control` set aside."""
     whole, learnt = config.whole or config, {question.name for question in config.learnt}
     names = [question.name for question in whole.questions] + [name for name, _ in whole.unlearnt]
     return [name for name in names if name not in learnt]

@@ -1,4 +1,4 @@
-"""Finds what speaks for each of the leading tasks. `upcoming` puts it in words."""
+"""Asks the model what speaks for each of the leading tasks. `next_tasks` puts it in words."""
 
 from collections import Counter
 from itertools import islice
@@ -9,11 +9,12 @@ from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.questions import Question
 from label_ranker.questions.models import Guess
 
+# A task's confidence is compared with so many others': enough for a share to within 7 points.
 _TASKS_COMPARED = 200
 
 
 def reasons_for(learner: ProjectLearner, task_ids: list[int]) -> dict[int, Reason]:
-    """Of several questions, each task gets the one on which the model is least sure."""
+    """Give each task's reason. Of several questions, it is about the least sure one."""
     snapshot = learner.snapshot
     unlabelled = (task_id for task_id in learner.shuffled_ids if task_id not in snapshot.answered)
     sample = list(islice(unlabelled, _TASKS_COMPARED))

@@ -1,4 +1,4 @@
-"""What a review finds, in the form that `status`, the API and the pages give it."""
+"""The report that the review job stores for a project. Its field names are the stored keys."""
 
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ from label_ranker.insights.crowd import CrowdReport
 
 
 class CurvePoint(BaseModel):
-    """The accuracy on the unlabelled tasks with its 95% interval, from `tasks` random ones."""
+    """A point of the curve: an accuracy and its 95% interval, from `tasks` random ones."""
 
     labels: int
     accuracy: float
@@ -18,7 +18,7 @@ class CurvePoint(BaseModel):
 
     @property
     def rounded(self) -> float:
-        """For people to read: no sample shows that a model is never wrong."""
+        """The accuracy for people to read. It stops at 99%, as no sample can show 100%."""
         return min(round(self.accuracy, 2), 0.99)
 
 
@@ -47,6 +47,8 @@ class LearningReport(BaseModel):
 
 
 class ModelDoubt(BaseModel):
+    """The model's two likeliest answers to the question that it is least sure of in a task."""
+
     question: str
     label: str
     confidence: float
@@ -57,7 +59,7 @@ class ModelDoubt(BaseModel):
 
 
 class Reason(BaseModel):
-    """`reach` is the share of unlabelled tasks that it stands for."""
+    """What speaks for labelling a task next. `reach` is the share of tasks that it stands for."""
 
     doubt: ModelDoubt | None = None
     reach: float | None = None
@@ -65,6 +67,8 @@ class Reason(BaseModel):
 
 
 class ProjectReport(BaseModel):
+    """All that is too slow to work out when someone asks for a status."""
+
     crowds: list[CrowdReport] = [CrowdReport()]  # One for each question.
     labelled_tasks: dict[str, int] = {}  # By question.
     learnings: list[LearningReport] = []  # One for each learnt question.
@@ -74,7 +78,7 @@ class ProjectReport(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _from_first_version(cls, report: dict[str, Any]) -> dict[str, Any]:
-        """Version 0.1.0 followed only the first question."""
+        """Read a report of version 0.1.0, which followed only the first question."""
         if "learning" not in report:
             return report
         first = LearningReport.model_validate(report["learning"])

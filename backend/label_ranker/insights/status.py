@@ -1,4 +1,4 @@
-"""What there is to say about a connected project, for the CLI, the API and the pages."""
+"""Gathers a connected project's status, which the CLI, the API and the pages all show."""
 
 from datetime import UTC, datetime
 from typing import Literal
@@ -26,17 +26,21 @@ from label_ranker.store.states import Phase, Stage
 from label_ranker.store.tables import Project
 
 State = Literal["loading", "waiting", "live", "unreadable", "stopped", "paused", "disconnecting"]
-# A live round's few writes are over before anyone could watch them.
+# Fewer writes get no progress bar, as they are over before anyone could watch. Set by judgement.
 _FEWEST_WRITES_SHOWN = 50
 
 
 class JobProgress(BaseModel):
+    """What the worker is doing for a project, and how far it is."""
+
     step: str
     done: int
     total: int
 
 
 class PastRetrain(BaseModel):
+    """One retrain that has been ranked."""
+
     number: int
     by_admin: bool
     labels: int
@@ -45,17 +49,23 @@ class PastRetrain(BaseModel):
 
 
 class Retrains(BaseModel):
+    """The numbers of the last retrain asked for and the last published, and the past ones."""
+
     requested: int
     published: int
     past: list[PastRetrain]
 
 
 class LastRound(BaseModel):
+    """What the latest round took."""
+
     seconds_to_rank: float
     writes: int
 
 
 class Status(BaseModel):
+    """All that is known of a connected project. Its fields are the keys of `status --json`."""
+
     project_id: int
     title: str
     state: State

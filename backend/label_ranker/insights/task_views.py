@@ -1,6 +1,6 @@
 """Shows the admin what annotators see of a task: its texts and its images."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -12,20 +12,21 @@ from label_ranker.labelling.read_task import ATTACHED, ReadTask
 from label_ranker.media.failures import Unreadable
 from label_ranker.store import Store
 
-Fetch = Callable[[list[tuple[int, str]]], list[bytes | Unreadable]]  # As `Service.fetch_files`.
+if TYPE_CHECKING:
+    from label_ranker.features.task_files import Fetch
 
 
 class TaskView(BaseModel):
-    """`texts` are by field or table cell. `task_image` gives each of its `images`."""
+    """A task's texts, by field or table cell, and how many images `task_image` can give of it."""
 
     texts: dict[str, str]
     images: int
 
 
 def task_views(
-    tasks: list[ReadTask], config: LabellingConfig, cache: Cache, fetch_files: Fetch
+    tasks: list[ReadTask], config: LabellingConfig, cache: Cache, fetch_files: "Fetch"
 ) -> dict[int, TaskView]:
-    """By task id. A text that cannot be fetched shows as its address."""
+    """Give each task's view by its id. A text that cannot be fetched shows as its address."""
     shown = {task.id: task.shown for task in tasks}
     if any(field.is_url for field in config.fields):
         # Imported here, as it loads scikit-learn and most projects hold their texts.
@@ -40,6 +41,7 @@ def task_views(
 
 
 def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
+    """Give the view of one task's cells, without fetching anything."""
     no_texts = {f.name for f in config.fields if f.kind.file_encoder or f.kind == VECTOR}
     return TaskView(
         texts={name: text for name, text in cells.items() if name not in no_texts},
@@ -48,9 +50,9 @@ def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
 
 
 def task_image(
-    store: Store, fetch_files: Fetch, project_id: int, task_id: int, number: int
+    store: Store, fetch_files: "Fetch", project_id: int, task_id: int, number: int
 ) -> bytes:
-    """One of a task's images as a PNG of our own making, which can hold no script."""
+    """Give one of a task's images as a PNG of our own making, which can hold no script."""
     # Imported here, as the web server should start without Pillow and NumPy.
     from label_ranker.features.images.decoding import as_preview
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from label_ranker.reports.advice_report import AdviceReport, standing
 from label_ranker.reports.plots import COLOURS, GREY, picture, short_label
 
-PANELS_ACROSS = 3
-PANEL_SIZE = 3.1  # In inches.
-FULL_DOT = 700  # The area, in square points, of a bin that holds every prediction.
-SMALLEST_DOT = 4
+# The sizes were set by eye.
+PANELS_ACROSS, PANEL_SIZE = 3, 3.1  # In inches.
+SMALLEST_DOT, FULL_DOT = 4, 700  # In square points: an empty bin, and what all predictions add.
 
 
 def draw_reliability(report: AdviceReport, path: Path) -> None:
+    """Save a picture with a panel for each estimator."""
     advice = report.advice.estimators
     down = ceil(len(advice.reliability) / PANELS_ACROSS)
     with picture(path, PANEL_SIZE * PANELS_ACROSS, PANEL_SIZE * down + 0.6) as figure:

@@ -1,4 +1,4 @@
-"""Advice on a user's file, and what it comes to in plain words."""
+"""What `advise` found for a user's file, in plain words and as JSON."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,13 +12,13 @@ from ranked_batch.arrays import Rows
 from ranked_batch.checks import UNLABELLED
 from ranked_batch.simulation.statistics import Interval
 
-FEW_ROWS = 100
+FEW_ROWS = 100  # Advice from fewer labelled rows gets a caveat. Set by judgement.
 _UNCLEAR = "makes no clear difference"
 
 
 @dataclass(frozen=True)
 class AdviceReport:
-    """`labels` has a class number or -1 for each row read, and `names` a name for each number."""
+    """Advice on a file. `labels` has each row's index in `names`, or -1 if it has no label."""
 
     file_name: str
     labels: Rows
@@ -27,25 +27,28 @@ class AdviceReport:
 
     @property
     def labelled(self) -> Rows:
+        """The class numbers of the rows that have a label."""
         return np.extract(self.labels != UNLABELLED, self.labels)
 
     @property
     def used(self) -> Rows:
+        """The class numbers of the rows that the advice rests on."""
         return self.labels[self.advice.rows]
 
     @property
     def options(self) -> list[str]:
+        """The flags that follow the advice."""
         estimator, similarity = self.advice.estimator, self.advice.similarity
         return ["--strategy", "ranked-batch", "--estimator", estimator, "--similarity", similarity]
 
     def recommendations(self) -> list[str]:
-        return [
-            _recommendation("Estimator", self.advice.estimators.choice),
-            _recommendation("Similarity", self.advice.similarities.choice),
-            self._what_matters(),
-        ]
+        """Say what to choose, and how much that matters."""
+        estimator, similarity = self.advice.estimators.choice, self.advice.similarities.choice
+        chosen = [f"Estimator: {_with_ties(estimator)}", f"Similarity: {_with_ties(similarity)}"]
+        return [*chosen, self._what_matters()]
 
     def caveats(self) -> Iterator[str]:
+        """Give each reason not to rely on the advice."""
         estimators, similarities = self.advice.estimators, self.advice.similarities
         chosen, accuracy = self.advice.estimator, estimators.accuracy
         if not estimators.beats_guessing:
@@ -74,6 +77,7 @@ class AdviceReport:
             yield f"{len(self.used)} labelled rows are few. Ask again when there are more."
 
     def document(self) -> dict[str, Any]:
+        """Give the advice as JSON data. Scores and gains are shares of 1."""
         advice = self.advice
         estimators, similarities, impact = advice.estimators, advice.similarities, advice.impact
         return {
@@ -121,6 +125,7 @@ class AdviceReport:
 
 
 def standing(name: str, choice: Recommendation, quality: str) -> str:
+    """Say how one candidate fared: recommended, tied, ruled out for its `quality`, or ''."""
     if name in choice.weak:
         return f"ruled out: low {quality}"
     return "recommended" if name == choice.name else "tied" if name in choice.tied else ""
@@ -132,9 +137,8 @@ def _effect(gain: Interval) -> str:
     return f"{'gains' if gain.mean > 0 else 'loses'} {100 * abs(gain.mean):.1f} points"
 
 
-def _recommendation(what: str, choice: Recommendation) -> str:
-    ties = f" (tied with {_listed(choice.tied)})" if choice.tied else ""
-    return f"{what}: {choice.name}{ties}"
+def _with_ties(choice: Recommendation) -> str:
+    return choice.name + (f" (tied with {_listed(choice.tied)})" if choice.tied else "")
 
 
 def _with_scores(names: list[str], scores: Mapping[str, float]) -> str:

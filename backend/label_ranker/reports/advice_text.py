@@ -11,6 +11,7 @@ from ranked_batch.advice.similarity_advice import SimilarityAdvice
 
 
 def advice_lines(report: AdviceReport) -> Iterator[str]:
+    """Give the recommendations first, then the tables behind them."""
     advice = report.advice
     yield from report.recommendations()
     for caveat in report.caveats():

@@ -1,4 +1,4 @@
-"""What all pictures share: the look, the saving, and users' text shown as it is."""
+"""What all pictures share: the look, the saving, users' text and learning curves."""
 
 import warnings
 from collections.abc import Iterator, Mapping
@@ -25,7 +25,7 @@ DOTS_PER_INCH = 100
 
 @contextmanager
 def picture(path: Path, width: float, height: float) -> Iterator[Figure]:
-    """A figure of this many inches, saved on leaving in the format that the path's ending names."""
+    """Yield a figure of this many inches, and then save it in the format of the path's ending."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         # The user's own matplotlibrc may ask for LaTeX, which would run class names as code.
         matplotlib.rcdefaults()
@@ -44,7 +44,7 @@ def picture(path: Path, width: float, height: float) -> Iterator[Figure]:
 
 
 def short_label(text: str, longest: int = 32) -> str:
-    """One printable line. Long names lose their middle, as they often differ only at the end."""
+    """Make text fit a label. Long names lose their middle, as they often differ at the end."""
     line = printable(text)
     half = longest // 2
     return line if len(line) <= longest else f"{line[: half - 1]}…{line[-half:]}"
@@ -53,7 +53,7 @@ def short_label(text: str, longest: int = 32) -> str:
 def draw_curves(
     axes: Axes, sizes: Rows, curves: Mapping[str, Floats], *, overlap: float = 0
 ) -> None:
-    """Each method's mean over its splits in percent, with a band for the 95% interval."""
+    """Draw each method's mean over its splits in percent, with a band for the 95% interval."""
     colours = cycle(COLOURS)
     for name, scores in curves.items():
         colour, line = (GREY, "--") if name == BASELINE else (next(colours), "-")

@@ -11,17 +11,14 @@ from label_ranker.reports.simulation_report import METRIC_NAMES, SimulationRepor
 from ranked_batch.arrays import Rows
 from ranked_batch.simulation.comparison import BASELINE
 
-MOST_PANELS = 12
-PANELS_ACROSS = 4
-MOST_CLASSES = 120
-WIDTH = 11  # This and the heights are in inches.
-OVERALL_HEIGHT = 4
-PANEL_HEIGHT = 1.9
-STRIPE_HEIGHT = 0.135
-MARGIN_HEIGHT = 1.3
+# The layout was set by eye. Sizes are in inches.
+MOST_PANELS, PANELS_ACROSS, MOST_CLASSES = 12, 4, 120
+WIDTH, OVERALL_HEIGHT = 11, 4
+PANEL_HEIGHT, STRIPE_HEIGHT, MARGIN_HEIGHT = 1.9, 0.135, 1.3
 
 
 def draw_simulation(report: SimulationReport, path: Path) -> None:
+    """Save the picture. Each class gets a panel, or a stripe if there are many."""
     shown = np.argsort(-report.class_rows, kind="stable")[:MOST_CLASSES]
     if len(shown) <= MOST_PANELS:
         draw_recall, height = _panels, PANEL_HEIGHT * ceil(len(shown) / PANELS_ACROSS) + 0.5
@@ -66,7 +63,7 @@ def _panels(figure: SubFigure, report: SimulationReport, shown: Rows) -> None:
 
 
 def _stripes(figure: SubFigure, report: SimulationReport, shown: Rows) -> None:
-    """Too many classes for a panel each: a stripe each, coloured by recall or by its gain."""
+    """Draw a stripe for each class, coloured by its recall or by its gain."""
     baseline = 100 * report.mean_recall(BASELINE)[shown]
     gains = {
         method: 100 * report.mean_recall(method)[shown] - baseline

@@ -1,4 +1,4 @@
-"""A simulation of a user's file, and its answer in plain words."""
+"""What `simulate` found for a user's file, in plain words and as JSON."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ METRIC_NAMES = {"macro_f1": "macro-F1", "accuracy": "accuracy"}
 
 @dataclass(frozen=True)
 class SimulationReport:
-    """`labels` has a class number or -1 for each row of the file; `names` names the numbers."""
+    """A file's simulation. `labels` has each row's index in `names`, or -1 if it has no label."""
 
     file_name: str
     labels: Rows
@@ -27,10 +27,12 @@ class SimulationReport:
 
     @cached_property
     def comparisons(self) -> dict[str, Comparison]:
+        """How the strategies compare, by each metric."""
         return {metric: self.simulation.compare(metric) for metric in METRICS}
 
     @property
     def comparison(self) -> Comparison:
+        """How they compare by the metric that the verdicts go by."""
         return self.comparisons[self.metric]
 
     @property
@@ -40,19 +42,21 @@ class SimulationReport:
 
     @property
     def class_names(self) -> list[str]:
+        """The names of the classes that took part."""
         return [self.names[number] for number in self.simulation.classes]
 
     @property
     def class_rows(self) -> Rows:
+        """How many rows of the file each of those classes has."""
         return np.bincount(self.labels[self.labels != UNLABELLED])[self.simulation.classes]
 
     def mean_recall(self, method: str) -> Floats:
-        """Of shape (classes, points), over the splits that test the class; NaN if none does."""
+        """Average recall over the splits, as (classes, points). NaN if no split tests a class."""
         recall = np.ma.masked_invalid(self.simulation.curves[method].recall)
         return np.asarray(recall.mean(axis=0).filled(np.nan).T)
 
     def verdicts(self) -> list[str]:
-        """A sentence for each strategy, the best first."""
+        """Give a sentence for each strategy, the best first."""
         if not self.simulation.learnt:
             return [
                 f"No answer: with {self.simulation.plan.budget:,} labels the judge is not clearly "
@@ -63,6 +67,7 @@ class SimulationReport:
         return [self._verdict(name) for name in sorted(gains, key=lambda n: -gains[n].gain.mean)]
 
     def document(self) -> dict[str, Any]:
+        """Give it all as JSON data. Scores are shares of 1, and what is undefined is None."""
         plan = self.simulation.plan
         setting = {name: value for name, value in asdict(plan).items() if isinstance(value, int)}
         return {
@@ -94,7 +99,9 @@ class SimulationReport:
         metric = METRIC_NAMES[self.metric]
         difference = self.comparison.against_baseline(method)
         saving = self.comparison.savings[method]
-        gain = f"over the run its {metric} is {_points_apart(difference.gain.mean)} random's"
+        side = "below" if difference.gain.mean < 0 else "above"
+        points = 100 * abs(difference.gain.mean)
+        gain = f"over the run its {metric} is {points:.1f} points {side} random's"
         if difference.verdict == "unclear":
             low, high = 100 * difference.gain.low, 100 * difference.gain.high
             among = "" if low <= 0 <= high else f" among {len(self.comparison.savings)} strategies"
@@ -111,10 +118,6 @@ class SimulationReport:
             f"{method} helps: it reaches {level} with {saving.baseline_labels - saving.labels:,} "
             f"fewer labels ({saving.labels:,} instead of {saving.baseline_labels:,}), and {gain}."
         )
-
-
-def _points_apart(gain: float) -> str:
-    return f"{100 * abs(gain):.1f} points {'below' if gain < 0 else 'above'}"
 
 
 def _comparison(comparison: Comparison) -> dict[str, Any]:

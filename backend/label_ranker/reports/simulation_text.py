@@ -15,6 +15,7 @@ _LEGEND = (
 
 
 def simulation_lines(report: SimulationReport) -> Iterator[str]:
+    """Give the verdicts first, then the setting and the tables behind them."""
     for verdict in report.verdicts():
         yield from wrap(verdict, WIDTH, subsequent_indent="  ")
     yield ""

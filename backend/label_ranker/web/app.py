@@ -1,4 +1,4 @@
-"""The HTTP routes, and the guard in front of them."""
+"""The Flask app: the routes that Label Studio calls, and the guard in front of all routes."""
 
 import re
 from collections.abc import Callable
@@ -99,7 +99,7 @@ def _json_body() -> dict[str, Any]:
 
 
 def _webhook_event() -> tuple[Any, Any]:
-    """The action and the project. Our webhook names the project in a header and has no payload."""
+    """Read the action and the project. Our webhook has no payload, and names it in a header."""
     project = request.headers.get(PROJECT_HEADER)
     if project and (request.content_length or 0) > limits.MOST_OTHER_BYTES:
         # Someone switched the payload on. LeftoverStatus unread, it would fail the sender's write.

@@ -15,11 +15,11 @@ from label_ranker.store.projects import NotConnected
 from label_ranker.web import start_training
 
 START_TRAINING = "START_TRAINING"
-_CHECK_SECONDS = 1.5  # Label Studio gives /setup 3 s.
+_CHECK_SECONDS = 1.5  # The wait for a check: half of the 3 s that Label Studio gives /setup.
 
 
 class MlBackend:
-    """A request only says which project to look at. What it claims is never learnt from."""
+    """Answers Label Studio. A request only says which project to look at; it teaches nothing."""
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -31,7 +31,7 @@ class MlBackend:
         )
 
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
-        """Called when the backend is added, and whenever Label Studio checks on it."""
+        """Check the config and the extra params, when the backend is added or checked on."""
         project_id = project_id_of(body.get("project"))
         schema = body.get("schema")
         read_config(schema if isinstance(schema, str) else "")
@@ -82,7 +82,7 @@ class MlBackend:
 
 
 def project_id_of(project: Any) -> int:
-    """Label Studio names a project as {"id": 7} or as "7.1798879273"."""
+    """Read the id of a project, which Label Studio gives as {"id": 7} or as "7.1798879273"."""
     text = str(project.get("id") if isinstance(project, dict) else project).partition(".")[0]
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise Problem("The request names no project.")

@@ -19,6 +19,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
+        """Set gunicorn's options. Requests mostly wait, so one process with threads is enough."""
         options = {
             "bind": self._bind,
             "worker_class": "gthread",
@@ -32,6 +33,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
+        """Build the app, in the worker process."""
         return self._make_app(self._service)
 
 

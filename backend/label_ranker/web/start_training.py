@@ -20,9 +20,9 @@ from label_ranker.runtime.sharing import Shared
 # The project's field that is above 0 while the setting is on.
 SETTING = "min_annotations_to_start_training"
 ANNOTATION_SAVED = ("ANNOTATION_CREATED", "ANNOTATION_UPDATED")
-# Saving an annotation, with its request and its webhook, takes less than this.
+# Saving an annotation, with its request and its webhook, is taken to need less. Set by judgement.
 SUBMIT_SECONDS = 5.0
-# Our own writes count as changes to tasks too.
+# Changed tasks read to find a new annotation. Many, by judgement, as our own writes change tasks.
 _MOST_TASKS_READ = 500
 
 
@@ -48,6 +48,7 @@ class TrainingRequests:
         return ticket
 
     def note_annotation(self, project_id: int) -> None:
+        """Note an annotation's webhook, which cancels one waiting request."""
         with self._shared.explaining_errors():
             if self._storage.get(str(project_id), peek=True) is None:
                 return  # Most projects never have the setting on.
@@ -57,6 +58,7 @@ class TrainingRequests:
             heard.webhook_at = time.time()
 
     def was_the_button(self, project_id: int, ticket: str) -> bool:
+        """Tell whether a person pressed the button for this request, and forget it."""
         with self._heard(project_id) as heard:
             if ticket not in heard.waiting:
                 return False
@@ -65,7 +67,7 @@ class TrainingRequests:
         return webhooks_arrive or not self._has_new_annotation(project_id)
 
     def _has_new_annotation(self, project_id: int) -> bool:
-        """Whether one was saved around the time of the request, though no webhook has said so."""
+        """Ask if one was saved around the time of the request, though no webhook has said so."""
         label_studio = self._open_label_studio()
         since = label_studio.now() - timedelta(seconds=2 * SUBMIT_SECONDS)
         tasks = label_studio.latest_tasks(project_id, since=since, limit=_MOST_TASKS_READ).tasks

@@ -3,8 +3,10 @@
 from label_ranker.insights.curve.random_sample import RandomSample
 from ranked_batch.progress.assessment import MOST_CHANGED, Assessment
 
+# Fewer labels from before `connect` are not worth naming as the cause. Set by judgement.
 _FEWEST_EARLY_LABELS_NAMED = 10
-# A run of labels that should have held this many random tasks did not come through our order.
+# A run of labels that should have held this many random tasks, and has none, is taken not to have
+# come through our order. Independent draws would leave such a gap about once in twenty times.
 _MISSED_DRAWS = 3
 _BY_SKILL = {
     "unknown": "It is too early to tell the model from guessing.",
@@ -14,6 +16,7 @@ _BY_SKILL = {
 
 
 def advice_reason(assessed: Assessment, target: float | None) -> str:
+    """Say why the advice is to keep going or to stop."""
     stability = assessed.stability
     if assessed.verdict == "target met":
         least = assessed.curve[-1].low
@@ -37,7 +40,7 @@ def advice_reason(assessed: Assessment, target: float | None) -> str:
 def why_few_random_tasks(
     sample: RandomSample, *, before_connecting: int, since_last_draw: int, share: float
 ) -> str:
-    """The two numbers count labelled tasks."""
+    """Say why too few random tasks are labelled for a figure. The counts are of labelled tasks."""
     rule = "Only tasks that we serve at random test the model fairly"
     if sample.awaits_retrain:
         return f"{rule}, and the tasks have changed since those were drawn. Retrain, to draw anew."

@@ -17,14 +17,16 @@ from label_ranker.base.plurals import counted
 from label_ranker.store.tables import Project
 from ranked_batch.progress.curve import Drift
 
-# These are a quarter more tasks than the pool had, and a quarter fewer, as shares of what it has.
+# The sample begins anew once the pool has grown or shrunk by a quarter, which was set by judgement.
+# Here that is given as a share of the pool's new size.
 _MOST_ADDED, _MOST_REMOVED = 1 / 5, 1 / 3
-# So many tasks may be done with no random one among them, as a multiple of the usual gap.
+# Tasks count as done outside our order after this many usual gaps with no random one among them.
+# Independent draws would leave such a gap about once in twenty times.
 _LONGEST_GAP = 3
 
 
 class PoolIds(NamedTuple):
-    """Task ids."""
+    """The ids of a project's tasks, by what they mean for the sample."""
 
     unlabelled: set[int]  # Readable, open, and with no annotation.
     served: set[int]  # Answered or skipped by people, and not seen to be out of turn.
@@ -32,7 +34,7 @@ class PoolIds(NamedTuple):
 
 
 class RandomSample(BaseModel):
-    """The draws since the pool was last another. All of a project's questions share it."""
+    """The random tasks drawn since the pool last changed much. All questions share them."""
 
     # As of the last review.
     unlabelled: str  # Packed ids.
@@ -52,13 +54,15 @@ class RandomSample(BaseModel):
 
     @classmethod
     def of(cls, project: Project, unlabelled: set[int]) -> "RandomSample":
+        """Begin a sample of these unlabelled tasks."""
         return cls(unlabelled=_packed(unlabelled), retrain=project.retrain.ranked)
 
     def among_unlabelled(self, task_ids: Collection[int]) -> set[int]:
-        """Those that were unlabelled at the last review."""
+        """Pick those of these tasks that were unlabelled at the last review."""
         return _unpacked(self.unlabelled).intersection(task_ids) if task_ids else set()
 
     def drift(self, pool: PoolIds) -> Drift:
+        """Tell how far the pool has changed since the random tasks were drawn from it."""
         size = max(len(pool.unlabelled), 1)
         return Drift(added=self.added + self.undrawn / size, removed=self.removed)
 
@@ -95,7 +99,7 @@ class RandomSample(BaseModel):
         return bool(change)
 
     def _count_drift(self, pool: PoolIds, *, served: int, taken: int, gap: int) -> None:
-        """Of the tasks that left the pool, some were `served` to people and the rest `taken`."""
+        """Update the drift. Of the tasks that left, some were `served` and the rest `taken`."""
         draws = len((pool.randoms & pool.served).difference(self.spent))
         if not draws:
             self.added, self.removed, self.bypassed, self.draws = 0.0, 0.0, 0, 0
@@ -107,7 +111,7 @@ class RandomSample(BaseModel):
         self.draws = draws
 
     def _has_lost_too_many(self, pool: PoolIds, gap: int) -> bool:
-        """Accepting another model's surest predictions, for one, leaves only the hard tasks."""
+        """Tell if too many left outside our order, which may leave only the hard tasks."""
         bypassed = self.bypassed / max(len(pool.unlabelled), 1) if self.bypassed > gap else 0
         return self.removed + bypassed > _MOST_REMOVED
 
@@ -117,7 +121,7 @@ class RandomSample(BaseModel):
 
 
 def _packed(task_ids: set[int]) -> str:
-    """As short text, since it is saved at every review. Most steps between ids are 1."""
+    """Write ids as short text, since they are saved at every review. Most steps are 1."""
     steps = np.diff(np.sort(np.fromiter(task_ids, "<i8")), prepend=0)
     return b64encode(zlib.compress(steps.astype("<i8").tobytes(), level=1)).decode()
 

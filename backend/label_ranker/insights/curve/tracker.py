@@ -21,8 +21,8 @@ from ranked_batch.progress.history import STOP_SET, History, Snapshot, Stability
 from ranked_batch.progress.shortfall import labels_to_first_estimate
 from ranked_batch.progress.skill import FEWEST_TO_DISMISS
 
-_SLICE_SECONDS = 2
-# Beyond this share of lost labels, the history is of other labels.
+_SLICE_SECONDS = 2  # By judgement: short, so that other projects' reviews get their turn.
+# A history begins anew once more than this share of its labels is deleted. Set by judgement.
 _MOST_LOST = 0.1
 # How version 0.1.0 spelt a field in a model's name.
 _FIRST_FORMAT_FIELD = re.compile(r"Field\(name=(.+?), kind=<Kind\.\w+: ('\w+')>, .*?['\"]\)")
@@ -30,7 +30,7 @@ _ROWS = {"trials": Trial, "snapshots": Snapshot, "stability": Stability, "crosse
 
 
 class CurveTracker:
-    """Follows every learnt question. `saved` is an earlier tracker's, or empty."""
+    """Replays new labels into each learnt question's curve. `saved` is an earlier one's, or {}."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class CurveTracker:
         earlier = saved.get("sample")
         saved = _in_present_format(saved, project, task_ids, unlabelled)
         self._sample = RandomSample(**saved["sample"])
-        # An earlier task's place says nothing: each retrain has put others in front of it.
+        # An earlier task's position says nothing: each retrain has put others in front of it.
         is_same_order = project.retrain.ranked == self._sample.retrain
         jumped = self._sample.among_unlabelled(out_of_turn) if is_same_order else set()
         pool = PoolIds(unlabelled, by_people - jumped, randoms)
@@ -71,10 +71,12 @@ class CurveTracker:
 
     @property
     def is_behind(self) -> bool:
+        """Whether some labels are not in the curves yet."""
         return any(question.is_behind for question in self._questions)
 
     @property
     def saved(self) -> dict[str, Any]:
+        """What the next tracker needs to go on from here, as JSON data."""
         questions = [{"model": each.model, **vars(each.history)} for each in self._questions]
         return {"sample": self._sample.model_dump(), "questions": questions}
 
@@ -85,6 +87,7 @@ class CurveTracker:
             self.has_changed |= question.catch_up(self._randoms, deadline)
 
     def learnings(self) -> list[LearningReport]:
+        """Give each question's curve, accuracy and advice."""
         labelled_tasks = len({task for each in self._questions for task in each.labels})
         return [self._learning(question, labelled_tasks) for question in self._questions]
 
@@ -112,7 +115,7 @@ class CurveTracker:
     def _why_no_accuracy(
         self, question: "_QuestionCurve", labelled_tasks: int
     ) -> tuple[str, int | None]:
-        """The cause in words, and how many more labelled tasks will end it, if any will."""
+        """Give the cause in words, and how many more labelled tasks will end it, if any will."""
         share, order = self._project.options.random_share, list(question.labels)
         if not share:
             return "Only random tasks test the model fairly. Set a random share above 0.", None
@@ -199,7 +202,7 @@ class _QuestionCurve:
 
 
 def _model_name(question: Question, project: Project) -> str:
-    """All that a question's history depends on, beside its labels."""
+    """Spell out all that a question's history depends on, beside its labels."""
     options = project.options
     fields = tuple((field.name, field.kind.name) for field in project.config.read_fields)
     return repr((question.name, fields, options.estimator, options.text_features))
@@ -208,7 +211,7 @@ def _model_name(question: Question, project: Project) -> str:
 def _in_present_format(
     saved: dict[str, Any], project: Project, task_ids: list[int], unlabelled: set[int]
 ) -> dict[str, Any]:
-    """Version 0.1.0 saved the first question's history alone, with the size of its pool."""
+    """Convert what version 0.1.0 saved: the first question's history, and its pool's size."""
     if "sample" in saved:
         return saved
     # Label Studio's ids only rise, so the tasks that were there then come first.

@@ -1,4 +1,4 @@
-"""Lays the export out in rows and columns, for CSV and Excel."""
+"""Writes a project's exported labels to a file, in rows and columns for CSV and Excel."""
 
 from hashlib import file_digest
 from pathlib import Path
@@ -34,7 +34,7 @@ def receipt(data_folder: Path, path: Path) -> Path:
 
 
 def _as_table(export: ExportedLabels, *, is_delimited: bool) -> FileTable:
-    """A data field that has the name of one of our columns gets `data.` before it."""
+    """Lay the export out in columns. A data field named as one of ours gets `data.` before it."""
     records = export.records
     ours: dict[str, list[Any]] = {}
     for question in export.questions:

@@ -1,9 +1,10 @@
-"""Fits a project's model, for a file, to the labels that the store has now."""
+"""Writes a project's model to a file, or says why it has none."""
 
 from pathlib import Path
 
 from label_ranker.errors import Problem
 from label_ranker.features.pipeline import Pipeline
+from label_ranker.labelling.config import LabellingConfig
 from label_ranker.learning.learner import Learner
 from label_ranker.ordering.learner_cache import encode_project
 from label_ranker.questions import KINDS_IN_WORDS
@@ -11,27 +12,19 @@ from label_ranker.store import Store
 from label_ranker.trained.archive import write_model_file
 from label_ranker.trained.parts import ModelFile
 
-
-class NoModelYet(Problem):
-    """More labels will bring one."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "There is no model yet: it takes two different labels, and data that can be read."
-        )
+NO_MODEL_YET = "There is no model yet: it takes two different labels, and data that can be read."
 
 
-class NeverAModel(Problem):
-    """More labels will not help: the config has no question to learn, or no data to learn from."""
-
-    def __init__(self, *, has_questions: bool) -> None:
+def check_can_learn(config: LabellingConfig) -> None:
+    """Raise a `Problem` if there is no question to learn, or no data to learn from."""
+    if not config.learnt:
         why = (
             "its tasks show only audio, video, PDFs or time series, which cannot be read. To get "
             "one, put vectors in the tasks, and connect with their field in --embedding-field"
-            if has_questions
+            if config.questions
             else f"its config has no {KINDS_IN_WORDS} question"
         )
-        super().__init__(f"This project has no model, and labels will never bring one: {why}.")
+        raise Problem(f"This project has no model, and labels will never bring one: {why}.")
 
 
 def save_model(
@@ -43,15 +36,14 @@ def save_model(
     """
     project = store.projects.get(project_id)
     config, options = project.config, project.options
-    if not config.learnt:
-        raise NeverAModel(has_questions=bool(config.questions))
+    check_can_learn(config)
     if not (snapshot := store.snapshot(project)).answered:
-        raise NoModelYet
+        raise Problem(NO_MODEL_YET)
     encoded = encode_project(pipeline, store, project, store.cache(project.id))
     features = encoded.features()
     saved = Learner.from_features(features, config, options).models.saved(snapshot)
     if not (saved and features.recipe):
-        raise NoModelYet
+        raise Problem(NO_MODEL_YET)
     pretrained = {name: encoder.pretrained for name, encoder in encoded.encoders.items()}
     contents = ModelFile(
         label_config=project.label_config,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem
-from label_ranker.insights.export.model_file import NeverAModel, NoModelYet
+from label_ranker.insights.export.model_file import NO_MODEL_YET, check_can_learn
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.config import LabellingConfig
@@ -27,13 +27,13 @@ COLUMNS = ("label", "confidence", "source", "votes", "answers", "suggestion")
 
 
 class ExportedLabels(NamedTuple):
-    """With several questions, each of a record's `COLUMNS` holds an object by question."""
+    """A record for each task. With several questions, each of `COLUMNS` holds a dict of them."""
 
     questions: tuple[Question, ...]
     records: list[Record]
 
     def column(self, question: Question, name: str) -> list[Any]:
-        """One question's cells in one of `COLUMNS`."""
+        """Give one question's cells in one of `COLUMNS`."""
         cells = [record[name] for record in self.records]
         return cells if len(self.questions) == 1 else [cell[question.name] for cell in cells]
 
@@ -41,15 +41,15 @@ class ExportedLabels(NamedTuple):
 def export_project(
     service: Service, reader: FreshReader, *, with_model: bool, progress: Progress
 ) -> ExportedLabels:
-    """`with_model` gives our model's label to the tasks that have no other."""
+    """Read all tasks and export them. `with_model` gives our model's label to those with none."""
     config, project_id = reader.config, reader.remote.id
     if not config.questions:
         raise Problem(
             f"This config has no {KINDS_IN_WORDS} question, so there is no consensus to export. "
             "Label Studio's own Export has every annotation."
         )
-    if with_model and not config.learnt:
-        raise NeverAModel(has_questions=True)
+    if with_model:
+        check_can_learn(config)
     tasks = []
     for task in reader.all_tasks():
         tasks.append((task, reader.read(task)))
@@ -66,7 +66,7 @@ def export_project(
         learner = Learner.from_features(encoded.features(), config, options).knowing(snapshot)
         learner.models.may_fall_back = True
         if not (guesses := learner.guesses(learner.features.task_ids.tolist())):
-            raise NoModelYet
+            raise Problem(NO_MODEL_YET)
     names = service.label_studio.names({answer.author for answer in answers if answer.author})
     return make_export([task for task, _ in tasks], snapshot, guesses, names)
 

@@ -67,7 +67,7 @@ class Decisions:
 def _result(
     task: payloads.Task, config: LabellingConfig, question: Question, label: Label
 ) -> list[Region] | None:
-    """A result that reads as this label, or None if the form cannot give it.
+    """Make a result that reads as this label, or None if the form cannot give it.
 
     A sub-question's answer needs the answers that show it, which are taken from a vote.
     """

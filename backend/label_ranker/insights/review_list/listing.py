@@ -1,4 +1,4 @@
-"""The review list: a page of doubtful or settled labels, with what it takes to judge them."""
+"""Makes a page of the review list: doubtful or settled labels, and all it takes to judge them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
@@ -20,8 +20,8 @@ from label_ranker.projects.fresh_reads import FreshReader
 from label_ranker.questions import Label, Question
 from label_ranker.runtime.service import Service
 
-PAGE_SIZE = 10
-_CONTEXT = 30  # Characters on each side of a span.
+PAGE_SIZE = 10  # By judgement: each of a page's tasks is read afresh from Label Studio.
+_CONTEXT = 30  # Characters shown on each side of a span: a few words.
 ReviewTab = Literal["open", "settled"]
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
@@ -30,7 +30,7 @@ ReviewKind = Literal["disputed", "likely wrong", "settled"]
 
 
 class LabelToReview(NamedTuple):
-    """One task's label for one question, and the likeliest other."""
+    """One task's label for one question, and the likeliest other. It is stored as a row."""
 
     task_id: int
     question: str
@@ -42,7 +42,7 @@ class LabelToReview(NamedTuple):
 
 
 def labels_to_review(consensuses: Iterable[QuestionConsensus]) -> list[LabelToReview]:
-    """Those of all these questions, the least sure first."""
+    """List the disputed and the likely wrong labels of these questions, the least sure first."""
     doubted = []
     for agreed in consensuses:
         by_kind: dict[ReviewKind, list[Doubtful]]
@@ -66,7 +66,7 @@ class MarkedSpan(BaseModel):
 
 
 class OfferedLabel(BaseModel):
-    """A label to pick. `label` is as the export writes it."""
+    """A label that the admin can pick. `label` is as the export writes it."""
 
     label: Any
     text: str
@@ -76,7 +76,7 @@ class OfferedLabel(BaseModel):
 
 
 class ReviewItem(BaseModel):
-    """`choices` starts with the task's present label. `classes` has all that the form offers."""
+    """One label to judge. `choices` starts with the present one; `classes` has the form's."""
 
     task_id: int
     question: str
@@ -89,6 +89,8 @@ class ReviewItem(BaseModel):
 
 
 class ReviewPage(BaseModel):
+    """One page of the list, and how many labels are open and settled in all."""
+
     open: int
     settled: int
     page: int
@@ -97,7 +99,7 @@ class ReviewPage(BaseModel):
 
 
 def review_page(service: Service, project_id: int, tab: ReviewTab, page: int) -> ReviewPage:
-    """Open labels come least sure first, and settled ones newest first."""
+    """Give one page. Open labels come least sure first, and settled ones newest first."""
     store = service.store
     config = store.projects.get(project_id).config
     rulings = store.tasks(project_id).answers(RULINGS)
@@ -137,7 +139,7 @@ def _unsettled(
 
 
 def _decided(rulings: list[ReadAnnotation]) -> list[LabelToReview]:
-    """The decisions that stand. A reviewer's later answer in Label Studio replaces one."""
+    """List the decisions that stand. A reviewer's later answer in Label Studio replaces one."""
     latest = {(ruling.task_id, name): ruling for ruling in rulings for name in ruling.labels}
     return [
         LabelToReview(task_id, name, "settled", ruling.labels[name], 1.0, ruling.labels[name], 0.0)

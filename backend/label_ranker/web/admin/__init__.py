@@ -1,4 +1,4 @@
-"""The admin's side of the web process: pages, a JSON API and metrics, over the CLI's own logic."""
+"""The admin's side of the web process: pages, a JSON API and metrics."""
 
 from flask import Flask
 
@@ -9,6 +9,7 @@ from label_ranker.web.admin.pages import page_routes
 
 
 def add_admin(app: Flask, service: Service) -> None:
+    """Add the routes under /admin, /api and /metrics."""
     lister = ProjectLister(service)
     app.register_blueprint(api_routes(service, lister))
     app.register_blueprint(page_routes(service, lister))

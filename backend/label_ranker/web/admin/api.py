@@ -1,4 +1,4 @@
-"""The JSON API and the metrics."""
+"""The routes of the JSON API and of the metrics."""
 
 from http import HTTPStatus
 from typing import Any
@@ -25,6 +25,7 @@ from label_ranker.web.downloads import send_download
 
 
 def api_routes(service: Service, lister: ProjectLister) -> Blueprint:
+    """Make the routes under /api, and /metrics."""
     api, project = Blueprint("api", __name__), f"/api{PROJECT}"
     store, shared = service.store, service.shared
 

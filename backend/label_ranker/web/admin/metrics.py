@@ -48,6 +48,7 @@ class Metrics:
     shared: Shared
 
     def collect(self) -> Iterator[Metric]:
+        """Give each metric, with a sample for each connected project."""
         by_job = ["project", "job"]
         seconds = SummaryMetricFamily(f"{_PREFIX}job_seconds", "The time of jobs.", labels=by_job)
         errors = CounterMetricFamily(f"{_PREFIX}job_errors", "Jobs that failed.", labels=by_job)

@@ -1,4 +1,8 @@
-"""The page that connects a project, resumes it or changes its options."""
+"""The page that connects a project, resumes it or changes its options.
+
+Beside each field, its form sends the value that the field began with. Only the fields that differ
+from it are saved, so a form that was left open undoes nobody's change.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -19,6 +23,8 @@ from label_ranker.web.admin.routes import PROJECT, see_page
 
 
 class FormField(NamedTuple):
+    """One option, as connect.html shows it."""
+
     name: str
     value: str
     is_edited: bool
@@ -29,7 +35,7 @@ class FormField(NamedTuple):
 
 
 def edited_options(typed: Mapping[str, str]) -> dict[str, Any]:
-    """An emptied field goes back to its default."""
+    """Turn what was typed into options. An emptied field goes back to its default."""
     fields = Options.model_fields
     return checked_options({name: typed[name].strip() or fields[name].default for name in typed})
 
@@ -37,7 +43,7 @@ def edited_options(typed: Mapping[str, str]) -> dict[str, Any]:
 def form_fields(
     options: Options, typed: Mapping[str, str], faults: Mapping[str, str]
 ) -> list[FormField]:
-    """What was `typed` stays as it is. The other fields show the `options`."""
+    """Make a field for each option. It shows what was `typed`, or else the value in `options`."""
     return [
         FormField(
             name=name,
@@ -53,6 +59,8 @@ def form_fields(
 
 
 def add_options_page(pages: Blueprint, service: Service) -> None:
+    """Add the page, at one address for connecting and one for changing options."""
+
     @pages.route(f"{PROJECT}/connect", methods=["GET", "POST"])
     def connect(project_id: int) -> ResponseReturnValue:
         return _preview_or_save(service, project_id, keep_paused=False)
@@ -66,7 +74,7 @@ def add_options_page(pages: Blueprint, service: Service) -> None:
 def _preview_or_save(
     service: Service, project_id: int, *, keep_paused: bool
 ) -> ResponseReturnValue:
-    """A POST saves the form, unless that would do more or less in Label Studio than was shown."""
+    """Show what would change. A POST saves the form, if that is still what was shown."""
     is_saving = request.method == "POST"
     form = request.form if is_saving else request.args
     typed = {n: form[n] for n in OPTIONS if n in form and form[n] != form.get(f"was.{n}")}
@@ -92,7 +100,7 @@ def _preview_or_save(
 def _with_every_fault(
     propose: Callable[..., ConnectionProposal], options: dict[str, Any], *, revisit: bool
 ) -> ConnectionProposal:
-    """A wrong option hides the checks that come after it, so those are run again without it."""
+    """Propose, and name all wrong options: one hides later checks, so those run without it."""
     try:
         return propose(options, revisit=revisit)
     except WrongOptions as wrong:

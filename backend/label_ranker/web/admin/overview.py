@@ -1,4 +1,4 @@
-"""What the pages and the API both do, where a request cannot simply wait for it."""
+"""Lists all of Label Studio's projects, connected or not, for the first page and the API."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,11 +11,14 @@ from label_ranker.projects.leftovers import LeftoverStatus, all_left
 from label_ranker.projects.parking import parked_for
 from label_ranker.runtime.service import Service
 
+# How long to wait for Label Studio, by judgement: long only while there is no earlier answer.
 _FIRST_WAIT_SECONDS = 5.0
 _LATER_WAIT_SECONDS = 0.15
 
 
 class ListedProject(BaseModel):
+    """One project in the list."""
+
     project_id: int
     title: str
     status: Status | None  # None if it is not connected.
@@ -23,13 +26,15 @@ class ListedProject(BaseModel):
 
 
 class Overview(BaseModel):
-    """With an `error`, the projects that are not connected are those last seen."""
+    """The list of projects. With an `error`, those that are not connected are as last seen."""
 
     error: str | None
     projects: list[ListedProject]
 
 
 class ProjectLister:
+    """Asks Label Studio for its projects in the background, and remembers the last answer."""
+
     def __init__(self, service: Service) -> None:
         self._service = service
         self._background = ThreadPoolExecutor()
@@ -38,7 +43,7 @@ class ProjectLister:
         self._listing_error: str | None = "Label Studio has not answered yet."
 
     def overview(self) -> Overview:
-        """It is wanted most when Label Studio is slow or down, so it hardly waits for that."""
+        """List the projects. It hardly waits for Label Studio, as it matters most in an outage."""
         patience = _LATER_WAIT_SECONDS if self._listing else _FIRST_WAIT_SECONDS
         if self._listing is None or self._listing.done():
             self._listing = self._background.submit(self._list_projects)

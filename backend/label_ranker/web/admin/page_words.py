@@ -20,11 +20,12 @@ _VERBS = {"Run ": "Press ", "run ": "press ", "": ""}
 
 
 def field_label(name: str) -> str:
+    """Give an option's name as the form shows it."""
     return name.replace("_", " ").capitalize()
 
 
 def in_page_words(message: object, state: str | None = None) -> Markup:
-    """`state` is that of the project, if it is connected. All other text is escaped."""
+    """Reword a message as HTML. `state` is the project's, if it is connected."""
     connect = "Resume" if state == "paused" else "Change options" if state else "Connect"
     buttons = _BUTTONS | {"connect": connect}
     parts = _COMMAND_OR_FLAG.split(str(message))

@@ -1,4 +1,4 @@
-"""The admin pages."""
+"""The routes of the admin pages, and what all the pages share."""
 
 import hmac
 import re
@@ -42,6 +42,7 @@ _UNITS = [("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1)]
 
 
 def page_routes(service: Service, lister: ProjectLister) -> Blueprint:
+    """Make the routes under /admin."""
     pages = Blueprint("pages", __name__, "static", template_folder="templates", url_prefix="/admin")
     _add_conventions(pages, service.credentials, service.settings)
     add_options_page(pages, service)
@@ -90,7 +91,7 @@ def page_routes(service: Service, lister: ProjectLister) -> Blueprint:
 
 
 def _add_conventions(pages: Blueprint, credentials: Credentials, settings: Settings) -> None:
-    """The forms' token, the headers, errors as pages, and the templates' helpers."""
+    """Add the forms' token, the headers, errors as pages, and the templates' helpers."""
     # A browser sends a remembered password with any site's form, but no other site can read this.
     token = hmac.new(
         credentials.admin.header.encode(), credentials.backend.header.encode(), "sha256"
@@ -134,7 +135,7 @@ def _add_conventions(pages: Blueprint, credentials: Credentials, settings: Setti
 
 
 def _breakable(text: str) -> Markup:
-    """Lets a line break between the words of a name such as card_not_working."""
+    """Let a line break between the words of a name such as card_not_working."""
     return Markup("<wbr>").join(re.split(r"(?<=[_/])", text))
 
 

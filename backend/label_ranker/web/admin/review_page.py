@@ -1,4 +1,4 @@
-"""The routes of the review list, as a page and in the API."""
+"""The page on which an admin settles doubtful labels."""
 
 from typing import Any
 
@@ -17,6 +17,8 @@ _IMAGE_CACHING = "private, max-age=300"
 
 
 def add_review_page(pages: Blueprint, service: Service) -> None:
+    """Add the page, its two forms' routes and the tasks' images."""
+
     @pages.get(f"{PROJECT}/review")
     def review(project_id: int) -> ResponseReturnValue:
         tab, page = asked_review_page()
@@ -47,7 +49,7 @@ def add_review_page(pages: Blueprint, service: Service) -> None:
 
 
 def _picked_label() -> Any:
-    """That of the button that was pressed, or else the ticked classes. Each is sent as JSON."""
+    """Read the pressed button's label, or else the ticked classes. Each is sent as JSON."""
     if "label" in request.form:
         return parse_json(request.form["label"].encode())
     return [parse_json(name.encode()) for name in request.form.getlist("ticked")]
