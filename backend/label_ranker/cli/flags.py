@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 import click
 
 from label_ranker.options.checks import parse_options
-from label_ranker.options.table import OPTIONS, Options, help_for
+from label_ranker.options.table import OPTIONS, Options
 
 Command = Callable[..., None]
 
@@ -49,18 +49,9 @@ def option_flags(names: Sequence[str]) -> Callable[[Command], Command]:
 
 
 def _flag(name: str) -> Callable[[Command], Command]:
-    flag, kind = f"--{name.replace('_', '-')}", Options.model_fields[name].annotation
-    if kind is bool:
-        return click.option(f"{flag}/--no-{flag[2:]}", cls=_LateHelp, default=None)
+    flag, field, entry = f"--{name.replace('_', '-')}", Options.model_fields[name], OPTIONS[name]
+    text = entry.help + (f"  [default: {field.default}]" if field.default else "")
+    if (kind := field.annotation) is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=text)
     choice = click.Choice(get_args(kind)) if get_origin(kind) is Literal else None
-    value_type = int if kind is int else choice
-    return click.option(flag, cls=_LateHelp, type=value_type, metavar=OPTIONS[name].metavar)
-
-
-class _LateHelp(click.Option):
-    """Looks its help up only when that is shown, as listing the valid names takes a second."""
-
-    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        default = Options.model_fields[str(self.name)].default
-        self.help = help_for(str(self.name)) + (f"  [default: {default}]" if default else "")
-        return super().get_help_record(ctx)
+    return click.option(flag, type=int if kind is int else choice, metavar=entry.metavar, help=text)

@@ -1,12 +1,15 @@
 """What the commands for live projects share: the service, their arguments and asking first."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from label_ranker.base.settings import load_settings, web_address
 from label_ranker.errors import Problem
-from label_ranker.runtime.service import Service
+
+if TYPE_CHECKING:
+    from label_ranker.runtime.service import Service
 
 PROJECT_ID = click.IntRange(1, 999_999_999)
 project_argument = click.argument("project_id", metavar="PROJECT", type=PROJECT_ID)
@@ -19,8 +22,10 @@ backend_url_option = click.option(
 )
 
 
-def open_service() -> Service:
+def open_service() -> "Service":
     """Make the service from the environment's settings."""
+    from label_ranker.runtime.service import Service  # It would slow `--help`.
+
     return Service(load_settings())
 
 

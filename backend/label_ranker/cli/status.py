@@ -6,14 +6,8 @@ import click
 
 from label_ranker.cli.flags import json_option
 from label_ranker.cli.live_project import PROJECT_ID, open_service, project_argument
-from label_ranker.cli.status_text import leftover_lines, status_lines
 from label_ranker.cli.terminal import say
 from label_ranker.errors import Problem
-from label_ranker.insights.next_tasks import preview
-from label_ranker.insights.status import all_statuses, project_status
-from label_ranker.ordering.sync import unread_changes
-from label_ranker.projects.leftovers import all_left, left_of
-from label_ranker.projects.pausing import pause_note
 
 _LISTED, _PREVIEW_LENGTH = 20, 70  # Tasks and characters, so that a queue fits a terminal.
 
@@ -23,6 +17,11 @@ _LISTED, _PREVIEW_LENGTH = 20, 70  # Tasks and characters, so that a queue fits 
 @json_option
 def status(project_id: int | None, as_json: bool) -> None:
     """Show the state of one project, or of all. Exits with 1 if the backend is not running."""
+    # Imported here, as the store's libraries would slow `--help`.
+    from label_ranker.cli.status_text import leftover_lines, status_lines
+    from label_ranker.insights.status import all_statuses, project_status
+    from label_ranker.projects.leftovers import all_left, left_of
+
     service = open_service()
     store, shared = service.store, service.shared
     if project_id and (left := left_of(service, project_id)):
@@ -58,6 +57,10 @@ def status(project_id: int | None, as_json: bool) -> None:
 @json_option
 def queue(project_id: int, limit: int | None, as_json: bool) -> None:
     """Print the published order of open tasks, held ones included."""
+    from label_ranker.insights.next_tasks import preview
+    from label_ranker.ordering.sync import unread_changes
+    from label_ranker.projects.pausing import pause_note
+
     service = open_service()
     project = service.store.projects.get(project_id)
     if project.pause_reason:

@@ -24,7 +24,7 @@ class Scope(Enum):
 
 @dataclass(frozen=True)
 class Option:
-    """One option's entry. In the `help` of a ranking option, {} stands for its valid names."""
+    """One option's entry. The `help` of a ranking option lists its valid names."""
 
     help: str
     stale: Stale

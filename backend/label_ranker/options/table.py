@@ -22,21 +22,42 @@ class Options(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    strategy: Annotated[str, _ranking("How rows are ranked: {}.", is_always_named=True)] = "auto"
+    strategy: Annotated[
+        str,
+        _ranking(
+            "How rows are ranked: auto, ranked-batch, uncertainty, reversed-uncertainty, random, "
+            "brinker.",
+            is_always_named=True,
+        ),
+    ] = "auto"
     estimator: Annotated[
         str,
-        _ranking("The model whose doubt is used: auto, {}, or a scikit-learn classifier's name."),
+        _ranking(
+            "The model whose doubt is used: auto, knn, gaussian-nb, rocchio, multinomial-nb, "
+            "logistic, trees, or a scikit-learn classifier's name."
+        ),
     ] = "auto"
-    score: Annotated[str, _ranking("How its doubt is measured: auto, {}.")] = "auto"
-    similarity: Annotated[str, _ranking("How ranked-batch and brinker compare rows: {}.")] = (
-        "cosine"
-    )
+    score: Annotated[
+        str,
+        _ranking(
+            "How its doubt is measured: auto, least-confident, margin, entropy, vote-entropy, "
+            "kl-divergence, information-density, expected-error, expected-log-loss, "
+            "variance-reduction."
+        ),
+    ] = "auto"
+    similarity: Annotated[
+        str,
+        _ranking(
+            "How ranked-batch and brinker compare rows: chebyshev, cosine, euclidean, manhattan."
+        ),
+    ] = "cosine"
     alpha: Annotated[
         values.NumberOrName,
-        _ranking("Their weight for diversity: auto, {}, or a number from 0 to 1."),
+        _ranking("Their weight for diversity: auto, pool, speed, or a number from 0 to 1."),
     ] = "auto"
     cold_start: Annotated[
-        values.NumberOrName, _ranking("How to begin: auto, {}, or a random share such as 0.2.")
+        values.NumberOrName,
+        _ranking("How to begin: auto, central, random, or a random share such as 0.2."),
     ] = "auto"
     retrain: Annotated[
         values.RetrainPolicy,
@@ -183,12 +204,3 @@ OPTIONS: dict[str, Option] = {
 def names_in(*scopes: Scope) -> list[str]:
     """List the options of these scopes."""
     return [name for name, entry in OPTIONS.items() if entry.scope in scopes]
-
-
-def help_for(name: str) -> str:
-    """Give an option's help. For a ranking option this loads scikit-learn, to list its names."""
-    if OPTIONS[name].scope != Scope.RANKING:
-        return OPTIONS[name].help
-    from ranked_batch.method import NAMES
-
-    return OPTIONS[name].help.format(", ".join(NAMES[name]))

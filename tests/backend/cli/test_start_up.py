@@ -22,6 +22,9 @@ NOT_FOR_RANKING = {
     ("command", "unwanted"),
     [
         ("--help", SCIENCE | {"numpy", "pydantic", "rich", "sqlalchemy"}),
+        ("status --help", SCIENCE | {"sqlalchemy"}),
+        ("connect --help", SCIENCE),
+        ("rank --help", SCIENCE | {"sqlalchemy"}),
         ("status", SCIENCE),
         ("rank a.csv --text-features tfidf", NOT_FOR_RANKING),
         ("rank a.csv --ignore text", NOT_FOR_RANKING),

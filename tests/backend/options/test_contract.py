@@ -9,8 +9,9 @@ from label_ranker.errors import WrongOptions
 from label_ranker.options.checks import parse_options
 from label_ranker.options.entry import Scope, Stale
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
-from label_ranker.options.table import OPTIONS, Options, help_for
+from label_ranker.options.table import OPTIONS, Options
 from label_ranker.web.admin.options_page import edited_options, form_fields
+from ranked_batch.method import NAMES
 from tests.support.stored import CONFIG
 
 # Each option gets the first of these that it accepts, other than its default.
@@ -62,8 +63,8 @@ def test_the_form_has_it_and_an_emptied_field_restores_its_default(name):
     typed, options = changed(name)
     (field,) = (each for each in form_fields(options, {}, {}) if each.name == name)
 
-    assert (field.value, field.help) == (options.as_text(name), help_for(name))
-    assert help_for(name).endswith(".")
+    assert (field.value, field.help) == (options.as_text(name), OPTIONS[name].help)
+    assert OPTIONS[name].help.endswith(".")
     assert parse_options(edited_options({name: typed})) == options
     assert parse_options(edited_options({name: " "})) == Options()
 
@@ -96,3 +97,10 @@ def test_it_is_taken_wherever_its_scope_says(name):
         assert OPTIONS[name].stale > Stale.NOTHING
         given = {name: "q" if name == "control" else getattr(options, name)}
         assert Learner([], CONFIG, **given).options == Options(**given)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_help_of_a_ranking_option_lists_its_names(name):
+    """They are spelt out, as looking them up would load scikit-learn for every `--help`."""
+    listed = OPTIONS[name].help.partition(": ")[2].removesuffix(".").partition(", or ")[0]
+    assert set(listed.split(", ")) - {"auto"} == set(NAMES[name]) - {"auto"}

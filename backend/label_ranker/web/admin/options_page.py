@@ -15,7 +15,7 @@ from flask.typing import ResponseReturnValue
 from label_ranker.base.digests import digest
 from label_ranker.base.limits import checked_options
 from label_ranker.errors import Problem, WrongOptions
-from label_ranker.options.table import OPTIONS, Options, help_for
+from label_ranker.options.table import OPTIONS, Options
 from label_ranker.projects import connecting
 from label_ranker.projects.proposals import ConnectionProposal, propose_connection
 from label_ranker.runtime.service import Service
@@ -50,7 +50,7 @@ def form_fields(
             value=typed.get(name, options.as_text(name)),
             is_edited=name in typed,
             fault=faults.get(name),
-            help=help_for(name),
+            help=OPTIONS[name].help,
             choices=_choices(field.annotation),
             is_advanced=OPTIONS[name].is_advanced,
         )
