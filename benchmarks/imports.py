@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from label_ranker.base.ports import free_port
 from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
-from label_ranker.demo.servers import (
+from label_ranker.demo.server import (
     LocalBackend,
     LocalLabelStudio,
     local_backend,

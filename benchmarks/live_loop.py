@@ -23,7 +23,7 @@ from label_ranker.base.ports import free_port
 from label_ranker.demo.crowd import SimulatedCrowd, Submit, simulated_annotator
 from label_ranker.demo.data import Examples, read_examples
 from label_ranker.demo.people import Admin
-from label_ranker.demo.servers import LocalBackend, local_backend, local_label_studio
+from label_ranker.demo.server import LocalBackend, local_backend, local_label_studio
 from label_ranker.projects.registration import webhook_headers
 from label_ranker.store.tables import RoundRecord
 from tests.support.servers import local_postgres

@@ -20,7 +20,7 @@ from label_ranker.base.ports import free_port
 from label_ranker.demo.crowd import CrowdLog, SimulatedCrowd, simulated_annotator
 from label_ranker.demo.data import read_examples
 from label_ranker.demo.people import Person
-from label_ranker.demo.servers import (
+from label_ranker.demo.server import (
     LocalBackend,
     LocalLabelStudio,
     local_backend,

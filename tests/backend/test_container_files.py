@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from label_ranker.base.settings import PREFIX, Settings
-from label_ranker.demo.servers import RELEASE
+from label_ranker.demo.server import RELEASE
 
 ROOT = Path(__file__).parents[2]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]

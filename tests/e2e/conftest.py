@@ -8,7 +8,7 @@ import pytest
 
 from label_ranker.base.ports import free_port
 from label_ranker.demo.crowd import simulated_annotator
-from label_ranker.demo.servers import label_studio_process, local_backend, local_label_studio
+from label_ranker.demo.server import label_studio_process, local_backend, local_label_studio
 from tests.support.live import LiveProject
 from tests.support.proxy import proxy_to
 from tests.support.servers import local_postgres, run_sql, with_connection_pool

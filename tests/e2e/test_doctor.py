@@ -3,7 +3,7 @@
 import pytest
 
 from label_ranker.base.ports import free_port
-from label_ranker.demo.servers import label_studio_process
+from label_ranker.demo.server import label_studio_process
 from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table
 from tests.support.live import run_cli

@@ -9,7 +9,7 @@ import requests
 from label_ranker.base.locks import if_free
 from label_ranker.base.ports import free_port
 from label_ranker.base.settings import Settings
-from label_ranker.demo.servers import LocalBackend, web_program
+from label_ranker.demo.server import LocalBackend, web_program
 from label_ranker.runtime.service import Service
 from tests.support.examples import table
 from tests.support.live import eventually

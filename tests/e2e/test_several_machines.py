@@ -17,7 +17,7 @@ import requests
 from label_ranker.base.locks import if_free
 from label_ranker.base.ports import free_port
 from label_ranker.base.settings import Settings
-from label_ranker.demo.servers import LocalBackend, web_program
+from label_ranker.demo.server import LocalBackend, web_program
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.sharing.servers import Servers
 from label_ranker.runtime.supervisor import stop_process

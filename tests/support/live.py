@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from label_ranker.cli import main
 from label_ranker.demo.people import Admin
-from label_ranker.demo.servers import LocalBackend
+from label_ranker.demo.server import LocalBackend
 from label_ranker.label_studio.payloads import VERSION
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from label_ranker.demo.servers import RELEASE, install_label_studio
+from label_ranker.demo.server import RELEASE, install_label_studio
 from label_ranker.labelling.config import read_config
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "configs.md"

@@ -15,7 +15,7 @@ from label_ranker.cli.input_file import EXISTING_FILE, format_options
 from label_ranker.cli.terminal import say
 from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
 from label_ranker.demo.data import bundled_examples, read_examples
-from label_ranker.demo.servers import local_backend, local_label_studio
+from label_ranker.demo.server import local_backend, local_label_studio
 from label_ranker.insights.status import project_status
 from label_ranker.runtime.supervisor import until_stopped
 

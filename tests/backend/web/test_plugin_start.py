@@ -9,7 +9,7 @@ import pytest
 import requests
 
 from label_ranker.base.ports import free_port
-from label_ranker.demo.servers import web_program
+from label_ranker.demo.server import web_program
 from label_ranker.label_studio.payloads import VERSION
 from tests.support.live import eventually
 from tests.support.stored import CONFIG
