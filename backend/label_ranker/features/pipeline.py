@@ -16,6 +16,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from label_ranker.base.digests import digest
+from label_ranker.base.plurals import first_few
 from label_ranker.base.settings import load_settings
 from label_ranker.features.cache import Cache
 from label_ranker.features.encoding import TEXTS, Encoder, Encoders, Fitted, all_encoders
@@ -249,11 +250,8 @@ def _side_by_side(split: SplitCells, blocks: list[Any]) -> Any:
 def _faults_note(faults: dict[int, str]) -> str | None:
     if not faults:
         return None
-    named = [
-        f"task {i} ({fault.rstrip('.')})" for i, fault in sorted(faults.items())[:_FAULTS_NAMED]
-    ]
-    more = f"; and {len(faults) - len(named):,} more" if len(faults) > len(named) else ""
+    named = [f"task {i} ({fault.rstrip('.')})" for i, fault in sorted(faults.items())]
     return (
-        f"These cannot be read, and come last: {'; '.join(named)}{more}. "
+        f"These cannot be read, and come last: {first_few(named, _FAULTS_NAMED, '; ')}. "
         "They are tried again every hour, and when you run `label-ranker retrain`."
     )
