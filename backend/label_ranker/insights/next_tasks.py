@@ -4,7 +4,7 @@ import re
 
 from label_ranker.insights.report import ModelDoubt, ProjectReport, Reason
 from label_ranker.insights.task_views import task_view
-from label_ranker.label_studio.priorities import HEAD, shunned_priority, unreadable_priority
+from label_ranker.label_studio.priorities import HEAD, shunned_priority
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.read_task import ATTACHED
 from label_ranker.options.table import Options
@@ -64,7 +64,7 @@ def next_tasks(
 def _why_not_ranked(slot: Slot) -> str | None:
     if slot.reserve_priority < HEAD.low:
         return "It needs another vote."
-    if slot.reserve_priority == unreadable_priority(slot.task_id):
+    if slot.is_unreadable:
         return "It cannot be read, so it is not ranked."
     if slot.reserve_priority == shunned_priority(slot.task_id):
         return "People skip it, so it comes last."

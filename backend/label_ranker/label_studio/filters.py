@@ -7,15 +7,17 @@ Filter = dict[str, Any]
 
 
 def number(field: str, operator: str, value: int) -> Filter:
+    """Pick the tasks whose numeric field compares so with a value."""
     return _filter(field, operator, "Number", value)
 
 
 def is_finished(value: bool) -> Filter:
+    """Pick the finished tasks, or the open ones."""
     return _filter("is_labeled", "equal", "Boolean", value)
 
 
 def predicted_by(version: str) -> Filter:
-    """Tasks with a prediction whose model version holds this text."""
+    """Pick the tasks with a prediction whose model version holds this text."""
     return _filter("predictions_model_versions", "contains", "List", [version])
 
 
@@ -25,7 +27,7 @@ def from_upload(path: str) -> Filter:
 
 
 def updated_between(since: datetime | None, until: datetime | None) -> list[Filter]:
-    """After `since`, and not after `until`. None leaves that end open."""
+    """Pick the tasks updated after `since` and not after `until`. None leaves that end open."""
     # Any other spelling of a time gives a 500.
     spelling = "%Y-%m-%dT%H:%M:%S.%fZ"
     return [

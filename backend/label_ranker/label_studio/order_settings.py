@@ -14,29 +14,33 @@ RANKED_SETTINGS = ServingSettings(
 
 
 def ranked_settings(*, shows_prelabels: bool) -> ServingSettings:
+    """Give the settings that make Label Studio serve our order."""
     return RANKED_SETTINGS.model_copy(update={"show_collab_predictions": shows_prelabels})
 
 
 def changes_to_serve(now: ServingSettings, *, shows_prelabels: bool) -> dict[str, tuple[Any, Any]]:
-    """Each setting that connecting changes, with its old and new value."""
+    """Give each setting that connecting changes, with its old and new value."""
     wanted = ranked_settings(shows_prelabels=shows_prelabels)
     return {name: (getattr(now, name), new) for name, new in wanted if getattr(now, name) != new}
 
 
 def shows_slots(now: ServingSettings) -> bool:
-    """Whether someone turned pre-labels on with our version."""
+    """Tell whether pre-labels are on with our version, so that forms start from our slots."""
     return now.show_collab_predictions and now.model_version == VERSION
 
 
 def version_is_ours(now: ServingSettings, backend_title: str) -> bool:
-    """Label Studio blanks the version on some saves, and fills it with a new backend's title."""
+    """Tell whether the version is ours, or one that Label Studio puts in its place unasked.
+
+    It blanks the version on some saves, and fills it with a new backend's title.
+    """
     return now.model_version in ("", VERSION, backend_title)
 
 
 def settings_to_restore(
     now: ServingSettings, original: ServingSettings, backend_title: str, *, we_show: bool
 ) -> ServingSettings:
-    """The original values, except where an admin has chosen others since.
+    """Give the original settings, except where an admin has chosen others since.
 
     `we_show` is whether pre-labels are on because we turned them on.
     """

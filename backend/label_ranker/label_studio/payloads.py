@@ -22,6 +22,8 @@ class ServingSettings(BaseModel):
 
 
 class Project(ServingSettings):
+    """A project's settings, and how many tasks it has."""
+
     id: int
     title: Text
     created_at: str
@@ -33,10 +35,13 @@ class Project(ServingSettings):
 
     @property
     def serving(self) -> ServingSettings:
+        """Its three settings that decide the order."""
         return ServingSettings(**self.model_dump())
 
 
 class Prediction(BaseModel):
+    """A prediction, without its result."""
+
     id: int
     task: int
     score: float | None
@@ -44,11 +49,15 @@ class Prediction(BaseModel):
 
 
 class FullPrediction(Prediction):
+    """A prediction as it comes with its task."""
+
     result: Any = None
     created_at: datetime | None = None
 
 
 class Annotation(BaseModel):
+    """An annotation, with the traces that tell where it came from."""
+
     id: int
     completed_by: int | None = None
     result: Any = None
@@ -64,6 +73,8 @@ class Annotation(BaseModel):
 
 
 class Task(BaseModel):
+    """A task with its annotations."""
+
     id: int
     data: dict[str, Any]
     is_labeled: bool
@@ -76,29 +87,32 @@ class Task(BaseModel):
 
     @property
     def others_predictions(self) -> list[FullPrediction]:
-        return [row for row in self.predictions if row.model_version != VERSION]
+        """Its predictions, without our slot."""
+        return [each for each in self.predictions if each.model_version != VERSION]
 
     def result_of(self, version: str | None, before: datetime | None = None) -> list[Any]:
-        """That of the newest prediction with this model version."""
-        rows = [row for row in self.predictions if row.model_version == version]
-        rows = [row for row in rows if not (before and row.created_at and row.created_at > before)]
-        result = max(rows, key=lambda row: row.id).result if rows else None
+        """Give the result of the newest prediction with this model version."""
+        found = [each for each in self.predictions if each.model_version == version]
+        found = [
+            each for each in found if not (before and each.created_at and each.created_at > before)
+        ]
+        result = max(found, key=lambda each: each.id).result if found else None
         return result if isinstance(result, list) else []
 
     def prelabel_of(self, annotation: Annotation, source: str | None) -> Any:
-        """The result that its form started from, as far as can be told."""
-        for row in self.predictions:
-            if row.id == annotation.parent_prediction:
-                return row.result
+        """Give the result that an annotation's form started from, as far as can be told."""
+        for each in self.predictions:
+            if each.id == annotation.parent_prediction:
+                return each.result
         given_at = annotation.updated_at
-        ours = self.result_of(VERSION, given_at)
+        in_slot = self.result_of(VERSION, given_at)
         # We copy other predictions for the task table, whose forms always name their parent.
-        if any(row.result == ours for row in self.others_predictions):
-            ours = []
-        return ours or self.result_of(source, given_at)
+        if any(each.result == in_slot for each in self.others_predictions):
+            in_slot = []
+        return in_slot or self.result_of(source, given_at)
 
     def voters(self, skip_queue: str) -> int:
-        """How many people count towards its overlap."""
+        """Count the people who count towards its overlap."""
         counts_skips = skip_queue == SKIPS_FINISH
         return len(
             {a.completed_by for a in self.annotations if counts_skips or not a.was_cancelled}
@@ -106,16 +120,21 @@ class Task(BaseModel):
 
 
 class TaskPage(BaseModel):
+    """The first tasks that match a query, and how many match in all."""
+
     tasks: list[Task]
     total: int
 
     @property
     def has_more(self) -> bool:
+        """Whether more tasks match than are on this page."""
         # A short page proves nothing: a server may cap the page size.
         return 0 < len(self.tasks) < self.total
 
 
 class Backend(BaseModel):
+    """An ML backend's entry in a project."""
+
     id: int
     url: str
     title: Text
@@ -133,6 +152,8 @@ class Models(BaseModel):
 
 
 class Webhook(BaseModel):
+    """A webhook's entry in a project."""
+
     id: int
     url: str
     headers: dict[str, str]

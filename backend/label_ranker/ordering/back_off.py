@@ -4,19 +4,18 @@ import time
 from collections import deque
 from statistics import fmean
 
-_WRITES_REMEMBERED = 500
-_RECENT_WRITES = 20
-# Writes vary this much on a server with time to spare.
-_CALM_SLOWDOWN = 3
-_REST_PER_SLOWDOWN = 8
+# Set by judgement: no rest on a server with time to spare, and soon the most on a busy one.
+_WRITES_REMEMBERED = 500  # The fastest of these stands for an idle server.
+_RECENT_WRITES = 20  # Their mean stands for the server now.
+_CALM_SLOWDOWN = 3  # Writes vary this much on a server with time to spare.
+_REST_PER_SLOWDOWN = 8  # How steeply the rest grows beyond that, in lengths of the work.
 _MOST_REST = 6  # In lengths of the work.
-_LONGEST_REST_SECONDS = 5
-# Writes from longer ago than this say nothing of how busy Label Studio is now.
-_FRESH_SECONDS = 120
+_LONGEST_REST_SECONDS = 5  # So that the order never stands still for long.
+_FRESH_SECONDS = 120  # Older writes say nothing of how busy Label Studio is now.
 
 
 class BackOff:
-    """A score change is the same work in any project, so its time shows how long calls queue."""
+    """Tells how busy Label Studio is by the time of our writes, which are all the same work."""
 
     def __init__(self, strength: float) -> None:
         self._strength = strength
@@ -24,14 +23,17 @@ class BackOff:
         self._written_at = 0.0
 
     def note_write(self, seconds: float) -> None:
+        """Note how long one change of a priority took."""
         self._seconds.append(seconds)
         self._written_at = time.monotonic()
 
     @property
     def is_backing_off(self) -> bool:
+        """Whether Label Studio is so busy that work is followed by a rest."""
         return self.rest_after(1) > 0
 
     def rest_after(self, work_seconds: float) -> float:
+        """Give the seconds to rest after working for so long."""
         seconds = list(self._seconds)
         if not seconds or time.monotonic() - self._written_at > _FRESH_SECONDS:
             return 0

@@ -13,7 +13,7 @@ from label_ranker.options.entry import Stale
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
-# Files that could not be read are tried again after this. A host that was down is often back.
+# Files that could not be read are tried again after this, when a host may be back; by judgement.
 _RETRY_SECONDS = 3600
 
 
@@ -75,10 +75,10 @@ class ProjectLearner(Learner):
         is_due = is_asked or time.time() - self.built_at > _RETRY_SECONDS
         return bool(self.features.faults) and is_due
 
-    def prelabels(self, placed: Mapping[int, bool]) -> dict[int, list[Any]]:
+    def prelabels(self, picks: Mapping[int, bool]) -> dict[int, list[Any]]:
         """Give the model's answers as results, and none for random tasks, which are to test it."""
-        results: dict[int, list[Any]] = {task_id: [] for task_id in placed}
-        ranked = [task_id for task_id, is_random in placed.items() if not is_random]
+        results: dict[int, list[Any]] = {task_id: [] for task_id in picks}
+        ranked = [task_id for task_id, is_random in picks.items() if not is_random]
         for task_id, guesses in self.guesses(ranked).items():
             labels = {question: guess.label for question, guess in guesses.items()}
             results[task_id] = self.config.result(labels, self.features.texts_of(task_id))

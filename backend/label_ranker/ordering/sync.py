@@ -26,18 +26,16 @@ from label_ranker.store import Store
 from label_ranker.store.states import Phase
 from label_ranker.store.tables import Project
 
-_LATEST_PAGE = 500
-_SWEEP_PAGE = 5_000
-# A page is read inside a round, and its reading competes with annotators.
-_SWEEP_PAGE_WHEN_LIVE = 1_000
-_QUICK_OVERLAP = timedelta(seconds=2)
-_SLOWEST_COMMIT = timedelta(minutes=1)
+# Set by judgement. Label Studio lists a few thousand tasks a second at best.
+_LATEST_PAGE = 500  # More changes than this in one round are a flood, and go to a sweep.
+_SWEEP_PAGE = 5_000  # Tasks in a page of a sweep, while nobody labels in our order yet.
+_SWEEP_PAGE_WHEN_LIVE = 1_000  # Fewer, as the page holds up a round and competes with annotators.
+_QUICK_OVERLAP = timedelta(seconds=2)  # Each read goes back this far, for writes in flight.
+_SLOWEST_COMMIT = timedelta(minutes=1)  # The second look finds writes that commit this late.
 # We know Label Studio's time only to the second, and it runs on while a request waits.
 _CLOCK_SLACK = timedelta(seconds=5)
-# Some bulk edits leave `updated_at` alone.
-_FULL_SWEEP_SECONDS = 24 * 3600
-# On average, while another model keeps writing.
-_TASKS_REREAD_A_SECOND = 200
+_FULL_SWEEP_SECONDS = 24 * 3600  # All is read this often: some bulk edits leave `updated_at` alone.
+_TASKS_REREAD_A_SECOND = 200  # The average rate of rereading while another model keeps writing.
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -58,7 +56,7 @@ class Future(BaseModel):
 
 
 class Cursor(BaseModel):
-    """How far we have read."""
+    """How far we have read a project. It is stored with the project."""
 
     reading_key: str = ""
     start_over_at: float = 0.0
@@ -90,7 +88,7 @@ def sync(
 
 
 def unread_changes(label_studio: LabelStudio, project: Project) -> list[payloads.Task]:
-    """The tasks that the next sync would read first. Nothing is saved."""
+    """Fetch the tasks that the next sync would read first. Nothing is saved."""
     cursor = Cursor(**project.cursor)
     until = label_studio.now() + _CLOCK_SLACK if cursor.future.count else None
     page = label_studio.latest_tasks(project.id, cursor.read_from, until, limit=_SWEEP_PAGE)
@@ -112,6 +110,7 @@ class _Reader:
         self._cursor = Cursor(**project.cursor)
 
     def advance(self, page_size: int) -> Cursor:
+        """Read the latest changes or start over, then read one page of any sweep."""
         key = self._reading_key()
         if self._cursor.reading_key not in ("", key):
             # Label Studio may still be reopening tasks, so read everything once more soon.
@@ -131,7 +130,7 @@ class _Reader:
         return self._cursor
 
     def _reading_key(self) -> str:
-        """Changes when every task must be read again: a settings change moves no `updated_at`."""
+        """Digest the settings that change how tasks are read, but move no `updated_at`."""
         project, remote = self._project, self._remote
         closing = remote.maximum_annotations, remote.overlap_cohort_percentage, remote.skip_queue
         predictions = project.needs_predictions, project.copied_version
@@ -234,7 +233,7 @@ class _Reader:
             cursor.read_from = max(cursor.read_from, cursor.settled)
 
     def _predictions_may_be_unread(self) -> bool:
-        """Importing or deleting them in bulk moves no `updated_at`."""
+        """Tell whether predictions that we use changed in bulk, which moves no `updated_at`."""
         project, cursor = self._project, self._cursor
         now, then = project.other_models, cursor.other_models
         changed = {version for version in now | then if now.get(version) != then.get(version)}
@@ -266,7 +265,7 @@ class _Reader:
 
     def _save(self, page: list[payloads.Task]) -> None:
         project = self._project
-        # First, so that no task can get a row before its pre-label is known.
+        # First, so that no task can get a slot before its pre-label is known.
         self._prelabels.save(
             {task.id: starting_result(task, project, self._defaults) for task in page}
         )

@@ -15,7 +15,7 @@ from label_ranker.store.tables import Project
 
 
 def was_edited(backend: Backend, project: Project) -> bool:
-    """Whether someone added our backend anew or changed it under Settings > Model."""
+    """Tell whether someone added our backend anew or changed it under Settings > Model."""
     options = read_extra_params(backend.extra_params).options_over(project.chosen_options)
     is_same = (backend.id, backend.url) == (project.backend_id, project.backend_url)
     return not is_same or options != project.chosen_options
@@ -51,7 +51,7 @@ def adopt(service: Service, project_id: int) -> Project | None:
 
 
 def _has_new_options(plan: ConnectionPlan) -> bool:
-    """Those that we saved ourselves were checked then, and must survive a lost data folder."""
+    """Tell whether the options need a check. Those that we saved were checked then."""
     if plan.known:
         return plan.options != plan.known.options
     return not _was_connected(plan.backend)
@@ -62,6 +62,6 @@ def _was_connected(backend: Backend | None) -> bool:
 
 
 def _was_paused(plan: ConnectionPlan) -> bool:
-    """Before its record was lost: we have linked and ranked it, yet it does not serve our order."""
+    """Tell whether a project whose record was lost had been ranked, and then paused."""
     is_ranked = VERSION in plan.models.prediction_counts
     return _was_connected(plan.backend) and is_ranked and plan.remote.sampling != RANKED_SAMPLING

@@ -24,7 +24,7 @@ from label_ranker.store.transitions import Terms
 
 @dataclass(frozen=True)
 class ConnectionPlan:
-    """What connecting would do. Making one changes nothing."""
+    """What connecting a project would do. Making one changes nothing."""
 
     remote: payloads.Project
     known: Project | None
@@ -37,10 +37,12 @@ class ConnectionPlan:
 
     @property
     def copied_version(self) -> str | None:
+        """The model version whose pre-labels our slots will copy, if any."""
         return stored_version(self.original, self.models)
 
     @property
     def shows_prelabels(self) -> bool:
+        """Whether forms will start from our slots."""
         return self.options.prelabel or self.copied_version is not None
 
     @property
@@ -73,6 +75,7 @@ def plan_connection(
 def planned_voting(
     label_studio: LabelStudio, plan: ConnectionPlan, *, revisit: bool
 ) -> Voting | None:
+    """Work out how we will set the number of votes, or give None if the project does."""
     votes = plan.options.votes
     if plan.stays_paused:
         if revisit:
@@ -86,7 +89,7 @@ def planned_voting(
 
 
 def reviewer_ids(label_studio: LabelStudio, plan: ConnectionPlan) -> dict[str, int]:
-    """The account of each reviewer, by email address. One who has left since keeps their id."""
+    """Give each reviewer's account id, by email address. One who has left keeps theirs."""
     emails = plan.options.reviewers.replace(",", " ").split()
     accounts = label_studio.accounts() if emails else {}
     ids = dict(plan.known.reviewer_ids if plan.known else {})
@@ -116,7 +119,7 @@ def connect(
 def connect_locked(
     service: Service, plan: ConnectionPlan, backend_url: str, *, revisit: bool = False
 ) -> int | None:
-    """What `connect` does, for a caller that has the project's lock."""
+    """Do what `connect` does, for a caller that already holds the lock of the rounds."""
     label_studio, remote, login = service.label_studio, plan.remote, service.credentials.backend
     facts = service.store.facts(remote.id)
     voting = planned_voting(label_studio, plan, revisit=revisit)

@@ -19,8 +19,8 @@ from label_ranker.runtime.service import Service
 from label_ranker.runtime.sharing import Shared
 from label_ranker.store.states import Phase
 
-# In seconds. The admin has said that nobody is labelling, but speaks for one project only.
-_QUIET_FOR_A_PURGE = 30
+# A purge speaks for one project only, so the others must have been quiet for this many seconds.
+_QUIET_FOR_A_PURGE = 30  # Longer than most gaps between submits; set by judgement.
 
 
 def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress) -> None:
@@ -66,18 +66,19 @@ def finish_disconnecting(service: Service, project_id: int) -> None:
 
 
 def refuse_while_disconnecting(shared: Shared, project_id: int) -> None:
-    """One that keeps failing is no obstacle."""
+    """Raise a `Problem` if a disconnect is at work. One that keeps failing is no obstacle."""
     with if_free(removal_lock(shared, project_id), wait_seconds=2) as is_free:
         if not is_free:
             raise Problem(f"Project {project_id} is being disconnected. Wait until that ends.")
 
 
 def removal_lock(shared: Shared, project_id: int) -> Lock:
+    """Give the lock that is held while a project's slots or leftovers are being removed."""
     return partial(shared.lock, f"removal-{project_id}")
 
 
 def forms_may_name_slots(label_studio: LabelStudio, plan: ConnectionPlan) -> bool:
-    """Whether anyone can have a form open that started from one of our predictions.
+    """Tell whether anyone can have a form open that started from one of our slots.
 
     Forms do so while pre-labels are on, and always for a task opened from the task table. Nothing
     shows who has one open, but the table saves a tab when it is first seen in a browser.
@@ -121,7 +122,7 @@ class _Removal:
         if shows_slots(remote):
             # That is about to change, and another attempt must still know it.
             facts.note_prelabels_on()
-        # Stop serving by our rows before they go, and show pre-labels again only after.
+        # Stop serving by our slots before they go, and show pre-labels again only after.
         shown = remote.show_collab_predictions
         interim = plan.original.model_copy(update={"show_collab_predictions": shown})
         if interim != remote.serving:
@@ -151,7 +152,7 @@ class _Removal:
                 return
 
     def _is_purging(self) -> bool:
-        """Parking can take minutes, and an admin may ask for a purge meanwhile."""
+        """Tell whether an admin has asked for a purge, perhaps while we were parking."""
         project = self._store.projects.find(self._id)
         return self._purge or bool(project and project.is_purging)
 

@@ -1,7 +1,7 @@
 """Finds what stands between a user and a live order, and names the fix. It changes nothing."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from label_ranker.base.credentials import Login
 from label_ranker.errors import Problem
@@ -18,8 +18,7 @@ from label_ranker.store.states import Phase
 from label_ranker.store.tables import Project
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     """One thing that should hold, and what to do if it does not."""
 
     subject: str
@@ -27,6 +26,7 @@ class Finding:
 
 
 def examine(service: Service, backend_url: str | None = None) -> Iterator[Finding]:
+    """Check the token, the backend, the way to it and each project, yielding as it goes."""
     access = check_access(service)
     running = Finding("The backend is running", why_stopped(service.shared))
     yield from (access, running)
@@ -45,6 +45,7 @@ def examine(service: Service, backend_url: str | None = None) -> Iterator[Findin
 
 
 def check_access(service: Service) -> Finding:
+    """Check that Label Studio answers, and accepts our token."""
     return _check("Label Studio answers and accepts the token", _access, service)
 
 
@@ -114,7 +115,7 @@ def _settings(service: Service, project: Project) -> None:
     changes = changes_to_serve(serving, shows_prelabels=project.shows_prelabels)
     if changes:
         listed = "; ".join(
-            f"{name} is {now!r}, not {ours!r}" for name, (now, ours) in changes.items()
+            f"{name} is {now!r}, not {wanted!r}" for name, (now, wanted) in changes.items()
         )
         raise Problem(f"They do not: {listed}. {_why_not_served(service, project)}")
 

@@ -26,22 +26,24 @@ class LeftoverStatus(BaseModel):
 
 
 def left_of(service: Service, project_id: int) -> LeftoverStatus | None:
+    """Describe what a disconnect has left of this project, if anything."""
     return next((each for each in all_left(service) if each.project_id == project_id), None)
 
 
 def all_left(service: Service) -> list[LeftoverStatus]:
-    """Of the projects that have not been connected again."""
+    """Describe what is left of each project that has not been connected again."""
     store = service.store
     gone = (each for each in store.leftovers.all() if not store.projects.find(each.project_id))
     return [_described(service, leftover) for leftover in gone]
 
 
 def purge_hint(project_id: int) -> str:
+    """Tell the admin how to delete a project's leftovers at once."""
     return f"If nobody is labelling, `label-ranker disconnect {project_id} --purge` deletes it now."
 
 
 def remove_due_leftovers(service: Service) -> None:
-    """Delete those whose time has come, unless someone is at work in their project."""
+    """Delete the leftovers whose time has come, unless someone is at work in their project."""
     leftovers = service.store.leftovers
     for project_id in [each.project_id for each in leftovers.all() if each.due_at < time.time()]:
         with if_free(removal_lock(service.shared, project_id)) as is_free:

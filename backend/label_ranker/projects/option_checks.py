@@ -8,12 +8,12 @@ from label_ranker.options.checks import checked_config, listed
 from label_ranker.ordering.overlaps.maximum import check_overlap_cohort
 from label_ranker.projects.connecting import ConnectionPlan, reviewer_ids
 
-_TASKS_SAMPLED = 100
+_TASKS_SAMPLED = 100  # How many are searched for a vector: one quick page, set by judgement.
 _BYTES_OF_A_NUMBER = 4
 
 
 def check_fitness(label_studio: LabelStudio, plan: ConnectionPlan) -> LabellingConfig:
-    """Return the config as the options narrow it, or raise `Unfit`. Nothing is changed."""
+    """Raise `Unfit` if the options cannot work, or give the config as they narrow it."""
     options = plan.options
     config = checked_config(options, plan.remote.label_config)
     if options.votes != "project":

@@ -36,12 +36,13 @@ _DESCRIPTION = (
 
 
 def parked_for(title: str) -> int | None:
-    """The project whose predictions are parked in the project with this title, if it is one."""
+    """Give the project whose slots are parked under this title, if it is such a title."""
     found = re.fullmatch(re.escape(_TITLE) + "([0-9]{1,9})", title)
     return int(found[1]) if found else None
 
 
 def parked_note(leftover: Leftover) -> str:
+    """Tell the admin what the temporary project holds, and when it will go."""
     if not leftover.predictions:
         return (
             f"The temporary project '{_TITLE}{leftover.project_id}' is empty. It will be deleted "
@@ -56,7 +57,7 @@ def parked_note(leftover: Leftover) -> str:
 
 
 def parking_ids(label_studio: LabelStudio, project_id: int) -> list[int]:
-    """The temporary projects that hold this project's predictions: as a rule, one or none."""
+    """List the temporary projects that hold this project's slots: as a rule, one or none."""
     titles = label_studio.project_titles()
     return [parking_id for parking_id, title in titles.items() if parked_for(title) == project_id]
 
@@ -81,14 +82,14 @@ def park(
 def start_waiting(
     label_studio: LabelStudio, store: Store, project_id: int, parkings: Sequence[int]
 ) -> None:
-    """Note what is parked, and count its days from now."""
+    """Note how many slots these temporary projects hold, and count their days from now."""
     models = map(label_studio.models, parkings)
     predictions = sum(each.prediction_counts.get(VERSION, 0) for each in models)
     store.leftovers.save(project_id, predictions, time.time() + PARKED_DAYS * 86_400)
 
 
 def find_lost_leftovers(label_studio: LabelStudio, store: Store) -> None:
-    """Take on those that Label Studio has, but that the store has lost."""
+    """Take on the temporary projects that Label Studio has, but that the store has lost."""
     for parking_id, title in label_studio.project_titles().items():
         if (project_id := parked_for(title)) and not store.leftovers.find(project_id):
             with suppress(Refused):
@@ -132,7 +133,7 @@ def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) ->
 
 
 def is_being_labelled(label_studio: LabelStudio, project_id: int) -> bool:
-    """Whether any task has changed lately. Someone may then be editing an old annotation.
+    """Tell whether any task has changed lately: someone may be editing an old annotation.
 
     That form, too, names the prediction that the annotation started from.
     """

@@ -87,6 +87,7 @@ def _reason_to_pause(project: Project, now: payloads.Project) -> tuple[PauseReas
 
 
 def pause_note(project: Project) -> str:
+    """Tell the admin why a project is paused, and how to go on."""
     return (
         f"Paused, because {project.pause_reason}. Run `label-ranker connect {project.id}` to serve "
         f"our order again, or `label-ranker disconnect {project.id}`."

@@ -18,19 +18,19 @@ from label_ranker.store.tables import Project
 
 # An import of 200 tasks with long vectors saved their predictions 0.7 s after them. The margin is
 # wide, as hiding a pre-label does more harm than showing one that a script added straight after.
-_IMPORT_SECONDS = 30
-_IMPORT_SECONDS_A_TASK = 0.001
+_PREDICTIONS_LAG_SECONDS = 30
+_PREDICTIONS_LAG_A_TASK = 0.001
 
 
 def live_backend(original: ServingSettings, models: Models) -> str | None:
-    """The title of the backend that makes pre-labels on demand, which we cannot keep up."""
+    """Give the title of any backend that makes pre-labels on demand, which we cannot keep up."""
     titles = {each.title for each in models.backends if each not in our_backends(models)}
     is_live = original.show_collab_predictions and original.model_version in titles
     return original.model_version if is_live else None
 
 
 def stored_version(original: ServingSettings, models: Models) -> str | None:
-    """The model version of the stored pre-labels that "Label All Tasks" showed."""
+    """Give the model version of the stored pre-labels that "Label All Tasks" showed, if any."""
     version = original.model_version
     if not original.show_collab_predictions or live_backend(original, models):
         return None
@@ -43,29 +43,31 @@ def stored_version(original: ServingSettings, models: Models) -> str | None:
 def imported_version(
     label_studio: LabelStudio, project: Project, models: Models, tasks: int
 ) -> str | None:
-    """The model version of predictions that have just been imported together with their tasks.
+    """Find the model version of predictions that were just imported with their tasks.
 
     Label Studio makes that the project's version if it has none, but it has had ours.
     """
     label_studio = label_studio.with_predictions()
-    longest_import = timedelta(seconds=_IMPORT_SECONDS + _IMPORT_SECONDS_A_TASK * tasks)
+    longest_lag = timedelta(seconds=_PREDICTIONS_LAG_SECONDS + _PREDICTIONS_LAG_A_TASK * tasks)
     connected_at = label_studio.now() - timedelta(seconds=time.time() - project.connected_at)
     imported = [
-        row
+        theirs
         for version, state in models.others.items()
         if version and state != project.other_models.get(version)
         for task in label_studio.first_tasks(project.id, predicted_by(version), by="-id", limit=1)
-        for row in task.others_predictions
-        if task.created_at and row.created_at
-        if connected_at < task.created_at <= row.created_at < task.created_at + longest_import
-        # An import is one transaction, so our row cannot have come between a task and its own.
-        if not any(each.model_version == VERSION and each.id < row.id for each in task.predictions)
+        for theirs in task.others_predictions
+        if task.created_at and theirs.created_at
+        if connected_at < task.created_at <= theirs.created_at < task.created_at + longest_lag
+        # An import is one transaction, so our slot cannot have come between a task and its own.
+        if not any(
+            each.model_version == VERSION and each.id < theirs.id for each in task.predictions
+        )
     ]
-    return max(imported, key=lambda row: row.id).model_version if imported else None
+    return max(imported, key=lambda theirs: theirs.id).model_version if imported else None
 
 
 def form_notes(project: Project) -> Iterator[str]:
-    """Where forms do not open as they would without us, because Label Studio leaves no way."""
+    """Tell the admin where forms do not open as they would without us."""
     original, shown = project.original, project.copied_version
     if project.options.prelabel:
         return
@@ -79,6 +81,7 @@ def form_notes(project: Project) -> Iterator[str]:
 
 
 def only_shown_version(shown: str) -> str:
+    """Warn that other versions' predictions no longer fill forms."""
     return (
         f"Only the predictions of {shown!r} fill forms. A task that has none no longer starts from "
         "another version's when it is opened from the task table; those are still listed there."

@@ -24,16 +24,21 @@ from label_ranker.projects.prelabels import only_shown_version
 from label_ranker.runtime.service import Service
 from label_ranker.store.projects import NotConnected
 
+# How much is read to see whether another model gives scores: a quick look, set by judgement.
 _VERSIONS_SAMPLED = 5
 _TASKS_SAMPLED = 50
 
 
 class Proposal(NamedTuple):
+    """What an admin is shown before agreeing: how things stand, and what would change."""
+
     facts: list[str]
     changes: list[str]
 
 
 class ConnectionProposal(NamedTuple):
+    """A proposal to connect, with the plan and the backend's address that carry it out."""
+
     proposal: Proposal
     plan: ConnectionPlan
     url: str
@@ -48,7 +53,7 @@ def propose_connection(
     revisit: bool = False,
     keep_paused: bool = False,
 ) -> ConnectionProposal:
-    """With `keep_paused`, a paused project only gets the new options."""
+    """Check a connection and describe it. With `keep_paused`, a pause stays in force."""
     refuse_while_disconnecting(service.shared, project_id)
     plan = plan_connection(service.label_studio, service.store, project_id, options)
     if keep_paused and plan.known and plan.known.pause_reason:
@@ -75,6 +80,7 @@ def propose_connection(
 
 
 def propose_disconnection(service: Service, project_id: int, *, purge: bool) -> Proposal:
+    """Describe what a disconnect would remove and restore."""
     left = service.store.leftovers.find(project_id)
     try:
         plan = plan_connection(service.label_studio, service.store, project_id, {})
@@ -133,7 +139,7 @@ def _has_scores(label_studio: LabelStudio, plan: ConnectionPlan, config: Labelli
 
 
 def _form_facts(plan: ConnectionPlan) -> Iterator[str]:
-    """Where forms will not open as they do now, because Label Studio leaves no way."""
+    """Tell where forms will not open as they do now, because Label Studio leaves no way."""
     shown = plan.copied_version
     if shown is not None and plan.models.others.keys() - {shown} and not plan.options.prelabel:
         yield only_shown_version(shown)

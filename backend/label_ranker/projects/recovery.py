@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def lost_projects(service: Service) -> list[int]:
-    """Those that serve our order. One that was paused stays so until it is connected again."""
+    """List the unknown projects that serve our order. A paused one waits for `connect`."""
     known = {project.id: project for project in service.store.projects.all()}
     addresses = {service.default_backend_url(), *(each.backend_url for each in known.values())}
     lost = []

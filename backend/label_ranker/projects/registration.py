@@ -15,25 +15,27 @@ PROJECT_HEADER = "X-Label-Ranker-Project"
 
 
 def our_backend(models: Models) -> Backend | None:
+    """Give our entry among a project's ML backends, if it has one."""
     return next(iter(our_backends(models)), None)
 
 
 def our_backends(models: Models) -> list[Backend]:
-    """Oldest first. There should be one, but on a locked SQLite one request can save two."""
-    ours = [each for each in models.backends if each.basic_auth_user == BACKEND_USER]
-    return sorted(ours, key=lambda backend: backend.id)
+    """List our entries, oldest first. On a locked SQLite, one request can save two."""
+    found = [each for each in models.backends if each.basic_auth_user == BACKEND_USER]
+    return sorted(found, key=lambda backend: backend.id)
 
 
 def remove_twins(label_studio: LabelStudio, models: Models) -> Backend | None:
     """Delete later copies of our backend, and return the one that stays."""
-    ours = our_backends(models)
-    for later in ours[1:]:
-        if later.url == ours[0].url:
+    found = our_backends(models)
+    for later in found[1:]:
+        if later.url == found[0].url:
             label_studio.delete_backend(later.id)
     return our_backend(models)
 
 
 def backend_fields(project_id: int, url: str, login: Login, kept: ExtraParams) -> dict[str, Any]:
+    """Give the fields of our ML backend's entry, as Label Studio's API takes them."""
     return {
         "project": project_id,
         "url": url,
@@ -48,6 +50,7 @@ def backend_fields(project_id: int, url: str, login: Login, kept: ExtraParams) -
 def save_backend(
     label_studio: LabelStudio, existing: Backend | None, fields: dict[str, Any]
 ) -> Backend:
+    """Add or update our backend, and return the entry that Label Studio really has."""
     # With the version as its title, Label Studio would call the backend for every next task.
     if existing and existing.title != VERSION:
         fields = fields | {"title": existing.title}
@@ -67,11 +70,12 @@ def save_backend(
 
 
 def is_wrong_secret(error: Problem) -> bool:
+    """Tell whether Label Studio reached a backend, which refused its password."""
     return "401 Client Error" in str(error)
 
 
 def explained(error: Problem, url: str) -> Problem:
-    """Why Label Studio did not save a backend, with the fix if it is a known cause."""
+    """Say why Label Studio did not save a backend, with the fix if the cause is known."""
     if isinstance(error, Refused) and error.status == HTTPStatus.FORBIDDEN:
         return Problem(
             f"Label Studio refuses a backend at the private address {url}. Restart Label Studio "
@@ -92,10 +96,12 @@ def explained(error: Problem, url: str) -> Problem:
 
 
 def webhook_url(backend_url: str) -> str:
+    """Give the address to which Label Studio sends this backend's webhooks."""
     return backend_url.rstrip("/") + "/webhook"
 
 
 def our_webhooks(label_studio: LabelStudio, project_id: int, backend_url: str) -> list[Webhook]:
+    """List a project's webhooks that have our header or go to our address."""
     return [
         webhook
         for webhook in label_studio.webhooks(project_id)
@@ -104,6 +110,7 @@ def our_webhooks(label_studio: LabelStudio, project_id: int, backend_url: str) -
 
 
 def webhook_headers(project_id: int, login: Login) -> dict[str, str]:
+    """Give the headers by which our webhook proves itself and names its project."""
     return {"Authorization": login.header, PROJECT_HEADER: str(project_id)}
 
 
@@ -111,12 +118,12 @@ def secure_webhook(
     label_studio: LabelStudio, project_id: int, backend_url: str, login: Login
 ) -> str | None:
     """Leave one webhook of ours, with the secret. If Label Studio refuses it, return why."""
-    ours = our_webhooks(label_studio, project_id, backend_url)
-    for extra in ours[1:]:
+    found = our_webhooks(label_studio, project_id, backend_url)
+    for extra in found[1:]:
         label_studio.delete_webhook(extra.id)
     try:
         label_studio.save_webhook(
-            ours[0].id if ours else None,
+            found[0].id if found else None,
             project=project_id,
             url=webhook_url(backend_url),
             headers=webhook_headers(project_id, login),
@@ -131,6 +138,7 @@ def secure_webhook(
 
 
 def explain_webhook_refusal(error: Refused, backend_url: str) -> str | None:
+    """Say why Label Studio refused our webhook and how to fix it, if the cause is known."""
     effect = "Without a webhook, changes are found by polling, some seconds later."
     if error.status == HTTPStatus.FORBIDDEN:
         return (

@@ -8,7 +8,7 @@ KEEPS_TRYING = " The backend keeps trying."
 
 
 def failure_message(error: Exception, project_id: int) -> str:
-    """Every job is tried again, but that is only worth saying if the fault may pass by itself."""
+    """Tell the admin why a job failed, and that it is tried again if the fault may pass."""
     if isinstance(error, NoSuchProject):
         return (
             f"Label Studio has no project {project_id} any more. "

@@ -17,11 +17,11 @@ from label_ranker.store.states import JobName
 Job = Callable[[int], bool]
 # The seconds to rest after a job of so many seconds.
 Rest = Callable[[float], float]
-_RETRY_SECONDS = 0.05
+_RETRY_SECONDS = 0.05  # Between tries at a lock that a command holds; set by judgement.
 
 
 def worker_for(project_id: int, workers: Sequence[int]) -> int:
-    """A project stays with one worker, which has its features in memory.
+    """Pick the worker of a project. It stays the same, as it has the features in memory.
 
     By rendezvous hashing, so a worker that comes or goes moves only the projects that it must.
     """
@@ -29,7 +29,7 @@ def worker_for(project_id: int, workers: Sequence[int]) -> int:
 
 
 class JobQueue:
-    """Each worker has a Huey of its own. The first one's also holds all marks of what is due."""
+    """The queue of one job. Each worker has a Huey; the first also marks what is due."""
 
     def __init__(self, name: JobName, shared: Shared) -> None:
         self.name = name
@@ -41,26 +41,28 @@ class JobQueue:
         self._turns: dict[int, threading.Lock] = {}  # Held during a job and its rest.
 
     def lock(self, project_id: int) -> Lock:
-        """While this is held, no job of this queue runs for the project."""
+        """Give the lock that keeps this queue's job from running for the project."""
         return partial(self._shared.lock, f"{self.name}-{project_id}")
 
     def mark_due(self, project_id: int) -> None:
+        """Have the job run for this project, unless it is already waiting to."""
         with self._marks() as marks:
             if marks.put_if_empty(_due(project_id), True):
                 self._enqueue(project_id)
 
     def revive(self, project_id: int) -> None:
-        """Like `mark_due`, but also works if a crash left the mark without its job."""
+        """Have the job run, even if a crash left its mark of being due with nothing queued."""
         with self._marks() as marks:
             marks.put(_due(project_id), True)
             self._enqueue(project_id)
 
     def is_due(self, project_id: int) -> bool:
+        """Tell whether a run is waiting for this project."""
         with self._marks() as marks:
             return bool(marks.get(_due(project_id), peek=True))
 
     def start_consumer(self, worker: int, job: Job, threads: int, rest: Rest) -> None:
-        """While a project rests it holds no lock, and what wakes it makes one job afterwards."""
+        """Start running `job` in threads. After a run, a project rests without its lock."""
         self._worker, self._job, self._rest = worker, job, rest
         with self._shared.explaining_errors():
             huey = self._task(worker).huey

@@ -22,17 +22,19 @@ if TYPE_CHECKING:
 
 
 class Service:
-    """Each part is opened when first used, so a command needs only the settings that it uses."""
+    """The backend's parts. Each opens on first use, so a command needs only its settings."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     @cached_property
     def folder(self) -> Path:
+        """The data folder, created if need be."""
         return private_folder(self.settings.data_dir.expanduser().resolve())
 
     @cached_property
     def shared(self) -> Shared:
+        """What this process shares with the others: the data folder, or PostgreSQL and Redis."""
         database, redis = self.settings.database_url, self.settings.redis_url
         if database and redis:
             # Imported here, as its drivers would slow the start of every command.
@@ -48,25 +50,27 @@ class Service:
 
     @cached_property
     def credentials(self) -> Credentials:
+        """The logins of Label Studio and of the admin."""
         return load_credentials(self.settings, self.shared.secret)
 
     @cached_property
     def store(self) -> Store:
+        """Our own database."""
         return self.shared.open_store()
 
     @cached_property
     def rounds(self) -> JobQueue:
-        """Short jobs: sync, rank the head, write single scores."""
+        """The queue of the short job: sync, rank the head, write single slots."""
         return JobQueue("round", self.shared)
 
     @cached_property
     def supplies(self) -> JobQueue:
-        """Long jobs: encode, rank deep, import in bulk. Apart, so that rounds never wait."""
+        """The queue of the long job: encode, rank deep, import in bulk."""
         return JobQueue("supply", self.shared)
 
     @cached_property
     def reviews(self) -> JobQueue:
-        """Jobs that nobody waits for: the model's opinions, and the report on the crowd."""
+        """The queue of the job that nobody waits for: the report on the labels and the model."""
         return JobQueue("review", self.shared)
 
     @cached_property
@@ -86,10 +90,12 @@ class Service:
 
     @cached_property
     def label_studio(self) -> LabelStudio:
+        """The client of Label Studio's API."""
         return LabelStudio(self.session)
 
     @cached_property
     def session(self) -> Session:
+        """The authenticated connection to Label Studio."""
         url, token = self.settings.label_studio_url, self.settings.label_studio_api_key
         if url is None:
             raise Problem("Set LABEL_STUDIO_URL to Label Studio's address: http://localhost:8080.")

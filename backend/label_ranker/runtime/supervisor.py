@@ -23,10 +23,10 @@ WORKER = "label_ranker.worker.loop"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # A child that one of these ends was stopped by someone, and did not fail.
 _KILLED = (-signal.SIGKILL, -signal.SIGTERM, 0)
-_WATCH_SECONDS = 0.2
-_RESTART_SECONDS = 1.0
-_CRASH_LOOP_SECONDS = 300
-_STOP_SECONDS = 5.0
+_WATCH_SECONDS = 0.2  # How often children are looked at. These four were set by judgement.
+_RESTART_SECONDS = 1.0  # The pause before a child that ended is started again.
+_CRASH_LOOP_SECONDS = 300  # A child that ends twice within this is reported in every status.
+_STOP_SECONDS = 5.0  # How long a child has to end before it is killed.
 # Left to itself, glibc keeps what each thread has freed, which doubles a large project's memory.
 _ALLOCATOR = {
     "MALLOC_ARENA_MAX": "2",
@@ -66,20 +66,21 @@ def supervise(
 
 
 def start_child_process() -> Service:
-    """Called first in a child: set up logging, and end when the parent does, even if killed."""
+    """Set up a child process: it logs, and ends when its parent does, even if that is killed."""
     configure_logging()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     return Service(load_settings())
 
 
 def report_started() -> None:
-    """Called by a child once it can do its work. If it ends after that, it is started again."""
+    """Tell the parent that this child works. If it ends after that, it is started again."""
     # Its input is a socket to the parent.
     with suppress(OSError):
         os.write(sys.stdin.fileno(), b".")
 
 
 def configure_logging() -> None:
+    """Log warnings and errors, each with its time."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # These log each retry; the job or the poll reports the outcome.
     for name in ("urllib3", "huey.consumer"):
@@ -87,6 +88,7 @@ def configure_logging() -> None:
 
 
 def stop_process(process: subprocess.Popen[bytes]) -> None:
+    """Ask a process to end, and kill it if it takes too long."""
     process.terminate()
     try:
         process.wait(_STOP_SECONDS)

@@ -45,10 +45,11 @@ class Store:
             raise
 
     def close(self) -> None:
+        """Close the connections to the database."""
         self._engine.dispose()
 
     def secret(self, name: str) -> str:
-        """Generated on first use, for machines that share no folder."""
+        """Give a secret, generated on first use, for machines that share no folder."""
         with Session(self._engine) as session, session.begin():
             found = session.get(Secret, name) or Secret(name=name, value=secrets.token_hex(24))
             session.add(found)

@@ -18,6 +18,7 @@ _FIRST_RELEASED_FORMAT = "0006"
 
 
 def new_engine(url: URL, explain: Explain) -> Engine:
+    """Make the engine of a database, whose errors go through `explain`."""
     is_sqlite = url.get_backend_name() == "sqlite"
     engine = create_engine(url, max_overflow=-1, hide_parameters=True, pool_pre_ping=not is_sqlite)
     if is_sqlite:
@@ -31,7 +32,7 @@ def new_engine(url: URL, explain: Explain) -> Engine:
 
 
 def migrate(engine: Engine) -> None:
-    """The caller must keep other processes from doing so at the same moment."""
+    """Bring the database to the current format. No other process may do so meanwhile."""
     config = Config()
     config.set_main_option("script_location", "label_ranker.store:migrations")
     with engine.begin() as connection:

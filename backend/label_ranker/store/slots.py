@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, update
 
 from label_ranker.base.batches import batches
-from label_ranker.label_studio.priorities import HEAD, UNRANKED_START, reserve_priority
+from label_ranker.label_studio import priorities as bands
+from label_ranker.label_studio.priorities import HEAD
 from label_ranker.store.repository import ProjectRepository, Query
 from label_ranker.store.tables import Annotation, Project, SlotRow, Task
 
@@ -31,6 +32,11 @@ class Slot(NamedTuple):
     def priority(self) -> float:
         """The priority that Label Studio should have."""
         return self.reserve_priority if self.head_priority is None else self.head_priority
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether it was sent to the end because its task cannot be read."""
+        return self.reserve_priority == bands.unreadable_priority(self.task_id)
 
     @property
     def is_published_in_head(self) -> bool:
@@ -118,7 +124,7 @@ class Slots(ProjectRepository):
         """Move slots to the end of the reserve, in this order."""
         with self._writing() as db:
             positions = enumerate(task_ids, start=self._take_positions(db, len(task_ids)))
-            self._update_each(db, {i: {_reserve: reserve_priority(n)} for n, i in positions})
+            self._update_each(db, {i: {_reserve: bands.reserve_priority(n)} for n, i in positions})
 
     def skip_positions(self, used: int) -> None:
         """Have later appends come after the first `used` positions of the reserve."""
@@ -146,7 +152,7 @@ class Slots(ProjectRepository):
     def abandon_reserve_writes(self) -> None:
         """Let slots stay where they are published, as a newer ranking makes a move pointless."""
         is_moving = (_published > HEAD.high) & (_published != _reserve)
-        is_ranked = _reserve.between(HEAD.high, UNRANKED_START)
+        is_ranked = _reserve.between(HEAD.high, bands.UNRANKED_START)
         self._write(self._update(is_moving, is_ranked, reserve_priority=_published))
 
     def mark_random(self, is_random: Mapping[int, bool]) -> None:
@@ -235,7 +241,7 @@ class Slots(ProjectRepository):
         have = {row.task_id for row in self._rows_among(ids, SlotRow.task_id, task_ids, db)}
         new = [task_id for task_id in task_ids if task_id not in have]
         positions = enumerate(new, start=self._take_positions(db, len(new)))
-        rows = ({"task_id": i, _reserve.name: reserve_priority(n)} for n, i in positions)
+        rows = ({"task_id": i, _reserve.name: bands.reserve_priority(n)} for n, i in positions)
         self._insert(db, SlotRow, rows)
 
     def _take_positions(self, db: Connection, count: int) -> int:

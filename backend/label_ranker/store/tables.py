@@ -14,6 +14,8 @@ from label_ranker.store.states import JobName, PauseReason, Phase, RetrainState
 
 
 class Base(DeclarativeBase):
+    """The base of every table."""
+
     type_annotation_map: ClassVar = {
         dict[str, Any]: JSON,
         list[Any]: JSON,
@@ -23,6 +25,8 @@ class Base(DeclarativeBase):
 
 
 class Project(Base):
+    """A connected project: its settings, its states and its counters. See `transitions`."""
+
     __tablename__ = "projects"
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
@@ -98,31 +102,36 @@ class Project(Base):
 
     @property
     def options(self) -> Options:
+        """The options that it is connected with."""
         return Options(**self.chosen_options)
 
     @property
     def config(self) -> LabellingConfig:
+        """Its labelling config, as the options narrow it."""
         return self.options.config(self.label_config)
 
     @property
     def shows_prelabels(self) -> bool:
+        """Whether forms start from our slots."""
         return self.options.prelabel or self.copied_version is not None
 
     @property
     def needs_predictions(self) -> bool:
-        """Whether tasks are read with them, for their scores and to tell accepted pre-labels."""
+        """Whether tasks are read with predictions, for scores and to tell accepted pre-labels."""
         return self.shows_prelabels or self.prelabels_were_on or bool(self.other_models)
 
     def origins(self, tasks_now: int = 0) -> OriginRules:
-        """The rules that tell where its annotations came from."""
+        """Give the rules that tell where its annotations came from."""
         return origin_rules(self.options, self.reviewer_ids, self, tasks_now)
 
     @property
     def original(self) -> ServingSettings:
+        """The settings that it would have without us."""
         return ServingSettings(**self.original_settings)
 
     @property
     def error(self) -> str | None:
+        """Why a job's last run failed, if any did."""
         return self.round_error or self.supply_error or self.review_error
 
     def error_of(self, job: JobName) -> str | None:
@@ -131,6 +140,7 @@ class Project(Base):
 
     @property
     def voting(self) -> Voting | None:
+        """How we set its number of votes, if we do."""
         return Voting(**self.voting_state) if self.voting_state else None
 
 
@@ -143,6 +153,8 @@ def origin_rules(
 
 
 class OfProject(Base):
+    """The base of the tables whose rows belong to a project, and are deleted with it."""
+
     __abstract__ = True
 
     project_id: Mapped[int] = mapped_column(
@@ -167,6 +179,8 @@ class Task(OfProject):
 
 
 class TaskData(OfProject):
+    """The fields of a task that annotators see."""
+
     __tablename__ = "task_data"
 
     task_id: Mapped[int] = mapped_column(primary_key=True)
@@ -238,6 +252,8 @@ class SlotRow(OfProject):
 
 
 class Vector(OfProject):
+    """What an encoder made of one text or file."""
+
     __tablename__ = "vectors"
 
     encoder: Mapped[str] = mapped_column(primary_key=True)
@@ -258,6 +274,8 @@ class RoundRecord(OfProject):
 
 
 class Review(OfProject):
+    """What the last review job found, and the project's counters then."""
+
     __tablename__ = "reviews"
 
     work_version: Mapped[int] = mapped_column(default=-1)
@@ -270,6 +288,8 @@ class Review(OfProject):
 
 
 class RetrainRecord(OfProject):
+    """A deep retrain that has been ranked."""
+
     __tablename__ = "retrains"
 
     number: Mapped[int] = mapped_column(primary_key=True)
@@ -280,6 +300,8 @@ class RetrainRecord(OfProject):
 
 
 class JobTotal(OfProject):
+    """How often one job has run and failed, and for how long in all."""
+
     __tablename__ = "job_totals"
 
     job: Mapped[str] = mapped_column(primary_key=True)
@@ -299,6 +321,8 @@ class Leftover(Base):
 
 
 class Secret(Base):
+    """A generated password that several machines share."""
+
     __tablename__ = "secrets"
 
     name: Mapped[str] = mapped_column(primary_key=True)

@@ -22,6 +22,8 @@ _IS_SCORED = Task.is_open & Task.score.is_not(None)
 
 
 class Openness(NamedTuple):
+    """How many people a task is for, and whether it still waits for any."""
+
     overlap: int
     is_open: bool
 
@@ -192,6 +194,7 @@ class Tasks(ProjectRepository):
         return (text != "{}") & ~(is_import & text.in_(emptied))
 
     def provenance(self) -> Provenance:
+        """Count the annotations by where they came from."""
         given = (Annotation.project_id == self._project_id) & ~Annotation.is_skip
         by_origin = select(Annotation.origin, func.count()).where(given).group_by(Annotation.origin)
         annotations = dict(self._rows(by_origin))

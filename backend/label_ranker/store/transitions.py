@@ -38,16 +38,10 @@ class Terms(NamedTuple):
             "title": self.remote.title,
             "backend_id": self.backend.id,
             "backend_title": self.backend.title,
-            "backend_url": self.backend_url,
             "chosen_options": self.options.model_dump(),
             "original_settings": self.original.model_dump(),
             "voting_state": self.voting and self.voting.model_dump(),
-            "overlaps_to_write": self.overlaps_to_write,
-            "reviewer_ids": self.reviewer_ids,
-            "copied_version": self.copied_version,
-            "other_models": self.other_models,
-            "webhook_note": self.webhook_note,
-        }
+        } | {name: value for name, value in self._asdict().items() if name in Project.__table__.c}
 
 
 class _Changes:

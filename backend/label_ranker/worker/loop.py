@@ -29,14 +29,17 @@ from label_ranker.worker.shared_encoding import SharedEncoder
 from label_ranker.worker.supply_job import SupplyJob
 
 log = logging.getLogger("label_ranker.worker")
-# A project has one thread of each kind at most, so one that is slow or huge holds up no other.
+# How many projects can have a job at once, so that a slow or huge one holds up no other. Set by
+# judgement: rounds mostly wait for Label Studio, while the other two jobs compute.
 _ROUND_THREADS = 8
 _SUPPLY_THREADS = 4
 _REVIEW_THREADS = 2
-_REST_AFTER_FAILURE_SECONDS = 1
+_REST_AFTER_FAILURE_SECONDS = 1  # Or every webhook would bring a failing Label Studio another call.
 
 
 class Worker:
+    """Runs the jobs of the projects that fall to one worker number."""
+
     def __init__(self, service: Service, number: int) -> None:
         self._service, self._store, self._number = service, service.store, number
         self._learners = LearnerCache()
@@ -45,6 +48,7 @@ class Worker:
         self._to_adopt: set[int] = set()
 
     def run(self) -> None:
+        """Start every thread, and poll until the process is ended."""
         service, learners = self._service, self._learners
         # On a shared machine, webhook replies and Label Studio itself come first.
         os.nice(5)
@@ -71,7 +75,7 @@ class Worker:
         queue.start_consumer(self._number, partial(self._report, job, queue.name), threads, rest)
 
     def _repeat(self, step: Callable[[], bool | None]) -> None:
-        """Until the step returns that it is done for good."""
+        """Run a step about once a second, until it returns that it is done for good."""
         while True:
             with reported_once():
                 if step():
@@ -113,7 +117,6 @@ class Worker:
         seconds = time.monotonic() - started
         self._store.journal(project_id).count_job(name, seconds, has_failed=failure is not None)
         if failure is not None:
-            # Or every webhook would bring a failing Label Studio one more call.
             time.sleep(_REST_AFTER_FAILURE_SECONDS)
         elif name == "round":
             self._to_adopt.discard(project_id)
@@ -133,11 +136,12 @@ class Worker:
 
 
 def _review_rest(back_off: BackOff, seconds: float) -> float:
-    """Nobody waits for a review, so it leaves the cores to others."""
+    """Give the seconds to rest after a review. Nobody waits for it, so others get the cores."""
     return min(6 * seconds, 30 if back_off.is_backing_off else 5)
 
 
 def main() -> None:
+    """Run a worker, as a child of the supervisor."""
     service = start_child_process()
     try:
         with service.shared.take_worker_number() as number:

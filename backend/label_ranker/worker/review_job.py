@@ -1,4 +1,4 @@
-"""A review: the job that reports on the crowd, the model and the leading tasks."""
+"""The review job: it reports on the annotators, the model and the leading tasks."""
 
 from label_ranker.insights.crowd import CrowdReport, describe_crowd
 from label_ranker.insights.curve.tracker import CurveTracker
@@ -15,12 +15,11 @@ from label_ranker.store import Store
 from label_ranker.store.reviews import Reviewed
 from label_ranker.store.tables import Project
 
-# The opinions are formed again once the labels have grown by this share.
-_GROWTH = 0.02
+_GROWTH = 0.02  # The opinions are formed again once the labels grow by this share; by judgement.
 # More open tasks than a head and all who are at work can hold. One that is answered with so many
 # still before it was picked from the task table.
 _LONGEST_LEAD = 150
-_TASKS_EXPLAINED = 3 * TASKS_SHOWN
+_TASKS_EXPLAINED = 3 * TASKS_SHOWN  # Enough to last until the next review; set by judgement.
 
 
 def review_is_due(store: Store, project: Project, learner: ProjectLearner | None) -> bool:
@@ -49,7 +48,7 @@ def _opinions_are_due(project: Project, last: Reviewed, learner: ProjectLearner 
 
 
 def _count_labelled(snapshot: LabelSnapshot, question: Question) -> int:
-    """Without the tasks that did not show a sub-question, though a model learns from those too."""
+    """Count the tasks with a label, leaving out those that did not show this sub-question."""
     labels = snapshot.training(question).labels.values()
     return sum(not question.conditions or label != question.not_asked for label in labels)
 
@@ -104,6 +103,7 @@ class ReviewJob:
         return tracker.is_behind
 
     def _form_opinions(self, project: Project, learner: ProjectLearner) -> None:
+        """Save what the model makes of each labelled task when it has not seen its votes."""
         snapshot = learner.snapshot
         model = learner.models.consensus_arguments(snapshot.answered)
         verdicts = FormConsensus(snapshot.annotations, snapshot.config, lambda _: model)

@@ -1,4 +1,4 @@
-"""A worker's help with encoding the projects of other workers."""
+"""Lets a worker encode tasks for the projects of other workers."""
 
 import time
 from dataclasses import replace
@@ -12,13 +12,15 @@ from label_ranker.worker.supply_job import slice_seconds
 
 
 class SharedEncoder:
+    """Encodes this worker's share of the tasks of large projects that are not its own."""
+
     def __init__(self, service: Service, worker: int) -> None:
         self._service, self._worker = service, worker
         self._finished: dict[int, tuple[float, int]] = {}
         self._failures: dict[int, dict[bytes, str]] = {}
 
     def encode_for_others(self) -> None:
-        """Give one slice to each project whose own worker did not finish in its last."""
+        """Spend a few seconds encoding tasks for each project whose worker has fallen behind."""
         workers = self._service.shared.workers()
         for project in self._service.store.projects.all():
             is_left = project.is_encoding and not (project.pause_reason or project.removal)

@@ -1,5 +1,5 @@
-"""How many people each task gets.
+"""Sets how many people answer each task.
 
-`setting` is what we remember, `maximum` changes the project as a whole, and `overlaps` then keeps
-each task open for as long as it needs another vote.
+`maximum` changes the project as a whole. `wanted` then decides which tasks need another vote, and
+`writes` keeps those open.
 """

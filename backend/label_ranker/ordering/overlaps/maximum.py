@@ -10,7 +10,7 @@ from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, numb
 from label_ranker.options.voting_state import Votes, Voting
 from label_ranker.store.transitions import Facts
 
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 20_000  # Task ids in the extra params, some 260 KB of text; set by judgement.
 
 
 def plan_voting(
@@ -21,7 +21,7 @@ def plan_voting(
     *,
     revisit: bool,
 ) -> Voting:
-    """Note how the project stands. Nothing is changed."""
+    """Work out what to remember before we set the number of votes. Nothing is changed."""
     maximum = remote.maximum_annotations
     if earlier and earlier.is_handed_back:
         now = plan_voting(label_studio, remote, None, votes, revisit=revisit)
@@ -73,7 +73,7 @@ def check_overlap_cohort(remote: payloads.Project, votes: Votes) -> None:
 
 
 def as_it_ends(label_studio: LabelStudio, remote: payloads.Project, voting: Voting) -> Voting:
-    """With what must be saved before the maximum changes again. Nothing is changed."""
+    """Add to `voting` what must be saved before the maximum changes again."""
     if voting.is_changing:
         return voting
     now = remote.maximum_annotations
@@ -92,6 +92,7 @@ def _partly_answered(label_studio: LabelStudio, remote: payloads.Project) -> lis
 
 
 def take_over(label_studio: LabelStudio, remote: payloads.Project, voting: Voting) -> None:
+    """Set the project's `maximum_annotations` to what `voting` needs."""
     if remote.maximum_annotations != voting.maximum:
         _set_maximum(label_studio, remote, voting.maximum, reopen=not voting.last_old_answer)
 
@@ -151,7 +152,7 @@ def _set_maximum(
 
 
 def _reset_overlaps(label_studio: LabelStudio, remote: payloads.Project) -> None:
-    """Changing the maximum to 1 sets every overlap to 1, and finishes every answered task."""
+    """Set every overlap to 1 and finish every answered task, by changing the maximum to 1."""
     if remote.maximum_annotations == 1:
         if not label_studio.first_task(remote.id, number("overlap", "greater", 1)):
             return

@@ -13,12 +13,14 @@ from label_ranker.options.voting_state import Voting
 from label_ranker.store.tasks import Openness
 from ranked_batch import worth_another_vote
 
-# Someone who has not answered for this long is no longer waited for.
+# Someone who has not answered for this long is no longer waited for. It outlasts a night.
 AWAY_SECONDS = 24 * 3600
 
 
 @dataclass
 class Overlaps:
+    """Compares how far each task is open with how many votes it should still get."""
+
     voting: Voting
     snapshot: LabelSnapshot
     now: Mapping[int, Openness]  # Of the answered tasks, and of those that are served next.
@@ -27,7 +29,7 @@ class Overlaps:
     has_new_tasks: bool
 
     def changes(self) -> Iterator[tuple[int, Openness]]:
-        """Each task that differs from what we want, the most urgent first."""
+        """Yield each task that differs from what we want, the most urgent first."""
         for task_id in {**self._worth_asking, **self.now}:
             if task_id in self.now and (wanted := self._wanted(task_id)) != self.now[task_id]:
                 yield task_id, wanted
@@ -37,13 +39,13 @@ class Overlaps:
         required = self.voting.own_overlaps.get(task_id, self.voting.maximum)
         lacking = self._lacking(task_id, required)
         if self.voting.maximum > 1 and task_id in self.snapshot.shunned:
-            # With several votes a task, those with any annotation come first whatever their score.
+            # With several votes a task, those with any annotation come first, whatever we ask.
             lacking = 0
         elif lacking <= 0 and self.voting.votes == "adaptive":
             is_asked = task_id in self._worth_asking or self._is_waiting(task_id)
             lacking = int(is_asked and self._may_ask(task_id))
         if lacking > 0:
-            return Openness((self._places_taken(task_id) if people else 0) + lacking, is_open=True)
+            return Openness((self._votes_taken(task_id) if people else 0) + lacking, is_open=True)
         return Openness(max(1, min(self.now[task_id].overlap, people)), is_open=False)
 
     def _lacking(self, task_id: int, required: int) -> int:
@@ -65,16 +67,16 @@ class Overlaps:
         return [answer for answer in self._answers(task_id) if counts_skips or not answer.is_skip]
 
     def _people(self, task_id: int) -> int:
-        """Label Studio finishes a task when this reaches its overlap."""
+        """Count who has answered. Label Studio finishes a task when this reaches its overlap."""
         return len({answer.annotator for answer in self._finishing(task_id)})
 
-    def _places_taken(self, task_id: int) -> int:
-        """But it stops serving the task when this does, and one person can take several."""
+    def _votes_taken(self, task_id: int) -> int:
+        """Count its annotations. Label Studio stops serving it when this reaches its overlap."""
         counts_skips = self.skip_queue != SKIPS_GO_TO_OTHERS
         return sum(counts_skips or not answer.is_skip for answer in self._answers(task_id))
 
     def _is_waiting(self, task_id: int) -> bool:
-        return task_id in self.now and self.now[task_id].overlap > self._places_taken(task_id)
+        return task_id in self.now and self.now[task_id].overlap > self._votes_taken(task_id)
 
     def _was_finished(self, task_id: int) -> bool:
         is_old = any(a.id <= self.voting.last_old_answer for a in self._finishing(task_id))
@@ -88,7 +90,7 @@ class Overlaps:
             and task_id not in self.snapshot.ruled
             and not any(answer.origin in TRUTHS for answer in answers)
             and len({a.author or -a.id for a in answers if a.is_by_people}) < self.most_votes
-            and not self._helpers <= {answer.annotator for answer in answers}
+            and not self._voters <= {answer.annotator for answer in answers}
         )
 
     @cached_property
@@ -96,14 +98,11 @@ class Overlaps:
         return set(self.voting.unfinished)
 
     @cached_property
-    def _helpers(self) -> set[int | None]:
+    def _voters(self) -> set[int | None]:
         """The people whose vote is worth waiting for."""
         since = time.time() - AWAY_SECONDS
-        present = {
-            a.author
-            for a in self.snapshot.annotations
-            if a.origin in AT_WORK and a.given_at > since
-        }
+        recent = (each for each in self.snapshot.annotations if each.given_at > since)
+        present = {each.author for each in recent if each.origin in AT_WORK}
         judged = (
             self.snapshot.consensus(question).found.annotators
             for question in self.snapshot.config.questions

@@ -14,8 +14,8 @@ from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
 # So many unanswered tasks get their overlap ahead. The others are reopened after their first vote.
-_PREPARED = 100
-_WRITING_SECONDS = 1.0
+_PREPARED = 100  # About twice the longest head; set by judgement.
+_WRITING_SECONDS = 1.0  # A round's time for overlaps, so that it stays short; set by judgement.
 
 
 def keep_overlaps(
@@ -25,7 +25,7 @@ def keep_overlaps(
     remote: payloads.Project,
     snapshot: LabelSnapshot,
 ) -> bool:
-    """Write for about a second at most, and return whether any change was due."""
+    """Write the overlaps that differ, for about a second, and return whether any did."""
     voting, tasks = project.voting, store.tasks(project.id)
     changes, note = [], None
     if voting and remote.maximum_annotations != voting.maximum:

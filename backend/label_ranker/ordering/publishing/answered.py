@@ -1,4 +1,4 @@
-"""Places the open tasks that no ranking holds, because someone has answered or skipped them."""
+"""Orders the open tasks that no ranking holds, because someone has answered or skipped them."""
 
 from label_ranker.label_studio.priorities import reopened_priority, shunned_priority
 from label_ranker.labelling.snapshot import LabelSnapshot
@@ -6,9 +6,9 @@ from label_ranker.store.slots import Slots
 
 
 def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: bool) -> bool:
-    """Those that need another vote go before the head, and those that everyone skips go last.
+    """Put the tasks that need another vote before the head, and those that all skip last.
 
-    `serves_them_first` is whether Label Studio does so by itself, whatever the scores.
+    `serves_them_first` is whether Label Studio does so by itself, whatever the priorities.
     Returns whether any task moved.
     """
     wanted = {task_id: shunned_priority(task_id) for task_id in snapshot.shunned - snapshot.closed}

@@ -1,4 +1,4 @@
-"""Deletes our rows from a project, and nobody else's."""
+"""Deletes our slots from a project, and no other model's predictions."""
 
 from label_ranker.base.batches import batches
 from label_ranker.base.progress import Progress
@@ -14,7 +14,7 @@ def delete_slots(label_studio: LabelStudio, project_id: int, progress: Progress)
     slots = label_studio.our_predictions(project_id)
     done = 0
     for batch in batches(slots, DELETED_AT_ONCE):
-        # The bulk action takes every model's rows, so it is used only while there are no others.
+        # The bulk action takes every model's predictions, so it is used only while all are ours.
         if set(label_studio.models(project_id).prediction_counts) != {VERSION}:
             break
         label_studio.delete_sole_predictions(project_id, [slot.task for slot in batch])

@@ -1,7 +1,7 @@
-"""Takes our rows off finished tasks. Label Studio cannot import its own export of a task with one.
+"""Takes our slots off finished tasks: Label Studio cannot import its export of a task with one.
 
-A form that names a row fails to submit once the row is gone, and no API shows who has a form open.
-So a row stays until its task has been left alone for a while, and for as long as it is needed.
+A form that names a slot fails to submit once the slot is gone, and no API shows who has one open.
+So a slot stays until its task has been left alone for a while, and for as long as it is needed.
 """
 
 import time
@@ -18,13 +18,12 @@ from label_ranker.ordering.publishing.held import HELD_SECONDS
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 
-# Each is a filter in the address of one request, whose length servers limit.
-_TASKS_AT_ONCE = 20
-_LOOK_AGAIN_SECONDS = 3_600
+_TASKS_AT_ONCE = 20  # Each is a filter in the address of one request, whose length servers limit.
+_LOOK_AGAIN_SECONDS = 3_600  # For a slot that had to stay. Nothing is urgent here; by judgement.
 
 
 def clear_finished(label_studio: LabelStudio, store: Store, project: Project) -> bool:
-    """Remove one batch of rows that are due, and return whether the next should follow at once."""
+    """Remove one batch of slots that are due, and return whether the next should follow now."""
     slots = store.slots(project.id)
     slots.schedule_removals(time.time() + HELD_SECONDS)
     due = slots.removals_due(_TASKS_AT_ONCE)
@@ -40,7 +39,7 @@ def clear_finished(label_studio: LabelStudio, store: Store, project: Project) ->
         task
         for task in label_studio.tasks_with_ids(project.id, due)
         if task.is_labeled and task.updated_at < long_ago and task.id not in drafted
-        # Whoever opens such an annotation gets a form that names the row, however old it is.
+        # Whoever opens such an annotation gets a form that names the slot, however old it is.
         if is_quiet or not _started_from_slot(task)
         if not is_evidence(task, lambda each: read_annotations(each, *rules))
     ]
@@ -51,16 +50,16 @@ def clear_finished(label_studio: LabelStudio, store: Store, project: Project) ->
 
 
 def _slot_ids(task: payloads.Task) -> set[int]:
-    return {row.id for row in task.predictions if row.model_version == VERSION}
+    return {slot.id for slot in task.predictions if slot.model_version == VERSION}
 
 
 def _started_from_slot(task: payloads.Task) -> set[int]:
-    """The ids of the annotations that started from it."""
+    """Give the ids of the annotations whose form started from the task's slot."""
     return {each.id for each in task.annotations if each.parent_prediction in _slot_ids(task)}
 
 
 def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[ReadAnnotation]]) -> bool:
-    """Whether the row is what tells a copied prediction or an accepted pre-label."""
+    """Tell whether the slot is what shows a copied prediction or an accepted pre-label."""
     naming, answers = _started_from_slot(task), read(task)
     unlinked = [
         each.model_copy(update={"parent_prediction": None}) if each.id in naming else each

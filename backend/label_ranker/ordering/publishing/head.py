@@ -8,11 +8,11 @@ from label_ranker.ordering.publishing.held import active_annotators, guess_locks
 from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 
-_FEWEST_FREE = 8
-_MOST_FREE = 48
-_FEWEST_RENEWED = 3
-# How many times the head's length is ranked, to see where its present tasks fall.
-_LOOK_AHEAD = 3
+# Set by judgement: a longer head keeps more people supplied, and costs more writes in each round.
+_FEWEST_FREE = 8  # The head has one free task for each annotator, but at least this many
+_MOST_FREE = 48  # and at most this many.
+_FEWEST_RENEWED = 3  # A round gives at least this many leading positions to the newest ranking.
+_LOOK_AHEAD = 3  # How many times the head's length is ranked, to see where its present tasks fall.
 
 
 def plan_head(
@@ -55,9 +55,9 @@ def plan_head(
 def steady_order(
     ranking: Sequence[int], present: Sequence[int], size: int, renewed: int
 ) -> list[int]:
-    """The first `renewed` of `ranking`, then the best of the `present` head where they stand.
+    """Take the first `renewed` of `ranking`, then the best `present` tasks where they stand.
 
-    Only the first places are served before the next round. In a large pool each label reshuffles
+    Only the first tasks are served before the next round. In a large pool each label reshuffles
     the others among tasks of almost equal worth, and following that would only cost writes.
     """
     first = list(ranking[:renewed])

@@ -8,23 +8,25 @@ from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK
 from label_ranker.store.slots import Slots
 
-HELD_SECONDS = 600
-# How long Label Studio keeps the lock of someone who walked away.
-LOCK_SECONDS = 24 * 3600
+HELD_SECONDS = 600  # After this long without a submit, a person has left; set by judgement.
+LOCK_SECONDS = 24 * 3600  # How long Label Studio keeps the lock of someone who walked away.
 
 
 class Locks(NamedTuple):
+    """The tasks that someone is taken to be working on, and those left open by someone gone."""
+
     held: list[int]
     abandoned: list[int]
 
 
 def active_annotators(answers: Iterable[ReadAnnotation]) -> int:
+    """Count the people who have submitted something in the last `HELD_SECONDS`."""
     since = time.time() - HELD_SECONDS
     return len({a.author for a in answers if a.origin in AT_WORK and a.given_at > since})
 
 
 def guess_locks(slots: Slots, annotators: int) -> Locks:
-    """One leading task for each annotator is held. Still open ten minutes later, it is abandoned.
+    """Take one leading task for each annotator as held, and as abandoned ten minutes later.
 
     Everyone who stops work leaves one such task. Nobody else can be served it, so ranking it would
     fill the head with tasks that never leave.

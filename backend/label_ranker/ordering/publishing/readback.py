@@ -1,4 +1,4 @@
-"""Learns from Label Studio which of our rows it really has."""
+"""Learns from Label Studio which of our slots it really has."""
 
 import time
 from collections.abc import Collection
@@ -9,71 +9,53 @@ from label_ranker.label_studio.priorities import RESERVE, reserve_positions_up_t
 from label_ranker.store import Store
 from label_ranker.store.slots import Slots
 
-# Label Studio may still apply a write after we stopped waiting for its answer.
-LATE_WRITE_SECONDS = 90
-_ROWS_THAT_DOUBLE_IT = 10_000
-_MOST_READ_SINGLY = 10
+# Label Studio may still apply a write after we stopped waiting for it. All three by judgement.
+LATE_WRITE_SECONDS = 90  # A missing slot is sent again only after this long.
+_SLOTS_THAT_DOUBLE_IT = 10_000  # That wait grows with the size of the import.
+_MOST_READ_SINGLY = 10  # For more, one listing of all the project's predictions is quicker.
 
 
 def settle_claims(
     label_studio: LabelStudio, slots: Slots, project_id: int, finished: Collection[int] = ()
 ) -> int:
-    """Look for the rows that were sent with no known outcome, and return how many are there.
+    """Look for the slots that were sent with no known outcome, and return how many are there.
 
     A missing one may be sent again if its write is known to have `finished`, or is long past.
     """
-    claimed = slots.all("claimed")
-    long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _ROWS_THAT_DOUBLE_IT)
+    claimed = {slot.task_id: slot.sent_at or 0 for slot in slots.all("claimed")}
+    long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _SLOTS_THAT_DOUBLE_IT)
     if len(claimed) > _MOST_READ_SINGLY:
-        rows = label_studio.our_predictions(project_id)
+        there = label_studio.our_predictions(project_id)
     else:
-        rows = [
-            row
-            for slot in claimed
-            for row in label_studio.our_predictions(project_id, slot.task_id)
-        ]
-    by_task = _first_by_task(rows)
-    found = {
-        slot.task_id: _state(by_task[slot.task_id]) for slot in claimed if slot.task_id in by_task
-    }
-    lost = {
-        slot.task_id: (None, None)
-        for slot in claimed
-        if slot.task_id in finished or (slot.sent_at or 0) < long_ago
-    }
-    slots.record({**lost, **found}, only_claimed=True)
+        there = [each for i in claimed for each in label_studio.our_predictions(project_id, i)]
+    found = {i: state for i, state in _oldest_by_task(there).items() if i in claimed}
+    lost = [i for i, sent_at in claimed.items() if i in finished or sent_at < long_ago]
+    slots.record(dict.fromkeys(lost, (None, None)) | found, only_claimed=True)
     return len(found)
 
 
 def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> None:
-    """Take Label Studio's word for every row: someone deleted or added some, or we lost our store.
+    """Take Label Studio's word for every slot: some were deleted or added, or we lost our store.
 
     No write of ours may be under way.
     """
-    rows = label_studio.our_predictions(project_id)
-    by_task = _first_by_task(rows)
-    for row in rows:
-        if row is not by_task[row.task]:
-            label_studio.delete_prediction(row.id)
+    there = label_studio.our_predictions(project_id)
+    found = _oldest_by_task(there)
+    for each in there:
+        if each.id != found[each.task][0]:
+            label_studio.delete_prediction(each.id)
 
     slots = store.slots(project_id)
-    known = {slot.task_id: slot for slot in slots.all()}
-    priorities = {
-        task_id: row.score
-        for task_id, row in by_task.items()
-        if task_id not in known and row.score is not None and row.score in RESERVE
-    }
-    slots.skip_positions(max(map(reserve_positions_up_to, priorities.values()), default=0))
-    slots.append(list(by_task))
-    slots.set_reserve(priorities)
-    slots.mark_new_results(list(store.prelabels(project_id).of(list(by_task.keys() - known))))
-    gone = {task_id: (None, None) for task_id, slot in known.items() if slot.prediction_id}
-    slots.record({**gone, **{task_id: _state(row) for task_id, row in by_task.items()}})
+    known = {slot.task_id: slot.prediction_id for slot in slots.all()}
+    new = {task_id: priority for task_id, (_, priority) in found.items() if task_id not in known}
+    in_reserve = {i: priority for i, priority in new.items() if priority and priority in RESERVE}
+    slots.skip_positions(max(map(reserve_positions_up_to, in_reserve.values()), default=0))
+    slots.append(list(found))
+    slots.set_reserve(in_reserve)
+    slots.mark_new_results(list(store.prelabels(project_id).of(list(new))))
+    slots.record({i: (None, None) for i, prediction_id in known.items() if prediction_id} | found)
 
 
-def _first_by_task(rows: list[Prediction]) -> dict[int, Prediction]:
-    return {row.task: row for row in reversed(rows)}
-
-
-def _state(row: Prediction) -> tuple[int, float | None]:
-    return row.id, row.score
+def _oldest_by_task(predictions: list[Prediction]) -> dict[int, tuple[int | None, float | None]]:
+    """Give the id and the priority of the oldest prediction on each task."""
+    return {each.task: (each.id, each.score) for each in reversed(predictions)}

@@ -3,28 +3,20 @@
 import random
 from itertools import islice
 
-from label_ranker.label_studio.priorities import (
-    RESERVE,
-    UNRANKED_START,
-    assign_priorities,
-    reserve_before,
-    reserve_priority,
-    unreadable_priority,
-)
+from label_ranker.label_studio import priorities
 from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
 from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project
 
-# The size of the reserve while a project's tasks are still being read.
-OPENING_SLOTS = 500
-# Below this, new tasks get a row without waiting for their features or for an import.
-FEWEST_SLOTS = 100
+# Both set by judgement: one import of a few seconds, and more slots than a team holds at once.
+OPENING_SLOTS = 500  # The size of the reserve while a project's tasks are still being read.
+FEWEST_SLOTS = 100  # Below this, new tasks get a slot without waiting for features or an import.
 
 
 def needs_refill(*, open_tasks: int, with_slot: int, size: int) -> bool:
-    """If every ranked task is locked, Label Studio says that none is left; so never run low."""
+    """Tell whether the reserve is low. Were all of it locked, people would be told to stop."""
     return with_slot < open_tasks and (open_tasks <= size or with_slot < size / 2)
 
 
@@ -52,32 +44,21 @@ def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Picks:
     readable = [task_id for task_id, is_readable in rest if is_readable and task_id in known]
     slots.append(readable[: max(size - slots.count("open"), 0)])
     unreadable = [i for i, is_readable in rest if not is_readable or i in learner.features.faults]
-    slots.set_reserve(
-        {i: unreadable_priority(i) for i in unreadable[: max(size - slots.count("open"), 0)]}
-    )
+    room = max(size - slots.count("open"), 0)
+    slots.set_reserve({i: priorities.unreadable_priority(i) for i in unreadable[:room]})
     return best
 
 
 def plan_unreadable(slots: Slots, learner: ProjectLearner) -> None:
     """Send to the end the tasks whose files turn out unreadable, and bring back those that heal."""
-    open_slots = slots.all("open")
-    failed = [
-        slot.task_id
-        for slot in open_slots
-        if slot.task_id in learner.features.faults and slot.priority < UNRANKED_START
-    ]
-    slots.set_reserve(
-        {task_id: unreadable_priority(task_id) for task_id in failed}, leave_head=True
-    )
-    last = {
-        slot.task_id
-        for slot in open_slots
-        if slot.reserve_priority == unreadable_priority(slot.task_id)
-    }
-    if healed := last.intersection(learner.features.task_ids.tolist()):
-        others = set(learner.features.task_ids.tolist()) - healed
-        queued = others.intersection(slot.task_id for slot in open_slots)
-        slots.requeue(learner.rank(len(healed), chosen=queued, barred=others))
+    by_task = {slot.task_id: slot for slot in slots.all("open")}
+    faulty = by_task.keys() & learner.features.faults
+    failed = [i for i in sorted(faulty) if by_task[i].priority < priorities.UNRANKED_START]
+    slots.set_reserve({i: priorities.unreadable_priority(i) for i in failed}, leave_head=True)
+    readable = set(learner.features.task_ids.tolist())
+    if healed := {i for i, slot in by_task.items() if slot.is_unreadable} & readable:
+        others = readable - healed
+        slots.requeue(learner.rank(len(healed), chosen=others & by_task.keys(), barred=others))
 
 
 def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Picks:
@@ -91,18 +72,12 @@ def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Pic
     best = dict(islice(mixed.items(), depth))
     order = held + list(best)
     slots.abandon_reserve_writes()
-    priorities = {slot.task_id: slot.reserve_priority for slot in slots.all("open")}
-    moving = set(order)
-    staying = (
-        home for task_id, home in priorities.items() if task_id not in moving and home in RESERVE
-    )
-    band = reserve_before(min([reserve_priority(project.reserve_positions_used), *staying]))
-    in_use = {
-        score
-        for slot in slots.all()
-        for score in (slot.reserve_priority, slot.published_priority)
-        if score is not None
-    }
-    slots.set_reserve(assign_priorities(order, priorities, band, in_use), clear_head=True)
+    current = {slot.task_id: slot.reserve_priority for slot in slots.all("open")}
+    staying = [current[i] for i in current.keys() - order if current[i] in priorities.RESERVE]
+    end = priorities.reserve_priority(project.reserve_positions_used)
+    band = priorities.reserve_before(min([end, *staying]))
+    pairs = ((slot.reserve_priority, slot.published_priority) for slot in slots.all())
+    in_use = {priority for pair in pairs for priority in pair if priority is not None}
+    slots.set_reserve(priorities.assign_priorities(order, current, band, in_use), clear_head=True)
     slots.mark_random(best)
     return best

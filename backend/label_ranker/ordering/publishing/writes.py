@@ -14,14 +14,16 @@ from label_ranker.ordering.publishing.reserve import FEWEST_SLOTS
 from label_ranker.store import Store
 from label_ranker.store.slots import Slot
 
-# An import recounts every task that has a row. That costs what one single write does for each 25.
-_ROWS_RECOUNTED_PER_WRITE = 25
-_FEWEST_IN_BULK = 25
-_MOST_WRITES_A_ROUND = 200
+# An import recounts every task that has a slot. That costs what one single write does for each 25.
+_RECOUNTED_PER_WRITE = 25
+_FEWEST_IN_BULK = 25  # Fewer take about a second singly, which no import is worth; by judgement.
+_MOST_WRITES_A_ROUND = 200  # More than a round has time for, at tens of milliseconds each.
 
 
 @dataclass
 class WriteSummary:
+    """How many slots a round wrote, when it wrote the first, and whether any were left."""
+
     count: int = 0
     first_at: float | None = None
     is_cut_short: bool = False
@@ -39,21 +41,24 @@ class SlotWriter:
     ) -> None:
         self._note_change = note_change
         self._label_studio = label_studio
-        self._project_id = project_id
+        self._id = project_id
         self._slots = store.slots(project_id)
         self._tasks = store.tasks(project_id)
         self._prelabels = store.prelabels(project_id)
         self._facts = store.facts(project_id)
 
     def write_singly(self, may_go_on: Callable[[float, bool], bool]) -> WriteSummary:
-        """The head, then the reserve, while `may_go_on(the last write's seconds, was in head)`."""
-        # The supply job may be busy for a while, so when few rows are left we start on them.
+        """Write the head, then the reserve, while `may_go_on(last write's seconds, in head)`."""
+        # The supply job may be busy for a while, so when few slots are left we start on them.
         leave_for_import = self.import_is_due() and self._slots.count("served") >= FEWEST_SLOTS
         due = self._slots.to_write(_MOST_WRITES_A_ROUND, with_new_reserve=not leave_for_import)
         written = WriteSummary(is_cut_short=len(due) == _MOST_WRITES_A_ROUND)
         for slot in due:
             started = working_time()
-            self._write(slot)
+            if slot.prediction_id is not None:
+                self._change(slot, slot.prediction_id)
+            elif claimed := self._slots.claim([slot.task_id]):
+                self._create(slot.task_id, claimed[slot.task_id])
             written.count += 1
             written.first_at = written.first_at or time.time()
             is_in_head = slot.head_priority is not None or slot.is_published_in_head
@@ -65,44 +70,37 @@ class SlotWriter:
         return written
 
     def import_is_due(self) -> bool:
-        new_rows = self._slots.count("unsent")
-        return new_rows >= _FEWEST_IN_BULK and (
-            new_rows * _ROWS_RECOUNTED_PER_WRITE > self._slots.count("published")
-        )
+        """Tell whether one import would be quicker than sending the new slots singly."""
+        unsent = self._slots.count("unsent")
+        is_many = unsent >= _FEWEST_IN_BULK
+        return is_many and unsent * _RECOUNTED_PER_WRITE > self._slots.count("published")
 
     def write_in_bulk(self) -> None:
-        """Create every missing row in one import."""
-        scores = self._slots.claim([slot.task_id for slot in self._slots.all("unsent")])
-        if not scores:
+        """Create every missing slot in one import."""
+        priorities = self._slots.claim([slot.task_id for slot in self._slots.all("unsent")])
+        if not priorities:
             return
-        results = self._prelabels.of(list(scores))
+        results = self._prelabels.of(list(priorities))
         try:
-            self._label_studio.import_predictions(self._project_id, scores, results)
+            self._label_studio.import_predictions(self._id, priorities, results)
         except (Refused, TokenRefused, DatabaseLocked):
-            # One deleted task or a lock fails the call, possibly after other rows went in.
-            settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
+            # One deleted task or a lock fails the call, possibly after other slots went in.
+            settle_claims(self._label_studio, self._slots, self._id, finished=priorities)
             raise
         except Unreachable:
-            self._slots.renew_claims(list(scores))
+            self._slots.renew_claims(list(priorities))
             raise
-        found = settle_claims(self._label_studio, self._slots, self._project_id, finished=scores)
+        found = settle_claims(self._label_studio, self._slots, self._id, finished=priorities)
         # A pre-label that does not fit the config must not keep its task out of the order.
         dropped = {slot.task_id for slot in self._slots.all("unsent")} & results.keys()
         self._prelabels.refuse(list(dropped))
         if not found and not dropped:
             raise Problem("Label Studio accepted an import of scores but kept none of them.")
 
-    def _write(self, slot: Slot) -> None:
-        if slot.prediction_id is None:
-            for task_id, score in self._slots.claim([slot.task_id]).items():
-                self._create(task_id, score)
-        else:
-            self._change(slot, slot.prediction_id)
-
-    def _create(self, task_id: int, score: float) -> None:
+    def _create(self, task_id: int, priority: float) -> None:
         result = self._prelabels.of([task_id]).get(task_id, [])
         try:
-            row_id = self._label_studio.create_prediction(self._project_id, task_id, score, result)
+            created = self._label_studio.create_prediction(self._id, task_id, priority, result)
         except Unreachable:
             self._slots.renew_claims([task_id])
             raise
@@ -113,7 +111,7 @@ class SlotWriter:
             elif not self._drops_prelabel(task_id, result, error):
                 raise
         else:
-            self._slots.record({task_id: (row_id, score)})
+            self._slots.record({task_id: (created, priority)})
 
     def _change(self, slot: Slot, prediction_id: int) -> None:
         task_id = slot.task_id
@@ -134,6 +132,7 @@ class SlotWriter:
             self._slots.record({task_id: (prediction_id, slot.priority)})
 
     def _drops_prelabel(self, task_id: int, result: Result | None, error: Problem) -> bool:
+        """Give a pre-label up if it may be why a write was refused, and return whether so."""
         is_at_fault = isinstance(error, Refused) and error.status == HTTPStatus.BAD_REQUEST
         if result and is_at_fault:
             self._prelabels.refuse([task_id])

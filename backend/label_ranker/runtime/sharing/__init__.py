@@ -7,39 +7,44 @@ from label_ranker.base.locks import FOR_EVER
 from label_ranker.store import Store
 
 # A worker that has not marked itself alive for this long is taken to be dead or frozen.
-SILENCE_SECONDS = 20
+SILENCE_SECONDS = 20  # Twenty missed marks, so that a busy machine raises no alarm; by judgement.
 
 
 class Shared(Protocol):
-    def open_store(self) -> Store: ...
+    """The store, queues, locks and secrets that all processes of one backend see."""
+
+    def open_store(self) -> Store:
+        """Open the store, migrating it if need be."""
 
     def open_queue(self, name: str) -> Any:
-        """A Huey. Use it within `explaining_errors`."""
+        """Open the Huey with this name. Use it within `explaining_errors`."""
 
     def explaining_errors(self) -> AbstractContextManager[None]:
-        """Turns a failure of the storage into a `StorageProblem`."""
+        """Turn a failure of the storage into a `StorageProblem`."""
 
-    def lock(self, name: str, wait_seconds: float = FOR_EVER) -> AbstractContextManager[object]: ...
+    def lock(self, name: str, wait_seconds: float = FOR_EVER) -> AbstractContextManager[object]:
+        """Hold the lock with this name, or raise `Timeout`. It is freed if its holder dies."""
 
     def secret(self, name: str) -> str:
-        """Generated on first use."""
+        """Give the secret with this name, which is generated on first use."""
 
-    def take_worker_number(self) -> AbstractContextManager[int]: ...
+    def take_worker_number(self) -> AbstractContextManager[int]:
+        """Hold a number that no other running worker has."""
 
     def workers(self) -> list[int]:
-        """The numbers of those that take jobs, in order. Never empty, so that a job can wait."""
+        """List the running workers' numbers in order. Never empty, so that a job can wait."""
 
     def hosting(self, address: str | None, *, has_worker: bool) -> AbstractContextManager[None]:
-        """Held by a command that runs a web server at `address`, a worker, or both."""
+        """Make known that this command runs a web server at `address`, a worker, or both."""
 
     def is_sound(self) -> bool:
-        """Asked often while hosting. If not, the processes must end and hosting begin anew."""
+        """Tell whether the storage is whole. If not, the processes must be started anew."""
 
     def serving_address(self) -> str:
-        """Where a web server listens. Raises a `Problem` unless the backend is running."""
+        """Give a web server's address, or raise a `Problem` if the backend is not running."""
 
     def mark_worker_alive(self) -> None:
-        """Called by each worker every second, and once by its host to cover its start."""
+        """Give a sign of life. Each worker does so every second, and its host at the start."""
 
     def worker_is_alive(self) -> bool:
-        """Whether any worker has been marked alive in the last `SILENCE_SECONDS`."""
+        """Tell whether any worker has given a sign of life in the last `SILENCE_SECONDS`."""

@@ -20,8 +20,8 @@ from label_ranker.base.locks import FOR_EVER, POLL_SECONDS
 from label_ranker.errors import StorageProblem
 
 log = logging.getLogger(__name__)
-LEASE_SECONDS = 30
-_BEAT_SECONDS = 1
+LEASE_SECONDS = 30  # By judgement: longer than a hiccup, and short enough to wait for.
+_BEAT_SECONDS = 1  # How often the connection is used, to keep the lease and to notice its loss.
 _ALL_HELD = """
     SELECT classid::bigint << 32 | objid::bigint
     FROM pg_locks JOIN pg_database d ON d.oid = database
@@ -30,6 +30,8 @@ _ALL_HELD = """
 
 
 class AdvisoryLocks:
+    """The locks that one process holds in PostgreSQL."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
         self._connection: Connection | None = None
@@ -40,6 +42,7 @@ class AdvisoryLocks:
 
     @contextmanager
     def hold(self, name: str, wait_seconds: float) -> Iterator[None]:
+        """Hold a lock for a `with` block, or raise `Timeout`."""
         started = time.monotonic()
         while not self._take(name):
             if wait_seconds != FOR_EVER and time.monotonic() - started >= wait_seconds:
@@ -53,6 +56,7 @@ class AdvisoryLocks:
                 self._ask("SELECT pg_advisory_unlock(:key)", key=_key(name))
 
     def held_by_anyone(self, names: Iterable[str]) -> list[str]:
+        """List those of these locks that some process holds."""
         keys = set(self._ask(_ALL_HELD))
         return [name for name in names if _key(name) in keys]
 

@@ -34,6 +34,7 @@ _SECRET = re.compile(rb"[!-~]+")
 
 
 def private_folder(path: Path) -> Path:
+    """Create a folder that only this user can open, unless it exists, and return its path."""
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -45,33 +46,40 @@ def private_folder(path: Path) -> Path:
 
 
 class DataFolder:
+    """The `Shared` of one machine."""
+
     def __init__(self, path: Path) -> None:
         self._path = private_folder(path)
         self._secrets: dict[str, str] = {}
         self._hosted_files: list[int] | None = None
 
     def open_store(self) -> Store:
+        """Open the store's SQLite file."""
         with self.lock("migrations"):
             url = URL.create("sqlite", database=str(self._private_file(_STORE)))
             return Store(url, lambda error: self._problem(error, _STORE))
 
     def open_queue(self, name: str) -> SqliteHuey:
+        """Open a queue in the jobs' SQLite file."""
         path = str(self._private_file(_JOBS))
         return SqliteHuey(name, filename=path, results=False, fsync=False, timeout=30)
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:
+        """Turn a damaged file or an unwritable folder into a `StorageProblem`."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             raise self._problem(error, _JOBS) or error from None
 
     def lock(self, name: str, wait_seconds: float = FOR_EVER) -> AbstractContextManager[object]:
+        """Take a file lock."""
         with self.explaining_errors():
             lock = FileLock(private_folder(self._path) / "locks" / name)
             return lock.acquire(wait_seconds, POLL_SECONDS)
 
     def secret(self, name: str) -> str:
+        """Read a secret from its file, or write a new one there."""
         with self.lock("secrets"), self.explaining_errors():
             path = self._private_file(name)
             if not _SECRET.fullmatch(path.read_bytes().strip()):
@@ -82,13 +90,16 @@ class DataFolder:
 
     @contextmanager
     def take_worker_number(self) -> Iterator[int]:
+        """Hold the number 0, as one machine has one worker."""
         yield 0
 
     def workers(self) -> list[int]:
+        """List the only worker."""
         return [0]
 
     @contextmanager
     def hosting(self, address: str | None, *, has_worker: bool) -> Iterator[None]:
+        """Claim the folder for this server, and replace any damaged database in it."""
         if not (address and has_worker):
             raise Problem(
                 "To run web servers and workers apart, set LABEL_RANKER_DATABASE_URL and "
@@ -113,12 +124,14 @@ class DataFolder:
             yield
 
     def is_sound(self) -> bool:
+        """Tell whether the files have been neither deleted nor found damaged."""
         if self._file_numbers() != self._hosted_files:
             log.warning("Files in %s were deleted. Rebuilding them from Label Studio.", self._path)
             return False
         return not any((self._path / _DAMAGED.format(name)).exists() for name in (_STORE, _JOBS))
 
     def serving_address(self) -> str:
+        """Give the address that the server which holds the folder wrote down."""
         try:
             with self.lock("serve", wait_seconds=0):
                 raise Problem(
@@ -129,10 +142,12 @@ class DataFolder:
             return self._private_file(_ADDRESS).read_text()
 
     def mark_worker_alive(self) -> None:
+        """Touch the heartbeat file."""
         with self.explaining_errors():
             self._private_file(_HEARTBEAT).touch()
 
     def worker_is_alive(self) -> bool:
+        """Tell whether the heartbeat file was touched lately."""
         with self.explaining_errors():
             return time.time() - self._private_file(_HEARTBEAT).stat().st_mtime < SILENCE_SECONDS
 

@@ -18,10 +18,10 @@ from label_ranker.runtime.sharing.advisory import LEASE_SECONDS, AdvisoryLocks
 from label_ranker.store import Store
 from label_ranker.store.database import new_engine
 
-_WORKER_LOCKS = {f"worker-{number}": number for number in range(64)}
+_WORKER_LOCKS = {f"worker-{number}": number for number in range(64)}  # Ample, by judgement.
 _ADDRESS, _HAS_WORKER = "label-ranker:address", "label-ranker:has-worker"
 _HEARTBEAT = "label-ranker:heartbeat"
-_PRESENCE_SECONDS = 10
+_PRESENCE_SECONDS = 10  # A host's entry in Redis outlasts nine missed renewals; by judgement.
 _CONNECTION = {
     "connect_timeout": "10",
     # Well within the lease: a process that is cut off must end before its locks are given away.
@@ -33,6 +33,8 @@ _CONNECTION = {
 
 
 class Servers:
+    """The `Shared` of several machines."""
+
     def __init__(self, database_url: str, redis_url: str) -> None:
         url = make_url(database_url).set(drivername="postgresql+psycopg")
         self._url = url.set(query=_CONNECTION | dict(url.query))
@@ -42,9 +44,11 @@ class Servers:
         self._announced_at = 0.0
 
     def open_store(self) -> Store:
+        """Give the store in PostgreSQL, which a process opens once."""
         return self._store
 
     def open_queue(self, name: str) -> RedisHuey:
+        """Open a queue in Redis."""
         # Not pickle, with which anyone who can write to Redis could run code here.
         return RedisHuey(
             f"label_ranker_{name}",
@@ -55,6 +59,7 @@ class Servers:
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:
+        """Turn a failure of Redis into a `StorageProblem`."""
         try:
             yield
         except redis.RedisError as error:
@@ -64,14 +69,17 @@ class Servers:
             ) from None
 
     def lock(self, name: str, wait_seconds: float = FOR_EVER) -> AbstractContextManager[None]:
+        """Hold an advisory lock in PostgreSQL."""
         return self._locks.hold(name, wait_seconds)
 
     def secret(self, name: str) -> str:
+        """Read a secret from the store, or save a new one there."""
         with self.lock("secrets"):
             return self._store.secret(name)
 
     @contextmanager
     def take_worker_number(self) -> Iterator[int]:
+        """Hold the lock of the lowest free number."""
         for name, number in _WORKER_LOCKS.items():
             with if_free(partial(self.lock, name)) as is_free:
                 if is_free:
@@ -80,10 +88,12 @@ class Servers:
         raise Problem(f"{len(_WORKER_LOCKS)} workers are running, which is the limit.")
 
     def workers(self) -> list[int]:
+        """List the numbers whose locks are held."""
         return [_WORKER_LOCKS[name] for name in self._locks.held_by_anyone(_WORKER_LOCKS)] or [0]
 
     @contextmanager
     def hosting(self, address: str | None, *, has_worker: bool) -> Iterator[None]:
+        """Announce in Redis what this command runs."""
         self._presence = {_ADDRESS: address} if address else {}
         self._presence |= {_HAS_WORKER: "yes"} if has_worker else {}
         self.open_store()
@@ -93,13 +103,14 @@ class Servers:
         yield
 
     def is_sound(self) -> bool:
-        """The servers' own outages pass, and the processes wait for that."""
+        """Renew the announcement. It is always sound: the processes wait out an outage."""
         if time.monotonic() - self._announced_at > _PRESENCE_SECONDS / 10:
             with suppress(StorageProblem):
                 self._announce()
         return True
 
     def serving_address(self) -> str:
+        """Give the announced address, if a worker has been announced too."""
         with self.explaining_errors():
             address, has_worker = map(self._redis.get, (_ADDRESS, _HAS_WORKER))
         if isinstance(address, bytes) and has_worker:
@@ -111,10 +122,12 @@ class Servers:
         )
 
     def mark_worker_alive(self) -> None:
+        """Renew the heartbeat key, which expires by itself."""
         with self.explaining_errors():
             self._redis.set(_HEARTBEAT, "yes", ex=SILENCE_SECONDS)
 
     def worker_is_alive(self) -> bool:
+        """Tell whether the heartbeat key is there."""
         with self.explaining_errors():
             return bool(self._redis.exists(_HEARTBEAT))
 
