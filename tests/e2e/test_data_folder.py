@@ -1,7 +1,9 @@
-"""The data folder is deleted, damaged or full, while people label."""
+"""The data folder is deleted, damaged, full or restored from a backup, while people label."""
 
 import random
 import shutil
+import sqlite3
+from contextlib import closing
 
 import psutil
 
@@ -56,6 +58,34 @@ def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, peop
     assert (len(project.backends()), len(project.webhooks())) == (1, 1)
     project.cli("disconnect", "--yes")
     assert project.settings() == before
+
+
+def test_a_backup_older_than_label_studios_state_is_brought_up_to_date(
+    new_project, people, start_backend, tmp_path
+):
+    project = new_project(table(40), start_backend())
+    folder, backup = project.backend.service.folder, tmp_path / "backup"
+    project.connect()
+    backup.mkdir()
+    with closing(sqlite3.connect(folder / "store.db")) as db:
+        db.execute("VACUUM INTO ?", [str(backup / "store.db")])
+    for name in ("secret", "admin-password"):
+        shutil.copy(folder / name, backup)
+    # The order changes and the number of our predictions does not, so no count gives it away.
+    for _ in range(6):
+        project.label_next(people[0])
+    project.cli("retrain", "--wait")
+    ids = [row["id"] for row in project.our_rows()]
+
+    stop_process(project.backend.program.process)
+    shutil.rmtree(folder)
+    backup.rename(folder)
+    project.backend = start_backend()
+    eventually(lambda: project.status()["labelled_tasks"] == 6)
+
+    assert_whole(project)
+    assert [row["id"] for row in project.our_rows()] == ids
+    assert project.queue()[0] == project.label_next(people[0])
 
 
 def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(

@@ -16,7 +16,9 @@ from label_ranker.store.tables import Project
 from label_ranker.store.transitions import Facts
 
 
-def audit(service: Service, project: Project, remote: payloads.Project) -> Project:
+def audit(
+    service: Service, project: Project, remote: payloads.Project, may_be_restored: bool
+) -> Project:
     """Notice what no webhook tells: a changed backend, new pre-labels, and deleted slots."""
     label_studio, store = service.label_studio, service.store
     facts, slots = store.facts(project.id), store.slots(project.id)
@@ -32,7 +34,9 @@ def audit(service: Service, project: Project, remote: payloads.Project) -> Proje
     else:
         facts.note_backend(backend)
     facts.note_other_models(models.others)
-    if expected not in (None, models.prediction_counts.get(VERSION, 0)):
+    # A store from a backup can have the right number of slots, and wrong priorities in them.
+    is_in_doubt = may_be_restored or expected != models.prediction_counts.get(VERSION, 0)
+    if is_in_doubt and expected is not None:
         with if_free(service.supplies.lock(project.id)) as is_free:
             if not is_free:
                 return store.projects.get(project.id)

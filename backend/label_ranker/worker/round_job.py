@@ -47,6 +47,7 @@ class RoundJob:
     def __init__(self, service: Service, learners: LearnerCache, back_off: BackOff) -> None:
         self._service, self._learners, self._back_off = service, learners, back_off
         self._label_studio, self._store = service.label_studio, service.store
+        self._running_since = time.time()
         self._head_inputs: dict[int, _HeadInputs] = {}
         self._vote_inputs: dict[int, tuple[object, ...]] = {}
 
@@ -95,9 +96,13 @@ class RoundJob:
         # New tasks may have come with predictions, which their first slots must hold.
         has_new_tasks = remote.task_number > project.task_total
         is_unsure = project.pause_reason or not project.audited_at or not remote.model_version
-        if has_new_tasks or is_unsure:
-            project = audit(self._service, project, remote)
+        if has_new_tasks or is_unsure or self._may_be_restored(project):
+            project = audit(self._service, project, remote, self._may_be_restored(project))
         return project, remote
+
+    def _may_be_restored(self, project: Project) -> bool:
+        """Whether it was last audited before this worker started, as one from a backup was."""
+        return 0 < project.audited_at < self._running_since
 
     def _read_changes(self, project: Project, remote: payloads.Project) -> bool:
         """Sync, and return whether more is left to read."""
@@ -217,7 +222,7 @@ class RoundJob:
         """Audit now and then, clear finished tasks of their slots, and say if work is left."""
         audited = project
         if time.time() - project.audited_at > self._service.settings.poll_seconds:
-            audited = audit(self._service, project, remote)
+            audited = audit(self._service, project, remote, self._may_be_restored(project))
         if audited.other_models != project.other_models:
             return True  # Their predictions must be read.
         # As seldom as the audit, and after all that bears on the order.

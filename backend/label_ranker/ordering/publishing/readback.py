@@ -46,14 +46,16 @@ def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> N
             label_studio.delete_prediction(each.id)
 
     slots = store.slots(project_id)
-    known = {slot.task_id: slot.prediction_id for slot in slots.all()}
+    known = {slot.task_id: slot for slot in slots.all()}
     new = {task_id: priority for task_id, (_, priority) in found.items() if task_id not in known}
     in_reserve = {i: priority for i, priority in new.items() if priority and priority in RESERVE}
     slots.skip_positions(max(map(reserve_positions_up_to, in_reserve.values()), default=0))
     slots.append(list(found))
     slots.set_reserve(in_reserve)
     slots.mark_new_results(list(store.prelabels(project_id).of(list(new))))
-    slots.record({i: (None, None) for i, prediction_id in known.items() if prediction_id} | found)
+    # A write of unknown outcome may have been one of a pre-label, which a priority does not show.
+    slots.mark_new_results([task_id for task_id, slot in known.items() if slot.sent_at])
+    slots.record({i: (None, None) for i, slot in known.items() if slot.prediction_id} | found)
 
 
 def _oldest_by_task(predictions: list[Prediction]) -> dict[int, tuple[int | None, float | None]]:
