@@ -152,7 +152,7 @@ def _serving_changes(plan: ConnectionPlan, url: str) -> Iterator[str]:
     yield f"{'update our' if plan.backend else 'add an'} ML backend at {url}, and its webhook"
     yield (
         "keep one prediction on each ranked task, which the task table lists with the others; "
-        "its score is its slot in the order"
+        "its score is its place in the order"
     )
     changes = changes_to_serve(plan.remote.serving, shows_prelabels=plan.shows_prelabels)
     for name, (old, new) in changes.items():
