@@ -18,6 +18,7 @@ NOT_FOR_RANKING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [

@@ -66,6 +66,7 @@ def made_up_language(script):
     return items, classes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_the_default_learns_another_language_at_least_as_well_as_tfidf(encoders, script):
     items, classes = made_up_language(script)

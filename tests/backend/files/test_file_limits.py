@@ -30,6 +30,7 @@ def fewer_rows(monkeypatch):
     monkeypatch.setattr(file_table, "_MOST_CELLS", 200 * ROWS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start", "repeated", "limit"),
     [

@@ -71,6 +71,7 @@ DAMAGE = (
 )
 
 
+@pytest.mark.slow
 @quick(150)
 @given(ODD_XML, DAMAGE, st.integers(0, 200))
 def test_any_text_is_a_config_or_is_unsupported(inner, damage, place):

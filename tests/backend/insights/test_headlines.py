@@ -139,6 +139,7 @@ def test_the_figure_is_about_the_tasks_that_are_left_and_goes_with_them(simulate
     assert "only 15 tasks are left" in read.page()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("past", "share", "cause"),
     [

@@ -73,6 +73,7 @@ def check_label(facts, name, label, source, confidence, votes):
         assert (label, source) == (None, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(24))
 def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
     history, stored = History(seed, FORMS[seed % len(FORMS)]), service.store.tasks(7)

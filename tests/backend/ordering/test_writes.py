@@ -103,6 +103,7 @@ PLANS = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(history=st.lists(st.tuples(PLANS, st.integers(0, 14)), min_size=1, max_size=10))
 def test_any_rankings_and_crashes_end_in_the_wanted_order(service, project, monkeypatch, history):
@@ -231,6 +232,7 @@ def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
     assert [slot.task_id for slot in slots.served()] == [1, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
 def test_prelabels_arrive_despite_failures_and_invalid_ones_are_dropped(
     service, slots, seed, monkeypatch

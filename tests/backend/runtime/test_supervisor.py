@@ -52,6 +52,7 @@ def test_a_child_that_cannot_start_ends_the_server_with_its_reason(run_child, ca
     assert capfd.readouterr().err.count("no good") == 1
 
 
+@pytest.mark.slow
 def test_a_child_that_was_killed_or_has_once_started_is_started_again(run_child, caplog):
     run_child("is killed", "starts and crashes", "fails")
 

@@ -300,6 +300,7 @@ def test_a_model_of_the_first_format_reads_tasks_as_it_was_fitted_to_them(traine
     assert saved_with('<List name="t" value="$text"/>', 2).predict(items) == [{}] * len(items)
 
 
+@pytest.mark.slow
 def test_loading_and_using_a_model_imports_nothing_of_the_service(trained, path):
     examples = texts(40)
     trained(

@@ -24,6 +24,7 @@ def environment(service):
     return os.environ | {"LABEL_STUDIO_URL": no_server, "LABEL_STUDIO_API_KEY": "unused"}
 
 
+@pytest.mark.slow
 def test_every_route_is_ours_under_version_2(service, project, environment, tmp_path, monkeypatch):
     port, log, elsewhere = free_port(), tmp_path / "plugin.log", tmp_path / "elsewhere"
     environment["PYTHONPATH"] = str(ROOT / "tests" / "support" / "host_version_2")
@@ -50,6 +51,7 @@ def test_every_route_is_ours_under_version_2(service, project, environment, tmp_
     assert list(elsewhere.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_host_that_cannot_be_imported_ends_the_server_with_the_reason(environment, tmp_path):
     (tmp_path / "label_studio_ml.py").write_text("raise ImportError('a broken host')")
     environment["PYTHONPATH"] = str(tmp_path)
