@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PLUGIN_VENV := .venv-plugin
 PLUGIN_REQUIREMENTS := requirements-plugin.txt
+LOCK = $(BIN)/uv pip compile --quiet --universal --python $(BIN)/python --custom-compile-command "make lock" $(ARGS)
 
 .PHONY: demo plugin test test-quick test-full lint bench lock
 
@@ -20,7 +21,7 @@ test: .venv/installed-dev
 test-quick: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/e2e -m "not slow" $(ARGS)
 
-# The longest tests at their full size; and the demo from a wheel and from git, on two Pythons.
+# The longest tests at their full size; and the demo from a wheel and from git.
 test-full: .venv/installed-dev
 	$(MAKE) test ARGS=--full
 	$(BIN)/pytest tests/install/test_install.py
@@ -35,20 +36,22 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements-bench.txt
 
+# To move every pin to its latest release: make lock ARGS=--upgrade
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
-		pyproject.toml --extra images --output-file requirements.txt
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
-		--group dev --constraint requirements.txt --output-file requirements-dev.txt
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \
-		--group bench --constraint requirements.txt --output-file requirements-bench.txt
+	$(LOCK) pyproject.toml --extra images --output-file requirements.txt
+	$(LOCK) --group dev --constraint requirements.txt --output-file requirements-dev.txt
+	$(LOCK) --group bench --constraint requirements.txt --output-file requirements-bench.txt
 
-$(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
+# Any Python can install uv. That then finds the one in .python-version, or downloads it.
+$(BIN)/uv: .python-version
+	$(PYTHON) -m venv --clear .venv-uv
+	.venv-uv/bin/python -m pip install --quiet uv
+	.venv-uv/bin/uv venv --quiet --clear .venv
+	.venv-uv/bin/uv pip install --quiet --link-mode copy --python $(BIN)/python uv
+	rm -r .venv-uv
+	touch $@
 
-.venv/installed: requirements.txt pyproject.toml | $(BIN)/uv
+.venv/installed: requirements.txt pyproject.toml $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.txt --editable .
 	touch $@
 
@@ -56,10 +59,9 @@ $(BIN)/uv:
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements-dev.txt
 	touch $@
 
-# The host comes first, so that where it pins another version of one of our packages, ours wins.
-$(PLUGIN_VENV)/installed: requirements.txt $(PLUGIN_REQUIREMENTS) pyproject.toml | $(BIN)/uv
+# Where the host pins another version of one of our packages, ours wins.
+$(PLUGIN_VENV)/installed: requirements.txt $(PLUGIN_REQUIREMENTS) pyproject.toml $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(PLUGIN_VENV)
-	$(BIN)/uv pip install --quiet --python $(PLUGIN_VENV)/bin/python --requirement $(PLUGIN_REQUIREMENTS)
-	$(BIN)/uv pip install --quiet --no-deps --python $(PLUGIN_VENV)/bin/python \
-		--requirement requirements.txt --editable .
+	$(BIN)/uv pip install --quiet --python $(PLUGIN_VENV)/bin/python --overrides requirements.txt \
+		--requirement $(PLUGIN_REQUIREMENTS) --requirement requirements.txt --editable .
 	touch $@

@@ -48,10 +48,10 @@ class Crowd(NamedTuple):
     gold: pd.Series
     features: pd.DataFrame | None
 
-    def shuffled(self, seed: int) -> "Crowd":
+    def shuffled(self, seed: int) -> Crowd:
         return self._replace(answers=self.answers.sample(frac=1, random_state=seed))
 
-    def first(self, votes: int) -> "Crowd":
+    def first(self, votes: int) -> Crowd:
         return self._replace(answers=self.answers.groupby("task").head(votes))
 
     def is_right(self, labels: Any) -> pd.Series:

@@ -37,7 +37,11 @@ def span_rows(folder: Path, seeds: int, workers: int | None) -> Iterator[list[st
     for method, ours in runs.items():
         name = f"wnut17, entity F1, {method}"
         yield _row(f"{name}, by sentences", np.array([run.f1 for run in ours]), random)
-        yield _row(f"{name}, by tokens", np.array([*map(at_equal_tokens, ours, baselines)]), random)
+        yield _row(
+            f"{name}, by tokens",
+            np.array([*map(at_equal_tokens, ours, baselines, strict=True)]),
+            random,
+        )
 
 
 def _simulated(

@@ -28,7 +28,10 @@ def table_lines(curves: Curves, known: int) -> Iterator[str]:
             for pair in zip(ours.mean(axis=1), random.mean(axis=1), strict=True)
         ]
         leads = (ours - random).mean(axis=(0, 1))[np.isin(SIZES, [100, 600])]
-        cells = [*map(_cell, gains, savings), _cell(gains.mean(axis=0), gmean(savings), digits=2)]
+        cells = [
+            *map(_cell, gains, savings, strict=True),
+            _cell(gains.mean(axis=0), gmean(savings), digits=2),
+        ]
         columns.append([method, *cells, *(f"{lead:+.1f}" for lead in leads)])
     header, *rows = zip(*columns, strict=True)
     return markdown(header, rows)

@@ -24,7 +24,7 @@ def table_lines(number: str, layout: Layout, ours: Cells) -> Iterator[str]:
     rows.insert(1, ["-" * width for width in widths])
     yield f"Table {number}. {layout.title}\n"
     for row in rows:
-        yield f"| {' | '.join(map(str.ljust, row, widths))} |"
+        yield f"| {' | '.join(map(str.ljust, row, widths, strict=True))} |"
     if published and isinstance(layout, Versus):
         same = [
             cell[-1] == theirs[-1]

@@ -1,18 +1,18 @@
 """Array types, and the row operations that read the same for dense and sparse matrices."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.extmath import safe_sparse_dot
 
-Matrix: TypeAlias = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships no types.
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Rows: TypeAlias = NDArray[np.intp]
-Marks: TypeAlias = NDArray[np.integer[Any]]  # 0 or 1, with a column for each class.
-UncertaintyOf: TypeAlias = Callable[[Rows], Floats]
+type Matrix = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships no types.
+type Floats = NDArray[np.floating[Any]]
+type Rows = NDArray[np.intp]
+type Marks = NDArray[np.integer[Any]]  # 0 or 1, with a column for each class.
+type UncertaintyOf = Callable[[Rows], Floats]
 
 # Dense rows this wide count as text vectors. Set by judgement, below the 384 of sentence vectors.
 TEXT_LIKE_COLUMNS = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,10 +15,10 @@ LARGEST_FEATURE = 1e15  # Sums of squares of anything larger can overflow float3
 LEAST_WEIGHT = 1e-6  # So that no class weighs nothing. Any tiny number would do.
 LARGEST_SEED = 2**32 - 1  # scikit-learn takes no more.
 
-Entry = TypeVar("Entry")
 
-
-def look_up(what: str, name: object, table: Mapping[str, Entry], otherwise: str = "") -> Entry:
+def look_up[Entry](
+    what: str, name: object, table: Mapping[str, Entry], otherwise: str = ""
+) -> Entry:
     """The table's entry for a name, or a ValueError that lists the names and `otherwise`."""
     if not isinstance(name, str) or name not in table:
         choices = ", ".join(map(repr, table)) + (otherwise and f", or {otherwise}")

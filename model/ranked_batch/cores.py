@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 from joblib import cpu_count
@@ -16,13 +15,13 @@ MOST_THREADS = 8  # More would mostly wait for memory and for the interpreter's 
 ROW_BLOCK = 2048  # The most rows in one thread's piece of work, which bounds its memory.
 PAIRS_WORTH_A_THREAD = 400_000  # Fewer distances than this are not worth handing over.
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _own = threading.local()
 
 
-def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def on_all_cores[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> list[Result]:
     """Run `work` on each item in threads, and return the same results on any number of cores."""
     items = list(items)
     if len(items) < 2 or getattr(_own, "is_worker", False):

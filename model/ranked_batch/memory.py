@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from ranked_batch.spaces.base import Space
 from ranked_batch.spaces.damped import damped_if_table
 from ranked_batch.spaces.nearest import Nearest
 from ranked_batch.spaces.squared_euclidean import SquaredEuclidean
-
-Result = TypeVar("Result")
-SomeSpace = TypeVar("SomeSpace", bound=Space)
 
 
 class Memory:
@@ -29,7 +26,7 @@ class Memory:
     def __len__(self) -> int:
         return int(self.X.shape[0])
 
-    def once(self, key: object, compute: Callable[[], Result]) -> Result:
+    def once[Result](self, key: object, compute: Callable[[], Result]) -> Result:
         """Compute a result the first time that its key is asked for, and keep it."""
         # A lock for each key: a thread waits only for a result that it needs itself.
         with self._locks.setdefault(key, Lock()):
@@ -42,7 +39,7 @@ class Memory:
         random = np.random.default_rng(seed)
         return self.once(("shuffled", seed), lambda: random.permutation(len(self)))
 
-    def space(self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
+    def space[SomeSpace: Space](self, space_type: Callable[[Matrix], SomeSpace]) -> SomeSpace:
         """The distances of this type between the rows."""
         return self.once(space_type, lambda: space_type(self.X))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ranked_batch.checks import Entry, is_share, look_up
+from ranked_batch.checks import is_share, look_up
 from ranked_batch.estimators import ESTIMATORS, find_estimator
 from ranked_batch.estimators.base import Estimator
 from ranked_batch.spaces import SIMILARITIES, SpaceType
@@ -67,7 +67,7 @@ def find_method(
     )
 
 
-def _named_or_share(
+def _named_or_share[Entry](
     what: str, value: Any, table: dict[str, Entry], for_share: Callable[[float], Entry], noun: str
 ) -> Entry:
     if is_share(value):

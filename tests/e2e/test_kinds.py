@@ -42,7 +42,7 @@ def test_several_kinds_of_question_are_learnt_prelabelled_and_exported(
 ):
     examples = texts(100)
     names = random.Random(0).choices(["Ada", "Boris", "Chen", "Dana"], k=100)
-    results = list(map(true_result, examples.labels, names))
+    results = list(map(true_result, examples.labels, names, strict=True))
     tasks = [
         {
             "data": {

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.demo import check_demo
-from tests.support.servers import install_from_conda_forge
 
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -21,10 +20,8 @@ def sources(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
-def test_the_demo_and_connect_work(sources, tmp_path, python, source):
-    install_from_conda_forge(f"python {python}.*", tmp_path / "python")
-    subprocess.run([tmp_path / "python/bin/python", "-m", "venv", tmp_path / "venv"], check=True)
+def test_the_demo_and_connect_work(sources, tmp_path, source):
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
     programs = tmp_path / "venv" / "bin"
     install = [*UV, "pip", "install", "--python", programs / "python", sources[source]]
     subprocess.run(install, check=True, cwd=tmp_path)

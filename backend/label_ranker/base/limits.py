@@ -43,7 +43,7 @@ def parse_json(content: bytes, *, only: Collection[str] | None = None) -> Any:
         value = json.loads(content, object_hook=trimmed if only else None)
     except RecursionError:
         raise too_deep from None
-    except (json.JSONDecodeError, UnicodeDecodeError):
+    except json.JSONDecodeError, UnicodeDecodeError:
         raise NotJson("The body is not valid JSON.") from None
     except ValueError:
         digits = sys.get_int_max_str_digits()

@@ -20,6 +20,6 @@ def storable_result(result: list[Any]) -> list[Any]:
     """Give another model's result unchanged if it can be stored, and else an empty one."""
     try:
         content = json.dumps(result, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return []
     return [] if rb"\u0000" in content.replace(rb"\\", b"") else result

@@ -34,7 +34,7 @@ class InputFile:
     reading: ReadOptions
     options: Options
 
-    def read(self) -> "Dataset":
+    def read(self) -> Dataset:
         """Read the file, and tell the user what it holds."""
         from label_ranker.files.dataset import read_dataset
 
@@ -42,7 +42,7 @@ class InputFile:
         tell(*dataset.summary())
         return dataset
 
-    def learner(self, dataset: "Dataset", rows: "Rows", seed: int = 0) -> "Learner":
+    def learner(self, dataset: Dataset, rows: Rows, seed: int = 0) -> Learner:
         """Make a learner of these rows, with no labels yet. A task's id is its row."""
         from label_ranker.features.cache import Cache
         from label_ranker.features.pipeline import Pipeline
@@ -57,7 +57,7 @@ class InputFile:
             tell(encoded.note)
         return Learner.from_features(features, dataset.config, self.options, seed=seed)
 
-    def matrix(self, dataset: "Dataset", rows: "Rows") -> "Matrix":
+    def matrix(self, dataset: Dataset, rows: Rows) -> Matrix:
         """Give the features that a learner has for these rows, to replay their labels on."""
         if self.options.text_features != "tfidf":  # Sentence vectors for all could take minutes.
             return self.learner(dataset, rows).features.matrix

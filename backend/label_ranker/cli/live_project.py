@@ -22,7 +22,7 @@ backend_url_option = click.option(
 )
 
 
-def open_service() -> "Service":
+def open_service() -> Service:
     """Make the service from the environment's settings."""
     from label_ranker.runtime.service import Service  # It would slow `--help`.
 

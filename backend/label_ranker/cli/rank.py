@@ -62,7 +62,7 @@ def rank(
     tell(outcome)
 
 
-def _best_rows(source: InputFile, dataset: "Dataset", limit: int | None, seed: int) -> Any:
+def _best_rows(source: InputFile, dataset: Dataset, limit: int | None, seed: int) -> Any:
     if dataset.unlabelled.empty:
         raise Problem(
             f"Every row of {source.path.name} has a label in {dataset.label_column!r}, so there "

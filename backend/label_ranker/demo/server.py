@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import requests
 from filelock import FileLock
@@ -22,6 +23,7 @@ from label_ranker.runtime.service import Service
 from label_ranker.runtime.supervisor import stop_process
 
 RELEASE = "1.23.2"
+_ITS_PYTHONS = ">=3.11,<3.14"  # On 3.14, the django-environ that it pins cannot be imported.
 _ENVIRONMENT = {
     "COLLECT_ANALYTICS": "false",
     "LATEST_VERSION_CHECK": "false",
@@ -80,18 +82,16 @@ class LocalLabelStudio:
 
 def install_label_studio() -> Path:
     """Install it once, in a venv of its own as its pins clash with ours. Return its program."""
-    python = "{}.{}".format(*sys.version_info)
-    cache = user_cache_path("label-ranker", ensure_exists=True)
-    venv = cache / f"label-studio-{RELEASE}-py{python}"
+    venv = user_cache_path("label-ranker", ensure_exists=True) / f"label-studio-{RELEASE}"
     finished = venv / "installed"
-    with FileLock(f"{venv}.lock"):
+    with FileLock(f"{venv}.lock"), TemporaryDirectory() as tools:
         if not finished.exists():
-            its_python = str(venv / "bin" / "python")
-            _run(sys.executable, "-m", "venv", "--clear", str(venv))
-            # uv takes seconds where pip takes minutes.
-            _run(its_python, "-m", "pip", "install", "uv")
-            uv_install = (its_python, "-m", "uv", "pip", "install", "--python", its_python)
-            _run(*uv_install, f"label-studio=={RELEASE}")
+            # uv takes seconds where pip takes minutes, and downloads a Python if none fits.
+            _run(sys.executable, "-m", "venv", tools)
+            _run(f"{tools}/bin/python", "-m", "pip", "install", "uv")
+            uv = f"{tools}/bin/uv"
+            _run(uv, "venv", "--clear", "--no-project", "--python", _ITS_PYTHONS, str(venv))
+            _run(uv, "pip", "install", "--python", str(venv), f"label-studio=={RELEASE}")
             finished.touch()
     return venv / "bin" / "label-studio"
 

@@ -5,14 +5,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from label_ranker.base.batches import batches
 from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem
 from label_ranker.media.failures import Unreadable
-
-Item = TypeVar("Item")
 
 _READ_AT_ONCE = 5_000  # Results in one query: a few megabytes of vectors.
 
@@ -82,7 +80,7 @@ class Cache:
     def __post_init__(self) -> None:
         self.storage = cache(self.open_storage)  # By the name of the work.
 
-    def fill(
+    def fill[Item](
         self,
         name: str,
         items: Mapping[bytes, Item],

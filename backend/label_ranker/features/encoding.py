@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from label_ranker.errors import Problem
 from label_ranker.labelling.data_kinds import DATA_KINDS
@@ -19,7 +19,6 @@ from label_ranker.options.table import Options
 
 log = logging.getLogger(__name__)
 
-Model = TypeVar("Model")
 
 TEXTS = "texts"  # The encoders of all free text, whichever kind of data it came from.
 # Until a model that failed to load is tried again. Long, as each try can wait for the network.
@@ -70,7 +69,7 @@ def all_encoders() -> Mapping[str, type[Encoders]]:
     return {name: import_module(f"{__package__}.{name}").Encoders for name in names}
 
 
-class LoadedOnce(Generic[Model]):
+class LoadedOnce[Model]:
     """A pretrained model that is loaded when first needed, and tried again later if that fails."""
 
     def __init__(self, name: str, load: Callable[[str], Model]) -> None:

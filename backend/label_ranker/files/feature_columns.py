@@ -42,7 +42,7 @@ def _parts(table: FileTable, name: str, values: pd.Series) -> pd.DataFrame | pd.
         return values
     try:
         rows = [flatten(name, json.loads(value or "null")) for value in values]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return values
     check_size(table.name, rows=len(rows), columns=len(set().union(*rows)))
     return pd.DataFrame(rows, values.index, dtype=object).fillna("")

@@ -107,7 +107,7 @@ def _one_class(table: FileTable, values: pd.Series, spelling: str) -> str:
     """Take a label out of the list or object that JSON may have around it."""
     try:
         inner = json.loads(spelling) if spelling[:1] in ("[", "{") else spelling
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return spelling
     # The CSV and JSON-MIN exports hold a taxonomy's or rating's value in a list of one.
     if isinstance(inner, list) and len(inner) == 1 and isinstance(inner[0], dict):

@@ -81,7 +81,7 @@ def _unpacked(path: Path) -> Iterator[BinaryIO]:
     try:
         with get_handle(path, "rb", compression="infer", is_text=False) as file:
             yield file.handle
-    except (Problem, MemoryError):
+    except Problem, MemoryError:
         raise
     # The decompressors share no narrower error class.
     except Exception as error:
@@ -108,7 +108,7 @@ def _decoded(name: str, content: bytes, encoding: str | None) -> str:
             f"{name}, line {line}, is not {(encoding or error.encoding).upper()} text. {advice}, "
             f"or save it as 'CSV UTF-8'. The file must be {_FORMATS}."
         ) from None
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise Problem(
             f"The encoding {encoding!r} is unknown. Common ones are utf-8, utf-16, cp1252, "
             "cp1251, mac-roman, shift-jis and gb18030."

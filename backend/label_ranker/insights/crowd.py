@@ -92,7 +92,7 @@ def describe_crowd(
     return report
 
 
-def _summaries(agreed: QuestionConsensus, tasks: list["Doubtful"]) -> list[VoteSummary]:
+def _summaries(agreed: QuestionConsensus, tasks: list[Doubtful]) -> list[VoteSummary]:
     text = agreed.question.text
     tallies: dict[int, Counter[str]] = {each.task: Counter() for each in tasks}
     for (task_id, _), vote in agreed.votes.items():

@@ -24,7 +24,7 @@ class TaskView(BaseModel):
 
 
 def task_views(
-    tasks: list[ReadTask], config: LabellingConfig, cache: Cache, fetch_files: "Fetch"
+    tasks: list[ReadTask], config: LabellingConfig, cache: Cache, fetch_files: Fetch
 ) -> dict[int, TaskView]:
     """Give each task's view by its id. A text that cannot be fetched shows as its address."""
     shown = {task.id: task.shown for task in tasks}
@@ -50,7 +50,7 @@ def task_view(config: LabellingConfig, cells: dict[str, str]) -> TaskView:
 
 
 def task_image(
-    store: Store, fetch_files: "Fetch", project_id: int, task_id: int, number: int
+    store: Store, fetch_files: Fetch, project_id: int, task_id: int, number: int
 ) -> bytes:
     """Give one of a task's images as a PNG of our own making, which can hold no script."""
     # Imported here, as the web server should start without Pillow and NumPy.

@@ -30,7 +30,7 @@ class LabellingConfig:
     unlearnt: tuple[tuple[str, str], ...]
     fields: tuple[Field, ...]
     # The config before `narrowed` left questions out.
-    whole: "LabellingConfig | None" = None
+    whole: LabellingConfig | None = None
 
     @property
     def read_fields(self) -> tuple[Field, ...]:
@@ -60,7 +60,7 @@ class LabellingConfig:
         """The questions, each after those that it depends on."""
         return self._form.questions
 
-    def narrowed(self, control: str, embedding_field: str) -> "LabellingConfig":
+    def narrowed(self, control: str, embedding_field: str) -> LabellingConfig:
         """Apply the options of these two names. A control that is not there narrows nothing."""
         config = self
         if chosen := tuple(question for question in self.questions if question.name == control):

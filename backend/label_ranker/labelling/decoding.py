@@ -39,7 +39,7 @@ class Csv:
     column: str = ""
 
     @classmethod
-    def named_in(cls, written: str) -> "Csv | None":
+    def named_in(cls, written: str) -> Csv | None:
         """Read an attribute such as "csv|separator=;", or give None if it names another type."""
         kind, options = type_and_options(written)
         separator, column = options.get("separator", ""), options.get("column", "")

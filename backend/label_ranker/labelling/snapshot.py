@@ -36,7 +36,7 @@ class LabelSnapshot:
         config: LabellingConfig,
         labels: Mapping[int, dict[str, Label]],
         skipped: Iterable[int] = (),
-    ) -> "LabelSnapshot":
+    ) -> LabelSnapshot:
         """Make the snapshot in which one person gave these labels, by task and question."""
         given = [*labels.items(), *((task_id, {}) for task_id in skipped)]
         return cls(config, [ReadAnnotation(i, i, 1, 1, own, not own, 0.0) for i, own in given])

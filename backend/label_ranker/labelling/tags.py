@@ -22,7 +22,7 @@ class Tag:
     kind: str  # In lower case, as are the attributes' names.
     spelling: str
     attributes: dict[str, str]
-    children: list["Tag"]
+    children: list[Tag]
 
     def __getitem__(self, name: str) -> str:
         return self.attributes.get(name, "")
@@ -42,7 +42,7 @@ class Tag:
         """Tell whether an attribute has this value, in any case."""
         return self[name].lower() == value
 
-    def walk(self) -> Iterator[tuple["Tag", ...]]:
+    def walk(self) -> Iterator[tuple[Tag, ...]]:
         """Yield each tag from here down, after the tags around it."""
         waiting: list[tuple[Tag, ...]] = [(self,)]
         while waiting:
@@ -68,7 +68,7 @@ def read_tags(xml: str) -> Tag:
     parser.CharacterDataHandler, parser.buffer_text = builder.text, True
     try:
         parser.Parse(xml.strip(), True)
-    except (expat.ExpatError, UnicodeEncodeError):
+    except expat.ExpatError, UnicodeEncodeError:
         raise UnsupportedConfig(
             "The labelling config is not plain, well-formed XML. "
             "Set one under Settings > Labeling Interface."

@@ -17,7 +17,7 @@ def vector_bytes(value: Any) -> bytes:
         value = [part for part in _SEPARATORS.split(value[: 40 * _MOST_NUMBERS]) if part]
     try:
         numbers = np.array(value, np.float64).squeeze()
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return b""
     if numbers.ndim != 1 or len(numbers) > _MOST_NUMBERS or not (abs(numbers) < _LARGEST).all():
         return b""

@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Set
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ from label_ranker.options.table import Options
 from label_ranker.questions import Label, Question
 from label_ranker.questions.base import NOT_ASKED
 
-GivenTasks: TypeAlias = "Iterable[Mapping[str, Any]] | pd.DataFrame"
+type GivenTasks = Iterable[Mapping[str, Any]] | pd.DataFrame
 
 
 def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy.stats import rankdata
@@ -16,8 +16,6 @@ from label_ranker.options.table import Options
 from label_ranker.questions import Question
 from label_ranker.questions.models import Arguments, Guess, QuestionModel, SavedModel, Training
 from ranked_batch.arrays import Rows, UncertaintyOf
-
-Result = TypeVar("Result")
 
 
 class PoolModels:
@@ -154,7 +152,7 @@ class PoolModels:
         uncertainty[rows] = 1 - given
         return uncertainty.take
 
-    def _with_arguments_that_work(
+    def _with_arguments_that_work[Result](
         self, work: Callable[[Arguments], Result]
     ) -> tuple[Result, str | None]:
         try:

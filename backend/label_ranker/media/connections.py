@@ -75,7 +75,7 @@ class Connections(ExitStack):
     def _allowed_addresses(self, location: Location) -> list[str]:
         try:
             found = _look_up(location.host, location.port)
-        except (OSError, UnicodeError):
+        except OSError, UnicodeError:
             raise Unavailable(
                 f"the host {location.host} is unknown; if only a proxy knows it, "
                 "add it to LABEL_RANKER_MEDIA_HOSTS"

@@ -189,7 +189,7 @@ class Options(BaseModel):
         """Read a labelling config, as these options narrow it."""
         return read_config(xml).narrowed(self.control, self.embedding_field)
 
-    def stale_since(self, earlier: "Options") -> Stale:
+    def stale_since(self, earlier: Options) -> Stale:
         """Tell what the change from `earlier` to these options makes stale."""
         changed = (name for name in OPTIONS if getattr(self, name) != getattr(earlier, name))
         return max((OPTIONS[name].stale for name in changed), default=Stale.NOTHING)

@@ -49,7 +49,7 @@ class ProjectLearner(Learner):
         learner.built_from, learner.built_at = project, time.time()
         learner.is_complete, learner.likeness_note = is_complete, likeness_note
         # Shuffled anew for each pool: in an old order, new tasks would get every draw for a while.
-        lots = np.random.default_rng((len(task_ids), task_ids.max(initial=0)))
+        lots = np.random.default_rng((len(task_ids), int(task_ids.max(initial=0))))
         learner.shuffled_ids = lots.permutation(task_ids).tolist()
         return learner
 

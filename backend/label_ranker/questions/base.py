@@ -135,7 +135,7 @@ class Question:
             lambda label, _: label, lambda found, _: sorted(found) if self.is_multiple else found
         )
 
-    def new_model(self, pool: "Pool", texts: Mapping[str, list[str]]) -> "QuestionModel":
+    def new_model(self, pool: Pool, texts: Mapping[str, list[str]]) -> QuestionModel:
         """Make the model that learns this question, from tasks' features or their texts."""
         from label_ranker.questions.class_model import ClassModel  # It loads scikit-learn.
 

@@ -26,7 +26,7 @@ class SavedClassModel:
     def guesses(self, matrix: Matrix, texts: Mapping[str, list[str]]) -> list[Guess]:
         """Guess the label of each row."""
         labels, confidences = self.classifier.predict(matrix)
-        return list(map(Guess, _named(labels, self.names), confidences.tolist()))
+        return list(map(Guess, _named(labels, self.names), confidences.tolist(), strict=True))
 
 
 SAVED_PARTS: dict[str, type] = {
@@ -73,7 +73,13 @@ class ClassModel:
         found = ranked_batch.predict(self._pool, rows=rows, **self.evidence(training), **chosen)
         best = _named(found.labels, names), found.confidences.tolist()
         return list(
-            map(Guess, *best, _named(found.rivals, names), found.rival_confidences.tolist())
+            map(
+                Guess,
+                *best,
+                _named(found.rivals, names),
+                found.rival_confidences.tolist(),
+                strict=True,
+            )
         )
 
     def saved(self, training: Training) -> SavedClassModel | None:

@@ -30,7 +30,7 @@ class Guess(NamedTuple):
 class SavedModel(Protocol):
     """A fitted model as a dataclass of plain values, which needs no pool and fits in a file."""
 
-    def guesses(self, matrix: "Matrix", texts: Mapping[str, list[str]]) -> list[Guess]:
+    def guesses(self, matrix: Matrix, texts: Mapping[str, list[str]]) -> list[Guess]:
         """Guess the label of each row."""
 
 
@@ -40,10 +40,10 @@ class QuestionModel(Protocol):
     def evidence(self, training: Training) -> dict[str, Any] | None:
         """Give the `y` and `weights` with which `ranked_batch.rank` can fit this model itself."""
 
-    def uncertainty(self, training: Training, arguments: Arguments) -> "UncertaintyOf | None":
+    def uncertainty(self, training: Training, arguments: Arguments) -> UncertaintyOf | None:
         """Give a function from rows to how unsure the model is of each, from 0 to 1."""
 
-    def guesses(self, training: Training, arguments: Arguments, rows: "Rows") -> list[Guess] | None:
+    def guesses(self, training: Training, arguments: Arguments, rows: Rows) -> list[Guess] | None:
         """Guess the label of each of these rows."""
 
     def saved(self, training: Training) -> SavedModel | None:

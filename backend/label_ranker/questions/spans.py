@@ -101,7 +101,7 @@ class Spans(Question):
             lambda found, task: [list(span) for span, n in numbers[task].items() if n in found],
         )
 
-    def new_model(self, pool: "ranked_batch.Pool", texts: Mapping[str, list[str]]) -> "SpanModel":
+    def new_model(self, pool: ranked_batch.Pool, texts: Mapping[str, list[str]]) -> SpanModel:
         """Make a tagger of the texts themselves."""
         return SpanModel(self.text_field, texts[self.text_field])
 
@@ -118,9 +118,9 @@ class SavedSpanModel:
     """A fitted tagger, and the field that it reads."""
 
     text_field: str
-    weights: "SpanWeights"
+    weights: SpanWeights
 
-    def guesses(self, matrix: "Matrix", texts: Mapping[str, list[str]]) -> list[Guess]:
+    def guesses(self, matrix: Matrix, texts: Mapping[str, list[str]]) -> list[Guess]:
         """Mark each text."""
         return [_guess(*self.weights.predict(text)) for text in texts[self.text_field]]
 
@@ -134,12 +134,12 @@ class SpanModel:
     def evidence(self, training: Training) -> None:
         """Give nothing, as `ranked_batch.rank` fits only classifiers."""
 
-    def uncertainty(self, training: Training, arguments: Arguments) -> "UncertaintyOf | None":
+    def uncertainty(self, training: Training, arguments: Arguments) -> UncertaintyOf | None:
         """Score the tagger's doubt."""
         tagger = self._fit(training)
         return tagger.uncertainty if tagger else None
 
-    def guesses(self, training: Training, arguments: Arguments, rows: "Rows") -> list[Guess] | None:
+    def guesses(self, training: Training, arguments: Arguments, rows: Rows) -> list[Guess] | None:
         """Mark the texts of these rows."""
         tagger = self._fit(training)
         return [_guess(*found) for found in tagger.predict(rows)] if tagger else None

@@ -14,12 +14,12 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def interval_text(interval: "Interval", sign: str = "") -> str:
+def interval_text(interval: Interval, sign: str = "") -> str:
     """Write an interval in points, as in "81.5 ±1.2"."""
     return f"{100 * interval.mean:{sign}.1f} ±{100 * interval.half_width:.1f}"
 
 
-def gain_text(gain: "Interval") -> str:
+def gain_text(gain: Interval) -> str:
     """Like `interval_text`, with a sign."""
     return interval_text(gain, sign="+")
 
@@ -33,4 +33,4 @@ def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """Lay rows of cells out as lines with aligned columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()

@@ -74,7 +74,7 @@ class Service:
         return JobQueue("review", self.shared)
 
     @cached_property
-    def pipeline(self) -> "Pipeline":
+    def pipeline(self) -> Pipeline:
         """The feature pipeline, which fetches tasks' files as Label Studio would."""
         from label_ranker.features.pipeline import Pipeline  # It loads scikit-learn.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import sqlalchemy as sql
 from sqlalchemy import Connection, Engine, Executable, Select, select
@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from label_ranker.base.batches import batches
 from label_ranker.store.tables import Base, OfProject, Project
 
-Found = TypeVar("Found")
 Query = Select[*tuple[Any, ...]]
 
 
@@ -26,7 +25,7 @@ class Repository:
         with Session(self._engine) as session:
             return list(session.scalars(query))
 
-    def _find(self, query: Select[Found]) -> Found | None:
+    def _find[Found](self, query: Select[Found]) -> Found | None:
         return next(iter(self._values(query)), None)
 
     def _rows(self, query: Query) -> Sequence[Any]:

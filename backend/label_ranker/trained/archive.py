@@ -23,7 +23,7 @@ def is_model_file(path: Path) -> bool:
     try:
         with ZipFile(path) as archive:
             return f"{_FORMAT_ENTRY}.npy" in archive.namelist()
-    except (OSError, BadZipFile):
+    except OSError, BadZipFile:
         return False
 
 

@@ -1,7 +1,7 @@
 """Tells a real lead from one that another sample of rows could reverse."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,14 +11,13 @@ from ranked_batch.simulation.statistics import LEVEL
 RESAMPLES = 200  # The bootstrap samples behind an interval. Set by judgement, as is the next.
 WEAKNESS = 0.05  # An entrant is ruled out if it clearly lacks this share of the best quality.
 
-Entry = TypeVar("Entry")
-Scoring = Callable[[Entry, Rows], float]  # An entrant's score on some of the rows.
+type Scoring[Entry] = Callable[[Entry, Rows], float]  # An entrant's score on some of the rows.
 
 
 class Contest:
     """Each entrant's score, higher being better, on all rows and on resamples of them."""
 
-    def __init__(
+    def __init__[Entry](
         self, entrants: Mapping[str, Entry], score: Scoring[Entry], rows: Rows, seed: int
     ) -> None:
         # Rows are resampled, not splits: more splits of the same few rows add no evidence.

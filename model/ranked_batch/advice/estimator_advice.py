@@ -47,7 +47,7 @@ class HeldOut(NamedTuple):
     confidence: Floats
     truth: Rows
 
-    def take(self, rows: Rows) -> "HeldOut":
+    def take(self, rows: Rows) -> HeldOut:
         """The predictions for some of the rows."""
         return HeldOut(self.predicted[:, rows], self.confidence[:, rows], self.truth[rows])
 

@@ -91,4 +91,4 @@ def rows_to_use(labels: Rows, seed: int) -> Rows:
         members = random.permutation(np.flatnonzero(labels == number))
         turns[members] = (np.arange(len(members)) - 1) / len(members)
     first = np.argsort(turns, kind="stable")[:MOST_ROWS]
-    return np.sort(first[np.isfinite(turns[first])])
+    return np.asarray(np.sort(first[np.isfinite(turns[first])]))

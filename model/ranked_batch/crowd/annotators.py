@@ -85,7 +85,7 @@ def _likelihoods(votes: Votes, grades: Grades, luck: Floats) -> Floats:
     """Workers by `SKILLS`. A vote is judged by all else on its task, however unsure that is."""
     workers, right = votes.workers[grades.is_counted], grades.right[grades.is_counted]
     by_worker = tally(workers, np.arange(len(workers)), (len(luck), len(workers)))
-    usual = blend(right.sum(), np.asarray(len(right)), 0.5, 1)
+    usual = blend(right.sum(), len(right), 0.5, 1)
     record = blend(by_worker @ right, by_worker.sum(axis=1), usual, SKILL_PRIOR)[workers]
     # The chance that a vote is right owes something to its worker's record. This takes it out.
     if_right, if_wrong = right / record, (1 - right) / (1 - record)

@@ -14,6 +14,6 @@ def tally(rows: Rows, columns: Rows, shape: tuple[int, int], weights: Any = 1) -
     return sparse.csr_array((values, (rows, columns)), shape=shape)
 
 
-def blend(count: Floats, total: Floats, prior: Floats | float, weight: float) -> Floats:
+def blend(count: Any, total: Any, prior: Floats | float, weight: float) -> Floats:
     """The rate count / total, drawn towards a prior rate that weighs as much as `weight` trials."""
     return np.asarray((count + weight * prior) / (total + weight))

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ranked_batch.arrays import Rows
 
-Column: TypeAlias = list[Any] | NDArray[np.integer[Any]]
+type Column = list[Any] | NDArray[np.integer[Any]]
 
 # Ids below this times their count are looked up in a table. Set by judgement, to bound its memory.
 MOST_TABLE_PER_VALUE = 8

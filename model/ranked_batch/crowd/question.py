@@ -50,7 +50,7 @@ class VotedQuestion(Protocol):
     def fit(self, tasks: Rows, scores: Floats, care: float) -> Callable[[float], float]:
         """The log likelihood of these tasks' votes, as a function of the scores' scale."""
 
-    def with_model(self, scores: Floats) -> "VotedQuestion":
+    def with_model(self, scores: Floats) -> VotedQuestion:
         """The same question, inferred again with the model's scores as further evidence."""
 
     def verdicts(self) -> Verdicts:

@@ -34,7 +34,7 @@ class Votes:
     answer_names: list[Any]
     is_multi_label: bool
 
-    def only(self, is_kept: Any) -> "Votes":
+    def only(self, is_kept: Any) -> Votes:
         """Keep some of the votes, and all the truth."""
         tasks = [self.task_names[number] for number in self.tasks[is_kept].tolist()]
         workers = [self.worker_names[number] for number in self.workers[is_kept].tolist()]

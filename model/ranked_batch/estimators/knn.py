@@ -14,7 +14,7 @@ def knn(training: TrainingSet) -> Predict:
     place_of = np.zeros(len(training.memory), np.intp)
     place_of[training.rows] = np.arange(len(training.rows))
     weights = np.ones(len(training.rows)) if training.weights is None else training.weights
-    class_count = training.classes.max() + 1
+    class_count = int(training.classes.max()) + 1
 
     def predict(rows: Rows) -> Floats:
         nearest = place_of[voters.of(rows)]

@@ -38,7 +38,8 @@ def fit_sigmoids(
     curvatures[:-1] += 1 / C
     logits = np.tile(unknowns[-1], (len(targets), 1))
     direction, last = np.zeros_like(unknowns), np.zeros_like(unknowns)
-    first_size = last_size = np.full(len(rates), np.inf, np.float32)
+    last_size: Floats = np.full(len(rates), np.inf, np.float32)
+    first_size = last_size
     for count in range(most_steps):
         probabilities = sigmoid(logits)
         errors = (probabilities - targets) * trust_by_row

@@ -28,7 +28,7 @@ class Voters:
         self._seen = np.zeros(len(space), np.int32)  # How many of the labelled rows each has met.
         self._keys = np.full((len(space), VOTERS), NOBODY)
 
-    def with_more(self, labelled: Rows) -> "Voters":
+    def with_more(self, labelled: Rows) -> Voters:
         """A copy that also knows these labelled rows, and keeps what was measured."""
         result = Voters(self._space, np.concatenate([self.labelled, labelled]))
         with self._lock:

@@ -4,13 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from math import ceil
-from typing import TypeVar
 
-Task = TypeVar("Task")
 SHORTEST_STRETCH = 20  # The fewest recent tasks over which the share is kept. Set by judgement.
 
 
-def with_random_share(
+def with_random_share[Task](
     ranked: Iterable[Task], shuffled: Iterable[Task], share: float, *, earlier: Iterable[bool] = ()
 ) -> Iterator[tuple[Task, bool]]:
     """Yield the ranked tasks with random ones in between, and with each whether it is random.

@@ -18,7 +18,7 @@ def accuracy(predictions: Rows, truth: Rows) -> Floats:
 
 def macro_f1(predictions: Rows, truth: Rows) -> Floats:
     """The mean F1 of the classes in `truth`, of shape (points,). One never predicted scores 0."""
-    classes = max(predictions.max(), truth.max()) + 1
+    classes = int(max(predictions.max(), truth.max())) + 1
     present, actual = np.unique(truth, return_counts=True)
     hits = row_counts(predictions, classes, predictions == truth)[:, present]
     predicted = row_counts(predictions, classes)[:, present]
@@ -28,7 +28,8 @@ def macro_f1(predictions: Rows, truth: Rows) -> Floats:
 def class_recall(predictions: Rows, truth: Rows, classes: int) -> Floats:
     """The share found of each of the classes 0 to `classes` - 1, of shape (points, classes)."""
     actual = np.bincount(truth, minlength=classes)
-    return row_counts(predictions, classes, predictions == truth) / np.where(actual, actual, np.nan)
+    hits = row_counts(predictions, classes, predictions == truth)
+    return np.asarray(hits / np.where(actual, actual, np.nan))
 
 
 def micro_f1(predictions: Marks, truth: Marks) -> Floats:
@@ -41,7 +42,7 @@ def multi_label_macro_f1(predictions: Marks, truth: Marks) -> Floats:
     """The mean F1 of the classes that some test row is marked with."""
     hits, actual = (predictions & truth).sum(axis=1), truth.sum(axis=0)
     scores = 2 * hits / (predictions.sum(axis=1) + actual).clip(min=1)
-    return np.asarray(scores.sum(axis=1) / max(np.count_nonzero(actual), 1))
+    return np.asarray(scores.sum(axis=1) / (np.count_nonzero(actual) or 1))
 
 
 def balanced_recall(predictions: Marks, truth: Marks) -> Floats:

@@ -1,18 +1,15 @@
 """Runs independent jobs on all cores."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from joblib import Parallel, delayed
 
 from ranked_batch.process_settings import one_core
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 ProgressCallback = Callable[[int, int], object] | None  # Told the jobs done and the jobs in all.
 
 
-def parallel_map(
+def parallel_map[Job, Result](
     work: Callable[[Job], Result],
     jobs: Sequence[Job],
     *,
@@ -30,7 +27,7 @@ def parallel_map(
     return results
 
 
-def _on_one_core(work: Callable[[Job], Result], job: Job) -> Result:
+def _on_one_core[Job, Result](work: Callable[[Job], Result], job: Job) -> Result:
     # Sums then round the same, however many workers share the machine.
     with one_core():
         return work(job)

@@ -71,7 +71,7 @@ def mean_interval(samples: ArrayLike, *, overlap: float = 0) -> Interval:
 
 def paired_test(first: ArrayLike, second: ArrayLike, *, overlap: float = 0) -> float:
     """The two-sided p-value of Student's paired test; 1 for identical samples or one split."""
-    differences = np.subtract(first, second, dtype=float)
+    differences = np.asarray(first, float) - np.asarray(second, float)
     distance = abs(differences.mean())
     if len(differences) < 2 or distance < ROUNDING:
         return 1.0

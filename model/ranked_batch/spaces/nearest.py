@@ -28,7 +28,7 @@ class Nearest:
         """The rows that distances are measured to, in the order that they were added."""
         return self._others[: self._count]
 
-    def copy(self) -> "Nearest":
+    def copy(self) -> Nearest:
         """A copy that can be extended without changing this one."""
         result = Nearest(self._space, self.distances.copy())
         result._seen, result._closest = self._seen.copy(), self._closest.copy()
@@ -48,7 +48,7 @@ class Nearest:
         """Make these rows' distances exact, but stop for a row once it is below its `least`."""
         is_behind = self._seen[rows] < self._count
         rows, least = rows[is_behind], np.broadcast_to(least, len(is_behind))[is_behind]
-        tiles = row_blocks(len(rows), self._count - self._seen[rows].min(initial=self._count))
+        tiles = row_blocks(len(rows), self._count - int(self._seen[rows].min(initial=self._count)))
         on_all_cores(lambda tile: self._catch_up(rows[tile], least[tile]), tiles)
 
     def _catch_up(self, rows: Rows, least: Floats) -> None:

@@ -48,7 +48,7 @@ class Texts:
 
     def fit(
         self, answers: Mapping[int, Sequence[Span]], weights: Mapping[int, float] | None = None
-    ) -> "SpanModel | None":
+    ) -> SpanModel | None:
         """Learn from each answered row's spans. None while no span covers any text.
 
         Args:

@@ -80,7 +80,7 @@ def _score_leaders(
         bounds[stale] = objective.scores(rows[stale], floor)
         fresh = np.sort(np.append(fresh, stale))
         leaders = fresh[_leading(bounds[fresh], count, tolerance)]
-        floor = min(bounds[leaders].min(), bounds[leaders].max() - tolerance)
+        floor = float(min(bounds[leaders].min(), bounds[leaders].max() - tolerance))
         contenders = np.delete(contenders, leading)
         contenders = contenders[bounds[contenders] >= floor]
         if not len(contenders):

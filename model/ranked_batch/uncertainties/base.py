@@ -39,7 +39,7 @@ class Evidence:
             return probabilities
         return open_choice(probabilities, self.training.classes)
 
-    def scorer(self, score: "Score") -> Scorer:
+    def scorer(self, score: Score) -> Scorer:
         """Prepare a score, so that it gives exactly one number in [0, 1] for each row."""
         scorer = score(self)
 
@@ -49,7 +49,7 @@ class Evidence:
 
         return scores
 
-    def uncertainty(self, score: "Score") -> UncertaintyOf:
+    def uncertainty(self, score: Score) -> UncertaintyOf:
         """A function from row numbers to this score, which works on all cores."""
         scorer, labelled = self.scorer(score), len(self.training.rows)
         return partial(

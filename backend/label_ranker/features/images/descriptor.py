@@ -55,7 +55,7 @@ def describe(square: Pixels) -> bytes:
 
 def _palette(pixels: Pixels) -> NDArray[np.float64]:
     colours = (pixels // (256 // _LEVELS)) @ (_LEVELS ** np.arange(3))
-    return np.sqrt(np.bincount(colours.ravel(), minlength=_LEVELS**3) / colours.size)
+    return np.asarray(np.sqrt(np.bincount(colours.ravel(), minlength=_LEVELS**3) / colours.size))
 
 
 def _cell_means(values: NDArray[np.floating], cells: int) -> NDArray[np.floating]:
@@ -69,4 +69,4 @@ def _edges(grey: NDArray[np.floating]) -> NDArray[np.float64]:
     direction = np.rint(np.arctan2(down, right) / (2 * np.pi) * _DIRECTIONS).astype(int)
     bins = _CELL_OF_PIXEL * _DIRECTIONS + direction % _DIRECTIONS
     strength = np.bincount(bins.ravel(), np.hypot(down, right).ravel(), _CELLS**2 * _DIRECTIONS)
-    return np.sqrt(strength / (strength.sum() or 1))
+    return np.asarray(np.sqrt(strength / (strength.sum() or 1)))

@@ -40,7 +40,7 @@ class Notation:
         """Read each cell on its own, as a number or NaN. 1,5 can only have a decimal comma."""
         spellings = _without_unit(*_split_units(cells.tolist()), self.unit)
         marks = ("," if _shown_mark([text]) == "," else self.decimal_mark for text in spellings)
-        return _in_range(np.array(list(map(_number, spellings, marks))))
+        return _in_range(np.array(list(map(_number, spellings, marks, strict=True))))
 
 
 @dataclass(frozen=True)

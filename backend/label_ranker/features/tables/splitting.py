@@ -53,7 +53,7 @@ class SplitCells:
                 )
         return None
 
-    def of_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> "SplitCells":
+    def of_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> SplitCells:
         """Keep only these tasks."""
         return replace(self, table=self.table[rows], texts=[self.texts[row] for row in rows])
 

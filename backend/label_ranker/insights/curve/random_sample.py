@@ -53,7 +53,7 @@ class RandomSample(BaseModel):
     awaits_retrain: bool = False
 
     @classmethod
-    def of(cls, project: Project, unlabelled: set[int]) -> "RandomSample":
+    def of(cls, project: Project, unlabelled: set[int]) -> RandomSample:
         """Begin a sample of these unlabelled tasks."""
         return cls(unlabelled=_packed(unlabelled), retrain=project.retrain.ranked)
 

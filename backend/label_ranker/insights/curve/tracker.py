@@ -91,7 +91,7 @@ class CurveTracker:
         labelled_tasks = len({task for each in self._questions for task in each.labels})
         return [self._learning(question, labelled_tasks) for question in self._questions]
 
-    def _learning(self, question: "_QuestionCurve", labelled_tasks: int) -> LearningReport:
+    def _learning(self, question: _QuestionCurve, labelled_tasks: int) -> LearningReport:
         assessed, options = question.assessment(), self._project.options
         curve = [CurvePoint(**point._asdict()) for point in assessed.curve]
         commonest = assessed.skill.commonest
@@ -113,7 +113,7 @@ class CurveTracker:
         )
 
     def _why_no_accuracy(
-        self, question: "_QuestionCurve", labelled_tasks: int
+        self, question: _QuestionCurve, labelled_tasks: int
     ) -> tuple[str, int | None]:
         """Give the cause in words, and how many more labelled tasks will end it, if any will."""
         share, order = self._project.options.random_share, list(question.labels)

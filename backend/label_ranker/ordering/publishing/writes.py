@@ -83,7 +83,7 @@ class SlotWriter:
         results = self._prelabels.of(list(priorities))
         try:
             self._label_studio.import_predictions(self._id, priorities, results)
-        except (Refused, TokenRefused, DatabaseLocked):
+        except Refused, TokenRefused, DatabaseLocked:
             # One deleted task or a lock fails the call, possibly after other slots went in.
             settle_claims(self._label_studio, self._slots, self._id, finished=priorities)
             raise

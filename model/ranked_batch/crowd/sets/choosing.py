@@ -17,15 +17,15 @@ class ChosenSets(NamedTuple):
     ticks: Any
     chances: Floats
 
-    def differs(self, other: "ChosenSets") -> Any:
+    def differs(self, other: ChosenSets) -> Any:
         """For each task, whether the other's set is a different one."""
         return (self.ticks != other.ticks).any(axis=1)
 
-    def beats(self, other: "ChosenSets") -> Any:
+    def beats(self, other: ChosenSets) -> Any:
         """For each task, whether this set is different from the other's and likelier."""
         return (self.chances > other.chances) & self.differs(other)
 
-    def replaced(self, tasks: Any, other: "ChosenSets") -> "ChosenSets":
+    def replaced(self, tasks: Any, other: ChosenSets) -> ChosenSets:
         """A copy that has the other's sets on the tasks that are marked."""
         return ChosenSets(
             np.where(tasks[:, np.newaxis], other.ticks, self.ticks),

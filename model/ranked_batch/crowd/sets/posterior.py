@@ -28,7 +28,7 @@ class People(NamedTuple):
     # The chance that a slip which comes out empty is not made again. A form may need an answer.
     keeps_empty: float
 
-    def with_care(self, care: float) -> "People":
+    def with_care(self, care: float) -> People:
         """The same workers if they were more careful, or less, as `VotedQuestion` explains."""
         return self._replace(skills=(1 - abs(care)) * self.skills + max(care, 0))
 

@@ -63,7 +63,7 @@ class MultipleChoice(VotedQuestion):
             layout, people, self._prior(layout, scale * some)
         ).log_likelihood()
 
-    def with_model(self, scores: Floats) -> "MultipleChoice":
+    def with_model(self, scores: Floats) -> MultipleChoice:
         """Infer again, with the model's scores in the prior of each class."""
         votes, layout = self._votes, self._layout
         prior = self._prior(layout, scores)

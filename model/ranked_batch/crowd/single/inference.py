@@ -39,7 +39,7 @@ class ClassInference(NamedTuple):
     log_odds: Floats  # Tasks by classes, from all but the truth, if votes were independent.
     class_shares: Floats
     chances: Floats  # Tasks by classes, with the truth.
-    people: "WorkerModel"
+    people: WorkerModel
     is_counted: Any  # For each vote, whether its worker is judged by it.
 
 
@@ -86,14 +86,14 @@ def probabilities(log_odds: Floats) -> Floats:
 
 
 def _column_sums(values: Floats) -> Floats:
-    return np.ones(len(values), values.dtype) @ values
+    return np.asarray(np.ones(len(values), values.dtype) @ values)
 
 
 def _class_shares(counts: Floats) -> Floats:
     """Nearly even shares of many classes are evened further, or one would swallow its like."""
     counts = counts + 1
     spread = np.log(counts).var()
-    evenness = max(0, 1 - spread / UNEVEN) / (spread + 1e-3)
+    evenness = np.maximum(0, 1 - spread / UNEVEN) / (spread + 1e-3)
     counts += BALANCE_PRIOR * max(0, 1 - 2 / len(counts)) * evenness
     return np.asarray(counts / counts.sum())
 

@@ -46,7 +46,7 @@ class SingleChoice(VotedQuestion):
 
         return log_likelihood
 
-    def with_model(self, scores: Floats) -> "SingleChoice":
+    def with_model(self, scores: Floats) -> SingleChoice:
         """Infer again, with the model's scores as further evidence."""
         votes, without = self._votes, self._found
         shares, scores = without.class_shares, self._modest(scores)  # Calibrated to these shares.
