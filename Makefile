@@ -59,9 +59,11 @@ $(BIN)/uv: .python-version
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements-dev.txt
 	touch $@
 
-# Where the host pins another version of one of our packages, ours wins.
+# Where the host pins another version of one of our packages, ours wins. A pin that is only for
+# some platforms would remove its package on the others, so those override nothing.
 $(PLUGIN_VENV)/installed: requirements.txt $(PLUGIN_REQUIREMENTS) pyproject.toml $(BIN)/uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(PLUGIN_VENV)
-	$(BIN)/uv pip install --quiet --python $(PLUGIN_VENV)/bin/python --overrides requirements.txt \
+	grep -v ';' requirements.txt > $(PLUGIN_VENV)/overrides.txt
+	$(BIN)/uv pip install --quiet --python $(PLUGIN_VENV) --overrides $(PLUGIN_VENV)/overrides.txt \
 		--requirement $(PLUGIN_REQUIREMENTS) --requirement requirements.txt --editable .
 	touch $@

@@ -33,7 +33,9 @@ class DataSet:
 
     @property
     def judge(self) -> Any:
-        return LogisticRegression(C=20, tol=1e-3) if self.is_text else ExtraTreesClassifier(60)
+        return (
+            LogisticRegression(alpha=1 / 20, tol=1e-3) if self.is_text else ExtraTreesClassifier(60)
+        )
 
 
 PROTOCOL = {

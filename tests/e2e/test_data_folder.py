@@ -7,7 +7,7 @@ from contextlib import closing
 
 import psutil
 
-from label_ranker.runtime.supervisor import stop_process
+from label_ranker.runtime.supervisor import WEB_SERVER, WORKER, stop_process
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling, reopen
 from tests.support.live import eventually
@@ -96,7 +96,7 @@ def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(
     serve, log = project.backend.program.process, project.backend.service.folder / "serve.log"
 
     def limit_files_to(size):
-        for process in children(serve, "worker") + children(serve, "web_server"):
+        for process in children(serve, WORKER) + children(serve, WEB_SERVER):
             process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
 
     with people_labelling(project, people) as labelling:

@@ -12,6 +12,7 @@ from sqlalchemy import create_engine, text
 
 from label_ranker.base.ports import free_port
 from label_ranker.demo.data import FIELD
+from label_ranker.runtime.supervisor import WEB_SERVER, WORKER
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import eventually, run_cli
@@ -25,7 +26,7 @@ def test_the_worker_is_killed_at_each_step_of_its_jobs(new_project, people, star
 
     def kill_at(call, is_applied=True):
         def kill():
-            children(backend.program.process, "worker")[0].kill()
+            children(backend.program.process, WORKER)[0].kill()
 
         proxy.fail_next(call, is_applied=is_applied, strike=kill)
 
@@ -109,12 +110,12 @@ def test_a_killed_server_leaves_no_lock_or_port_behind(new_project, people, star
         second = run_cli(project.backend.variables, "serve", "-p", free_port(), succeeds=False)
         assert "already serving" in second
 
-        gunicorn = children(serve, "web_server")
+        gunicorn = children(serve, WEB_SERVER)
         gunicorn[0].kill()
-        eventually(lambda: not {*children(serve, "web_server")} & {*gunicorn} and _answers(url))
+        eventually(lambda: not {*children(serve, WEB_SERVER)} & {*gunicorn} and _answers(url))
         labelling.wait_for_recovery()
 
-        orphans = children(serve, "worker") + children(serve, "web_server")
+        orphans = children(serve, WORKER) + children(serve, WEB_SERVER)
         serve.kill()
         eventually(lambda: not any(map(_is_alive, orphans)))
         labelling.wait_for_labels(2)

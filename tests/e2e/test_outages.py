@@ -9,7 +9,7 @@ from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.demo.data import FIELD, choice
 from label_ranker.projects.connecting import connect, plan_connection
 from label_ranker.projects.registration import PROJECT_HEADER
-from label_ranker.runtime.supervisor import stop_process
+from label_ranker.runtime.supervisor import WORKER, stop_process
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import eventually
@@ -78,7 +78,7 @@ def test_a_revoked_token_is_named_and_a_new_one_carries_on(
     with people_labelling(project, people) as labelling:
         owner.call("POST", "/api/token/blacklist/", json={"refresh": token})
         # Its last access token would work for minutes more.
-        children(project.backend.program.process, "worker")[0].kill()
+        children(project.backend.program.process, WORKER)[0].kill()
         eventually(lambda: "refused the token" in project.cli("status"))
         error = project.record().error
         assert ("must then be restarted" in error, "keeps trying" in error) == (True, False)

@@ -20,7 +20,7 @@ from label_ranker.base.settings import Settings
 from label_ranker.demo.server import LocalBackend, web_program
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.sharing.servers import Servers
-from label_ranker.runtime.supervisor import stop_process
+from label_ranker.runtime.supervisor import WORKER, stop_process
 from tests.support.examples import table, texts
 from tests.support.faults import assert_whole, children, people_labelling
 from tests.support.live import LiveProject, eventually, run_cli
@@ -134,7 +134,7 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
         (other,) = (worker for worker in workers if worker is not owner)
 
         def kill_machine():
-            for process in (owner.process, *children(owner.process, "worker"))[::-1]:
+            for process in (owner.process, *children(owner.process, WORKER))[::-1]:
                 process.send_signal(signal.SIGKILL)
 
         owner.proxy.fail_next("PATCH /api/predictions/", strike=kill_machine)
@@ -148,10 +148,10 @@ def test_workers_share_the_encoding_and_take_over_from_each_other(
         labelling.wait_for_recovery()
 
         # Without its locks a worker must end, as another may be doing its jobs.
-        (before,) = children(other.process, "worker")
+        (before,) = children(other.process, WORKER)
         ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'ranker'"
         run_sql(database, ending)
-        eventually(lambda: before not in children(other.process, "worker"))
+        eventually(lambda: before not in children(other.process, WORKER))
         labelling.wait_for_recovery()
 
     assert_whole(project)

@@ -111,7 +111,9 @@ def test_the_joint_fit_is_scikit_learns_for_each_class(pack):
     coefficients, intercepts = fit_sigmoids(pack(points), marks, weights, C=0.5)
 
     for found, column in zip(sigmoid(points @ coefficients + intercepts).T, marks.T, strict=True):
-        exact = LogisticRegression(C=0.5, solver="newton-cholesky").fit(points, column, weights)
+        exact = LogisticRegression(alpha=1 / 0.5, solver="newton-cholesky").fit(
+            points, column, weights
+        )
         assert np.abs(found - exact.predict_proba(points)[:, 1]).mean() < 0.01
 
 

@@ -64,7 +64,7 @@ def children(process, module):
     found = []
     for child in psutil.Process(process.pid).children(recursive=True):
         with suppress(psutil.Error):
-            if f"label_ranker.{module}" in child.cmdline():
+            if module in child.cmdline():
                 found.append(child)
     return found
 

@@ -1,6 +1,7 @@
 """What we remember of Label Studio's projects. All of it can be rebuilt from Label Studio."""
 
 import secrets
+import weakref
 from functools import partial
 
 from sqlalchemy import URL
@@ -26,6 +27,7 @@ class Store:
 
     def __init__(self, url: URL, explain: Explain = lambda _: None) -> None:
         self._engine = engine = new_engine(url, explain)
+        weakref.finalize(self, engine.dispose)
         self.projects = Projects(engine)
         self.leftovers = Leftovers(engine)
         # Each of these takes a project's id, as in `store.slots(7)`.

@@ -53,7 +53,9 @@ def _fit(points: Matrix, training: TrainingSet) -> tuple[Floats, Floats]:
     if training.is_multi_label:
         return fit_sigmoids(points, training.classes, training.weights, C=C)
     with QUIET_FIT:
-        model = LogisticRegression(C=C, tol=1e-3).fit(points, training.classes, training.weights)
+        model = LogisticRegression(alpha=1 / C, tol=1e-3).fit(
+            points, training.classes, training.weights
+        )
     return model.coef_.T, model.intercept_
 
 

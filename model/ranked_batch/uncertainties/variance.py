@@ -61,7 +61,7 @@ def _fit(points: Floats, training: TrainingSet) -> Callable[[Floats], Floats]:
         weights, intercepts = fit_sigmoids(points, training.classes, None, C=PRIOR_VARIANCE)
         return lambda others: sigmoid(others @ weights + intercepts)
     with QUIET_FIT:
-        model = LogisticRegression(C=PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
+        model = LogisticRegression(alpha=1 / PRIOR_VARIANCE, fit_intercept=False, tol=1e-3)
         model.fit(points, training.classes)
     return lambda others: np.asarray(model.predict_proba(others))
 

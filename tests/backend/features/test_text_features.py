@@ -73,7 +73,7 @@ def test_the_default_learns_another_language_at_least_as_well_as_tfidf(encoders,
 
     def accuracy(X, labels):
         with one_core():
-            model = LogisticRegression(C=20).fit(X[:labels], classes[:labels])
+            model = LogisticRegression(alpha=1 / 20).fit(X[:labels], classes[:labels])
         return model.score(X[300:], classes[300:])
 
     default = features_of(encoders, items)

@@ -90,6 +90,10 @@ def test_a_webhook_with_5000_tasks_is_taken_without_holding_them(post, service, 
     eventually(lambda: service.rounds.is_due(7), 5)
 
 
+def test_json_that_is_too_deep_to_parse_names_the_limit_too(post):
+    assert "more than 100 deep" in post("/setup", b"[" * 2_000_000).json["error"]
+
+
 def test_a_deep_task_does_not_spoil_a_request(post):
     body = b'{"tasks": [{"data": %s}]}' % (b"[" * 300 + b"]" * 300)
     assert post("/predict", body).json == {"results": [[]]}
@@ -98,11 +102,11 @@ def test_a_deep_task_does_not_spoil_a_request(post):
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("[" * 20_000, "more than 100 deep"),
+        ("[" * 20_000 + "]" * 20_000, "more than 100 deep"),
         ('{"project": %s}' % ("[" * 100 + "]" * 100), "more than 100 deep"),
         ('{"project": %s}' % ("9" * 5_000), "4,300 digits"),
     ],
-    ids=["unparsable", "deep", "number"],
+    ids=["very deep", "deep", "number"],
 )
 def test_json_beyond_a_limit_gets_a_400_that_names_it(post, text, named):
     replies = [post(path, text.encode()) for path in ("/setup", "/predict", "/webhook", CONNECT)]

@@ -127,7 +127,7 @@ def test_logistic_on_far_more_columns_than_labels_is_the_same_model():
     predict = ESTIMATORS["logistic"](TrainingSet(Pool(X).memory, rows, rows % 3, seed=0))
 
     with one_core():
-        exact = LogisticRegression(C=20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
+        exact = LogisticRegression(alpha=1 / 20, tol=1e-8).fit(X[rows], rows % 3).predict_proba(X)
     assert predict(np.arange(300)) == pytest.approx(exact, abs=0.02)
 
 

@@ -110,7 +110,7 @@ def test_expected_error_refits_for_a_bounded_sample_and_the_rest_follow_by_doubt
 def test_variance_reduction_follows_the_fall_in_the_pools_variance():
     points = (X - X.mean(axis=0)) / np.sqrt(X.var(axis=0).sum())
     points = np.column_stack([points, np.ones(len(X))])
-    model = LogisticRegression(C=20, fit_intercept=False).fit(points[LABELLED], Y[LABELLED])
+    model = LogisticRegression(alpha=1 / 20, fit_intercept=False).fit(points[LABELLED], Y[LABELLED])
     slopes = model.predict_proba(points) * (1 - model.predict_proba(points))
 
     def variance(known):  # Equation 2.12, summed over the pool and the classes.

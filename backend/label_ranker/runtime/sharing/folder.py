@@ -5,6 +5,7 @@ import re
 import secrets
 import sqlite3
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -62,7 +63,9 @@ class DataFolder:
     def open_queue(self, name: str) -> SqliteHuey:
         """Open a queue in the jobs' SQLite file."""
         path = str(self._private_file(_JOBS))
-        return SqliteHuey(name, filename=path, results=False, fsync=False, timeout=30)
+        queue = SqliteHuey(name, filename=path, results=False, fsync=False, timeout=30)
+        weakref.finalize(queue, queue.storage.close)
+        return queue
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:

@@ -55,7 +55,7 @@ def test_a_noisy_rare_class_is_still_predicted_where_margin_sampling_gives_it_up
 
     def share_predicted(**options):
         order = replay(Pool(X), truth, batch=25, budget=300, estimator="logistic", **options)
-        return LogisticRegression(C=20).fit(X[order], truth[order]).predict(X).mean()
+        return LogisticRegression(alpha=1 / 20).fit(X[order], truth[order]).predict(X).mean()
 
     assert share_predicted() > 2 * share_predicted(strategy="uncertainty", score="margin")
 

@@ -50,7 +50,7 @@ def test_beats_random_on_digits():
     pool = Pool(X[:pool_rows])
 
     def accuracy(rows):
-        model = LogisticRegression(C=20, tol=1e-2).fit(X[rows], truth[rows])
+        model = LogisticRegression(alpha=1 / 20, tol=1e-2).fit(X[rows], truth[rows])
         return model.score(X[pool_rows:], truth[pool_rows:])
 
     y = np.full(pool_rows, -1)
