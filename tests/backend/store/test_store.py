@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import NullPool, create_engine, make_url
 
 from label_ranker.base.ports import free_port
 from label_ranker.store import Store
@@ -18,7 +18,7 @@ from tests.support.stored import answer, task
 def test_the_migrations_build_the_schema_that_the_code_expects(tmp_path):
     url = make_url(f"sqlite:///{tmp_path}/store.db")
     Store(url)
-    with create_engine(url).connect() as db:
+    with create_engine(url, poolclass=NullPool).connect() as db:
         assert compare_metadata(MigrationContext.configure(db), Base.metadata) == []
 
 
