@@ -24,8 +24,8 @@ from label_ranker.features.images.decoding import decode_square
 from label_ranker.features.images.descriptor import ImageDescriptor
 from label_ranker.features.images.model import SIDE, TINY_SIDE, ImageModel
 from label_ranker.label_studio.session import Session
-from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Fetcher
+from label_ranker.media.local_files import read_data_uri
 from ranked_batch import simulate
 
 FILES = 32

@@ -8,8 +8,7 @@ import pytest
 
 from label_ranker.base.settings import PREFIX, Settings
 from label_ranker.cli import main
-from label_ranker.options.entry import Scope, Stale
-from label_ranker.options.table import OPTIONS, Options
+from label_ranker.options.table import OPTIONS, Options, Scope, Stale
 from tests.support.saving import saved_and_loaded
 
 ROOT = Path(__file__).parents[1]

@@ -12,8 +12,8 @@ from werkzeug.serving import make_server
 
 from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session, TokenRefused
-from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.fetching import Fetcher
+from label_ranker.media.local_files import read_data_uri
 from tests.support.examples import images
 
 EXAMPLES = images(1)

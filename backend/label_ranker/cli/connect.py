@@ -24,8 +24,6 @@ from label_ranker.projects.leftovers import left_of, purge_hint
 from label_ranker.projects.proposals import Proposal, propose_connection, propose_disconnection
 from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
-from label_ranker.runtime.sharing import Shared
-from label_ranker.store import Store
 
 _POLL_SECONDS = 0.25  # How often progress is read: often enough for a bar to look alive.
 _REVIEW_SECONDS = 20  # The longest that `connect` waits for notes on the model. Set by judgement.
@@ -78,13 +76,13 @@ def connect_project(
         is_ranked = status.state == "waiting" or (is_served and is_reordered)
         return is_ranked and (has_overlaps or revisit)
 
-    status = _wait_until(service.store, service.shared, project_id, is_live, since=started)
+    status = _wait_until(service, project_id, is_live, since=started)
     if status.state == "live":
         ranked = counted(status.ranked_tasks, "task is", "tasks are")
         say(f'Live: {ranked} ranked. Annotators press "Label All Tasks".')
         if status.retrains.published < 1 and status.ranked_tasks < status.open_tasks:
             say("The rest are being read and ranked; `label-ranker status` shows how far.")
-    for note in _with_labels_judged(service.store, service.shared, status).notes:
+    for note in _with_labels_judged(service, status).notes:
         say(f"Note: {note}")
 
 
@@ -100,9 +98,7 @@ def retrain(project_id: int, wait: bool) -> None:
     if not wait:
         say(f"Retraining. `label-ranker status {project_id}` shows how far it is.")
         return
-    status = _wait_until(
-        service.store, service.shared, project_id, lambda s: s.retrains.published >= number, started
-    )
+    status = _wait_until(service, project_id, lambda s: s.retrains.published >= number, started)
     say(f"Retrained on {counted(status.labelled_tasks, 'label')}; the new order is published.")
 
 
@@ -136,21 +132,21 @@ def disconnect(project_id: int, purge: bool, yes: bool) -> None:
 
 
 def _wait_until(
-    store: Store, shared: Shared, project_id: int, is_done: Callable[[Status], bool], since: float
+    service: Service, project_id: int, is_done: Callable[[Status], bool], since: float
 ) -> Status:
     """Show progress until `is_done`. Fail if a job fails after `since`, or if none can run."""
     with progress_bar() as progress:
         bar = progress.add_task("Starting")
         while True:
-            project = store.projects.get(project_id)
-            status = project_status(store, shared, project_id)
+            project = service.store.projects.get(project_id)
+            status = project_status(service.store, service.shared, project_id)
             if is_done(status):
                 return status
             if project.error and project.failed_at > since:
                 raise Problem(project.error)
             if status.state in ("paused", "disconnecting"):
                 raise Problem(status.notes[0])
-            shared.serving_address()
+            service.shared.serving_address()
             if status.state == "stopped":
                 progress.update(bar, description="Waiting for the worker, which does not answer")
             elif job := status.job:
@@ -158,7 +154,7 @@ def _wait_until(
             time.sleep(_POLL_SECONDS)
 
 
-def _with_labels_judged(store: Store, shared: Shared, status: Status) -> Status:
+def _with_labels_judged(service: Service, status: Status) -> Status:
     """Wait a little for the model to be tried on the labels so far, as the notes tell of that."""
     deadline = time.monotonic() + _REVIEW_SECONDS
     # A large project is live long before all of it is encoded, and is not judged until then.
@@ -167,7 +163,7 @@ def _with_labels_judged(store: Store, shared: Shared, status: Status) -> Status:
         if status.learning.is_up_to_date or status.error:
             break
         time.sleep(_POLL_SECONDS)
-        status = project_status(store, shared, status.project_id)
+        status = project_status(service.store, service.shared, status.project_id)
     return status
 
 

@@ -15,8 +15,7 @@ from label_ranker.cli.flags import Command, option_flags
 from label_ranker.cli.terminal import progress_of, tell
 from label_ranker.files.read_options import ReadOptions
 from label_ranker.labelling.origins import ImportsAre
-from label_ranker.options.entry import Scope
-from label_ranker.options.table import Options, names_in
+from label_ranker.options.table import Options, Scope, names_in
 
 if TYPE_CHECKING:
     from label_ranker.files.dataset import Dataset

@@ -13,8 +13,7 @@ from label_ranker.cli.input_file import InputFile, file_options
 from label_ranker.cli.terminal import progress_of, tell
 from label_ranker.errors import Problem
 from label_ranker.options.checks import unused_options
-from label_ranker.options.entry import Scope
-from label_ranker.options.table import names_in
+from label_ranker.options.table import Scope, names_in
 
 if TYPE_CHECKING:
     from label_ranker.files.dataset import Dataset

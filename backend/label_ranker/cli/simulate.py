@@ -14,8 +14,7 @@ from label_ranker.cli.input_file import InputFile, file_options
 from label_ranker.cli.terminal import progress_of, say, tell
 from label_ranker.errors import Problem
 from label_ranker.options.checks import parse_options, unused_options
-from label_ranker.options.entry import Scope
-from label_ranker.options.table import names_in
+from label_ranker.options.table import Scope, names_in
 
 _COUNT = click.IntRange(min=1)
 _ENDINGS = (".png", ".svg", ".pdf")

@@ -31,24 +31,21 @@ class Storage(Protocol):
         """Forget these results."""
 
 
-class _InMemory(Storage):
+class _InMemory(dict[bytes, bytes]):
     """A `Storage` that lasts only as long as its cache."""
 
-    def __init__(self, _name: str) -> None:
-        self._results: dict[bytes, bytes] = {}
-
     def digests(self, among: Sequence[bytes] | None = None) -> set[bytes]:
-        return set(self._results) if among is None else self._results.keys() & among
+        return set(self) if among is None else self.keys() & among
 
     def of(self, digests: Sequence[bytes]) -> dict[bytes, bytes]:
-        return {key: self._results[key] for key in digests}
+        return {key: self[key] for key in digests}
 
     def add(self, results: Mapping[bytes, bytes]) -> None:
-        self._results |= results
+        self.update(results)
 
     def delete(self, digests: Sequence[bytes]) -> None:
         for key in digests:
-            del self._results[key]
+            del self[key]
 
 
 class Share(NamedTuple):
@@ -67,7 +64,7 @@ class Share(NamedTuple):
 class Cache:
     """The encoded texts and files of one pool of tasks: in memory, or in a given storage."""
 
-    open_storage: Callable[[str], Storage] = _InMemory
+    open_storage: Callable[[str], Storage] = lambda _name: _InMemory()
     seconds: float = math.inf  # The time for each kind of work.
     # Why an item has no result. That is never stored, so that it gets another try.
     failures: dict[bytes, str] = field(default_factory=dict)

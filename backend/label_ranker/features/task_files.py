@@ -1,9 +1,9 @@
 """Reads what tasks only name: images, texts behind an address, and attached vectors."""
 
 import json
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import multimode
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,7 +64,8 @@ class TaskFiles:
         names = {task_id: cells.get(of.name, "") for task_id, cells in self.tasks.items()}
         contents = self.attachments(list(names.values()))
         lengths = {task_id: len(contents.get(name, b"")) // 4 for task_id, name in names.items()}
-        usual = recipe.length if recipe else _commonest(lengths.values())
+        commonest = max(multimode(filter(None, lengths.values())), default=1)
+        usual = recipe.length if recipe else commonest
         for task_id, length in lengths.items():
             if length != usual:
                 numbers = counted(length, "number")
@@ -130,7 +131,3 @@ class TaskFiles:
         )
         converted = iter(convert([each for each in fetched if isinstance(each, bytes)]))
         return [next(converted) if isinstance(each, bytes) else each for each in fetched]
-
-
-def _commonest(lengths: Iterable[int]) -> int:
-    return max(Counter(filter(None, lengths)).items(), key=lambda n: n[::-1], default=(1,))[0]

@@ -52,6 +52,6 @@ def reasons_for(learner: ProjectLearner, task_ids: list[int]) -> dict[int, Reaso
 def _rare_classes(snapshot: LabelSnapshot, question: Question) -> list[str]:
     if question.is_multiple or not question.has_classes:
         return []
-    counts = Counter(map(str, snapshot.training(question).labels.values()))
+    counts = Counter(map(str, snapshot.form.training(question).labels.values()))
     most = max(counts.values(), default=0)
     return [name for name, count in counts.items() if 2 * count <= most]

@@ -24,11 +24,8 @@ OptionPath = tuple[str, ...]  # An option as results spell it, after the options
 class _ControlDefault(NamedTuple):
     """One control, and the options that its tag selects."""
 
-    name: str
-    to_name: str
-    kind: str
-    stores_paths: bool
-    selected: tuple[tuple[Tag, ...], ...]
+    tag: Tag
+    selected: list[tuple[Tag, ...]]
     options_field: str | None  # Where each task lists more options.
 
 
@@ -43,10 +40,10 @@ class Defaults:
         return [
             {
                 "id": f"{_REGION_ID}{place}",
-                "from_name": control.name,
-                "to_name": control.to_name,
-                "type": control.kind,
-                "value": {control.kind: values},
+                "from_name": control.tag["name"],
+                "to_name": control.tag["toname"],
+                "type": control.tag.kind,
+                "value": {control.tag.kind: values},
             }
             for place, control in enumerate(self.controls)
             if (values := _values(control, data))
@@ -58,11 +55,8 @@ def read_defaults(xml: str) -> Defaults:
     """Find the controls in a config's XML that may start with options selected."""
     controls = (
         _ControlDefault(
-            tag["name"],
-            tag["toname"],
-            tag.kind,
-            stores_paths=tag.kind == "taxonomy" or tag.has("allownested"),
-            selected=tuple(path for path in option_paths(tag) if path[-1]["selected"] == "true"),
+            tag,
+            selected=[path for path in option_paths(tag) if path[-1]["selected"] == "true"],
             options_field=whole_variable(tag),
         )
         for *around, tag in read_tags(xml).walk()
@@ -80,7 +74,8 @@ def _values(control: _ControlDefault, data: dict[str, Any]) -> Sequence[Any]:
     listed = value_at(control.options_field, data) if control.options_field else None
     paths = [[option.stored for option in path] for path in control.selected]
     paths += map(list, _selected_in_data(listed))
-    return paths if control.stores_paths else [path[0] for path in paths if len(path) == 1]
+    stores_paths = control.tag.kind == "taxonomy" or control.tag.has("allownested")
+    return paths if stores_paths else [path[0] for path in paths if len(path) == 1]
 
 
 def _selected_in_data(options: Any, above: OptionPath = ()) -> Iterator[OptionPath]:

@@ -1,6 +1,7 @@
 """The task data that a config shows, and what we keep of each kind."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +20,9 @@ _MOST_FILES = 8
 _MOST_CELLS = 10_000
 _DEEPEST_CELL = 32
 _LONGEST_COLUMN = 1_000
+_MOST_NUMBERS = 20_000  # Of a vector: well above the length of common embeddings.
+_LARGEST = 1e15  # Sums of squares of smaller numbers stay finite in float32.
+_NUMBER_SEPARATORS = re.compile(r"[\s,;\[\](){}]+")
 
 
 @dataclass(frozen=True)
@@ -111,3 +115,19 @@ def parsed(value: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
+
+
+def vector_bytes(value: Any) -> bytes:
+    """Give a vector of finite numbers, or its text, as float32. Anything else gives b""."""
+    # Imported here, as the commands that only read the store must start quickly.
+    import numpy as np
+
+    if isinstance(value, str):
+        value = [part for part in _NUMBER_SEPARATORS.split(value[: 40 * _MOST_NUMBERS]) if part]
+    try:
+        numbers = np.array(value, np.float64).squeeze()
+    except ValueError, TypeError, OverflowError:
+        return b""
+    if numbers.ndim != 1 or len(numbers) > _MOST_NUMBERS or not (abs(numbers) < _LARGEST).all():
+        return b""
+    return numbers.astype(np.float32).tobytes()

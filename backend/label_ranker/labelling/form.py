@@ -1,8 +1,9 @@
 """Works out which sub-questions the form shows, by the rules of Label Studio's editor."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from heapq import heapify, heappop, heappush
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from heapq import heappop, heappush
 
 from label_ranker.questions import Choices, Label, Question, Taxonomy
 from label_ranker.questions.base import PATH_MARK, Condition
@@ -66,25 +67,19 @@ def _in_asking_order(questions: Sequence[Question]) -> tuple[Question, ...]:
     One whose condition names no parent goes as late as it can, as any `Choices` may show it.
     Questions that depend on each other in a circle go last.
     """
-    names = {question.name for question in questions}
+    places = {question.name: place for place, question in enumerate(questions)}
     parents = [{condition.parent for condition in question.conditions} for question in questions]
-    turns = [("" in own, place) for place, own in enumerate(parents)]
-    awaited = [own & names for own in parents]
-    children = defaultdict(list)
-    for place, own in enumerate(awaited):
-        for parent in own:
-            children[parent].append(place)
-
-    ready = [turn for turn, own in zip(turns, awaited, strict=True) if not own]
-    heapify(ready)
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for place, own in enumerate(parents):
+        sorter.add(place, *(places[name] for name in own if name in places))
+    with suppress(CycleError):  # It still gives all that no circle holds back.
+        sorter.prepare()
+    ready: list[tuple[bool, int]] = []
     order = []
-    while ready:
-        _, place = heappop(ready)
-        order.append(place)
-        name = questions[place].name
-        for child in children.pop(name, []):
-            awaited[child].remove(name)
-            if not awaited[child]:
-                heappush(ready, turns[child])
-    order += [place for place, own in enumerate(awaited) if own]
+    while sorter.is_active():
+        for place in sorter.get_ready():
+            heappush(ready, ("" in parents[place], place))
+        order.append(heappop(ready)[1])
+        sorter.done(order[-1])
+    order += sorted(set(range(len(questions))).difference(order))
     return tuple(questions[place] for place in order)

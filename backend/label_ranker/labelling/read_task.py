@@ -11,9 +11,8 @@ from label_ranker.label_studio import payloads
 from label_ranker.labelling.annotations import ReadAnnotation, read_annotations
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import VECTOR
-from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field
+from label_ranker.labelling.fields import MAX_TEXT_LENGTH, Field, vector_bytes
 from label_ranker.labelling.origins import OriginRules
-from label_ranker.labelling.vectors import vector_bytes
 
 # Bulky values are kept apart, and `shown` names them with this and their digest.
 ATTACHED = "attached:"

@@ -8,10 +8,8 @@ from typing import Any
 
 from label_ranker.labelling.annotations import ReadAnnotation, rulings_by_task, without_unasked
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.form_consensus import FormConsensus
-from label_ranker.questions import Label, Question
-from label_ranker.questions.models import Training
+from label_ranker.questions import Label
 
 # A task that so many people skip is shunned: taken to be one that all will. One skip may be chance.
 SKIPS_THAT_SHUN = 2
@@ -84,11 +82,3 @@ class LabelSnapshot:
         return FormConsensus(
             self.annotations, self.config, lambda q: {"opinions": opinions().get(q.name)}
         )
-
-    def consensus(self, question: Question) -> QuestionConsensus:
-        """Settle the votes on one question."""
-        return self.form.consensus(question)
-
-    def training(self, question: Question) -> Training:
-        """Give the labels that a model of this question should learn from, by task id."""
-        return self.form.training(question)

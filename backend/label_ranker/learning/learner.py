@@ -13,8 +13,7 @@ from label_ranker.labelling.snapshot import LabelSnapshot
 from label_ranker.learning.given_tasks import GivenTasks, features_of, read_labels, read_tasks
 from label_ranker.learning.pool_models import PoolModels
 from label_ranker.options.checks import checked_config, parse_options
-from label_ranker.options.entry import Scope
-from label_ranker.options.table import Options, names_in
+from label_ranker.options.table import Options, Scope, names_in
 from label_ranker.questions import Label
 from label_ranker.questions.models import Guess, SavedModel
 
@@ -158,7 +157,9 @@ class Learner:
         guesses: Guesses = defaultdict(dict)
         for question in self.config.learnt:
             if self._saved is None:
-                found = self.models.guesses(question, self.snapshot.training(question), task_ids)
+                found = self.models.guesses(
+                    question, self.snapshot.form.training(question), task_ids
+                )
             else:
                 found = self.models.saved_guesses(self._saved.get(question.name))
             for task_id, guess in found.items():

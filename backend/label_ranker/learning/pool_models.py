@@ -16,6 +16,7 @@ from label_ranker.options.table import Options
 from label_ranker.questions import Question
 from label_ranker.questions.models import Arguments, Guess, QuestionModel, SavedModel, Training
 from ranked_batch.arrays import Rows, UncertaintyOf
+from ranked_batch.progress.reach import reach
 
 
 class PoolModels:
@@ -86,14 +87,13 @@ class PoolModels:
     def saved(self, snapshot: LabelSnapshot) -> dict[str, SavedModel]:
         """Fit a model for a file to each question that has enough labels."""
         fitted = {
-            q.name: m.saved(self._by_row(snapshot.training(q))) for q, m in self._models.items()
+            q.name: m.saved(self._by_row(snapshot.form.training(q)))
+            for q, m in self._models.items()
         }
         return {name: model for name, model in fitted.items() if model}
 
     def reach(self, snapshot: LabelSnapshot, task_ids: Iterable[int]) -> dict[int, float]:
         """Give the share of the unlabelled tasks that each of these tasks stands for."""
-        from ranked_batch.progress.reach import reach  # It would slow the start of `rank`.
-
         if not len(rows := self._features.rows_of(task_ids)):
             return {}
         shares = reach(self._pool, self._features.rows_of(snapshot.answered), rows)
@@ -128,7 +128,7 @@ class PoolModels:
     def _evidence(self, snapshot: LabelSnapshot, arguments: Arguments) -> dict[str, Any]:
         """Give `rank` its `y` and what goes with it. Several sources of doubt count alike."""
         scores = self._from_scores(snapshot.scores)
-        trained = [(m, self._by_row(snapshot.training(q))) for q, m in self._models.items()]
+        trained = [(m, self._by_row(snapshot.form.training(q))) for q, m in self._models.items()]
         if len(trained) == 1 and scores is None:
             model, training = trained[0]
             if evidence := model.evidence(training):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from label_ranker.base.settings import Settings
 from label_ranker.label_studio.session import Session
 from label_ranker.media.addresses import Addresses
-from label_ranker.media.data_uris import is_data_uri, read_data_uri
 from label_ranker.media.download import Downloader
 from label_ranker.media.failures import TooSlow, Unavailable, Unreadable
+from label_ranker.media.local_files import is_data_uri, read_data_uri
 
 # Downloads at a time: about what a browser asks of a server, so annotators are not crowded out.
 _AT_ONCE = 8

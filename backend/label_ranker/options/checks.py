@@ -12,8 +12,7 @@ from pydantic_core import ErrorDetails
 
 from label_ranker.errors import Unfit, WrongOptions
 from label_ranker.labelling.config import LabellingConfig, read_config
-from label_ranker.options.entry import Scope
-from label_ranker.options.table import OPTIONS, Options, names_in
+from label_ranker.options.table import OPTIONS, Options, Scope, names_in
 from label_ranker.options.values import percentage
 from label_ranker.questions import KINDS_IN_WORDS
 

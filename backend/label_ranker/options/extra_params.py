@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel
+
 from label_ranker.base.limits import (
     LONGEST_EXTRA_PARAMS,
     NotJson,
@@ -15,7 +17,7 @@ from label_ranker.errors import Problem
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.options.checks import parse_options
 from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
+from label_ranker.options.values import Votes
 
 _ORIGINAL = "original_settings"
 _VOTING = "voting_state"
@@ -23,6 +25,31 @@ _VOTING = "voting_state"
 
 class BadExtraParams(Problem):
     """The backend's "extra params" field, which users can type into, holds something wrong."""
+
+
+class Voting(BaseModel):
+    """The votes that each task is to get, and what it takes to undo that in Label Studio."""
+
+    votes: Votes
+    # The project's own settings, to restore. `own_overlaps` are the open tasks that differed.
+    original_maximum: int
+    own_overlaps: dict[int, int]
+    # A task with an answer up to this id was finished before, unless it is in `unfinished`.
+    last_old_answer: int
+    unfinished: list[int]
+    # Set while we change the maximum, which takes several steps.
+    is_changing: bool = False
+    # Set while the project has its own settings back, as it has during a pause.
+    is_handed_back: bool = False
+
+    @property
+    def maximum(self) -> int:
+        """The `maximum_annotations` that the project has while we decide on votes."""
+        return 1 if self.votes == "adaptive" else self.votes
+
+    def was_overruled(self, maximum_now: int) -> bool:
+        """Whether an admin has set another maximum since."""
+        return maximum_now != self.maximum and not self.is_changing
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from label_ranker.options.voting_state import Votes
-
 MOST_VOTES = 50  # Far above any real crowd's; it only catches a slip of the hand.
 _POLICY = re.compile(r"live|manual|every:[1-9][0-9]{0,8}|daily:([01]?[0-9]|2[0-3]):[0-5][0-9]")
 
@@ -62,6 +60,7 @@ def _policy(given: str) -> str:
 
 ShareOrPercentage = BeforeValidator(_share)
 EmailAddresses = Annotated[str, BeforeValidator(_addresses)]
+Votes = int | Literal["adaptive"]
 VoteCount = Annotated[Votes | Literal["project"], BeforeValidator(_votes)]
 RetrainPolicy = Annotated[str, AfterValidator(_policy)]
 # The number is tried first, so that "0.5" as typed in a form or a shell is one.

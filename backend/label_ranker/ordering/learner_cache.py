@@ -9,7 +9,7 @@ import numpy as np
 from label_ranker.features.cache import Cache
 from label_ranker.features.pipeline import Encoded, Features, Pipeline
 from label_ranker.learning.learner import Learner
-from label_ranker.options.entry import Stale
+from label_ranker.options.table import Stale
 from label_ranker.store import Store
 from label_ranker.store.tables import Project
 

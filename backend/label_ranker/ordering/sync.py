@@ -19,8 +19,7 @@ from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.filters import updated_between
 from label_ranker.labelling.defaults import read_defaults
 from label_ranker.labelling.read_task import read_task
-from label_ranker.options.entry import Stale
-from label_ranker.options.table import OPTIONS
+from label_ranker.options.table import OPTIONS, Stale
 from label_ranker.ordering.form_start import starting_result
 from label_ranker.store import Store
 from label_ranker.store.states import Phase

@@ -8,10 +8,8 @@ from label_ranker.label_studio import order_settings, payloads
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import Backend, Models, ServingSettings
 from label_ranker.options.checks import parse_options
-from label_ranker.options.entry import Stale
-from label_ranker.options.extra_params import ExtraParams, read_extra_params
-from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
+from label_ranker.options.extra_params import ExtraParams, Voting, read_extra_params
+from label_ranker.options.table import Options, Stale
 from label_ranker.ordering.overlaps.maximum import hand_back, plan_voting, take_over
 from label_ranker.projects import registration
 from label_ranker.projects.prelabels import live_backend, stored_version

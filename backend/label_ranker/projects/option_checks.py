@@ -3,7 +3,7 @@
 from label_ranker.errors import Unfit
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.labelling.config import LabellingConfig
-from label_ranker.labelling.vectors import vector_bytes
+from label_ranker.labelling.fields import vector_bytes
 from label_ranker.options.checks import checked_config, listed
 from label_ranker.ordering.overlaps.maximum import check_overlap_cohort
 from label_ranker.projects.connecting import ConnectionPlan, reviewer_ids

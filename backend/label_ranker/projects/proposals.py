@@ -14,8 +14,8 @@ from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.describing import describe_config
 from label_ranker.labelling.read_task import read_task
 from label_ranker.options.checks import unused_options
+from label_ranker.options.extra_params import Voting
 from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
 from label_ranker.projects.connecting import ConnectionPlan, plan_connection, planned_voting
 from label_ranker.projects.disconnecting import forms_may_name_slots, refuse_while_disconnecting
 from label_ranker.projects.option_checks import check_fitness

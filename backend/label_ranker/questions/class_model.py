@@ -72,15 +72,8 @@ class ClassModel:
         chosen, names = _among(arguments, "estimator", "seed"), self._names(training)
         found = ranked_batch.predict(self._pool, rows=rows, **self.evidence(training), **chosen)
         best = _named(found.labels, names), found.confidences.tolist()
-        return list(
-            map(
-                Guess,
-                *best,
-                _named(found.rivals, names),
-                found.rival_confidences.tolist(),
-                strict=True,
-            )
-        )
+        rivals = _named(found.rivals, names), found.rival_confidences.tolist()
+        return list(map(Guess, *best, *rivals, strict=True))
 
     def saved(self, training: Training) -> SavedClassModel | None:
         """Fit the default estimator as plain arrays."""

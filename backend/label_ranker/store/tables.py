@@ -8,8 +8,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from label_ranker.label_studio.payloads import ServingSettings
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.origins import Origin, OriginRules
+from label_ranker.options.extra_params import Voting
 from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
 from label_ranker.store.states import JobName, PauseReason, Phase, RetrainState
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Engine, case
 
 from label_ranker.label_studio import payloads
+from label_ranker.options.extra_params import Voting
 from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
 from label_ranker.store.journal import Journal
 from label_ranker.store.projects import Projects
 from label_ranker.store.states import JobName, PauseReason, Phase

@@ -49,7 +49,7 @@ def _opinions_are_due(project: Project, last: Reviewed, learner: ProjectLearner 
 
 def _count_labelled(snapshot: LabelSnapshot, question: Question) -> int:
     """Count the tasks with a label, leaving out those that did not show this sub-question."""
-    labels = snapshot.training(question).labels.values()
+    labels = snapshot.form.training(question).labels.values()
     return sum(not question.conditions or label != question.not_asked for label in labels)
 
 
@@ -76,7 +76,7 @@ class ReviewJob:
             self._explain_leading(learner, report)
         report.labelled_tasks = {q.name: _count_labelled(snapshot, q) for q in questions}
         is_behind = learner is not None and self._follow_curve(project, learner, report)
-        doubts = labels_to_review(map(snapshot.consensus, questions))
+        doubts = labels_to_review(map(snapshot.form.consensus, questions))
         reviews.save(report=report.model_dump(), doubts=doubts, work_version=project.work_version)
         return is_behind
 
@@ -122,5 +122,5 @@ class ReviewJob:
         if people - names.keys():
             names = self._service.label_studio.names(people)
         shunned = snapshot.shunned - (snapshot.answered & snapshot.closed)
-        consensuses = tuple(map(snapshot.consensus, snapshot.config.questions)) or (None,)
+        consensuses = tuple(map(snapshot.form.consensus, snapshot.config.questions)) or (None,)
         return [describe_crowd(snapshot.annotations, each, shunned, names) for each in consensuses]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from label_ranker.features.cache import Share
 from label_ranker.features.likeness import same_rows_note
 from label_ranker.features.pipeline import Encoded, Features
-from label_ranker.options.entry import Stale
+from label_ranker.options.table import Stale
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner, encode_project
 from label_ranker.ordering.publishing import reserve
 from label_ranker.ordering.publishing.readback import settle_claims

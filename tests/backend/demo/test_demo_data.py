@@ -9,7 +9,7 @@ from label_ranker.cli import main
 from label_ranker.demo.data import bundled_examples, read_examples
 from label_ranker.errors import Problem
 from label_ranker.labelling.config import read_config
-from label_ranker.media.data_uris import read_data_uri
+from label_ranker.media.local_files import read_data_uri
 
 CLEAN = 'text,label,split\n"Café, please",food,a\nNA,"<b>&""x""</b>",a\n'
 

@@ -15,8 +15,8 @@ from label_ranker.features.images import Encoders
 from label_ranker.features.images.decoding import decode_square
 from label_ranker.features.images.descriptor import ImageDescriptor
 from label_ranker.features.images.model import SIDE, TINY_SIDE
-from label_ranker.media.data_uris import read_data_uri
 from label_ranker.media.failures import Unreadable
+from label_ranker.media.local_files import read_data_uri
 from label_ranker.options.table import Options
 from tests.support.examples import images
 from tests.support.matrices import matrix_of

@@ -7,9 +7,8 @@ from label_ranker import Learner
 from label_ranker.cli import main
 from label_ranker.errors import WrongOptions
 from label_ranker.options.checks import parse_options
-from label_ranker.options.entry import Scope, Stale
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
-from label_ranker.options.table import OPTIONS, Options
+from label_ranker.options.table import OPTIONS, Options, Scope, Stale
 from label_ranker.web.admin.options_page import edited_options, form_fields
 from ranked_batch.method import NAMES
 from tests.support.stored import CONFIG

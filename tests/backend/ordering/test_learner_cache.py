@@ -3,8 +3,7 @@
 import numpy as np
 
 from label_ranker.features.pipeline import Features
-from label_ranker.options.entry import Stale
-from label_ranker.options.table import OPTIONS, Options
+from label_ranker.options.table import OPTIONS, Options, Stale
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
 from tests.support.crowds import features_of
 from tests.support.stored import answer, encoded_of, task

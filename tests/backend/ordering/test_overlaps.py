@@ -5,7 +5,7 @@ import pytest
 from label_ranker.labelling.consensus import QuestionConsensus
 from label_ranker.labelling.origins import Origin
 from label_ranker.labelling.read_task import ReadTask
-from label_ranker.options.voting_state import Voting
+from label_ranker.options.extra_params import Voting
 from label_ranker.ordering.overlaps.wanted import AWAY_SECONDS, Overlaps
 from label_ranker.questions import Choices
 from label_ranker.store.tasks import Openness

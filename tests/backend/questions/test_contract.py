@@ -71,7 +71,7 @@ def test_a_slip_is_outvoted(case):
         for task in range(12)
         for person in (1, 2, 3)
     ]
-    found = LabelSnapshot(read_config(xml), votes).consensus(question).labels
+    found = LabelSnapshot(read_config(xml), votes).form.consensus(question).labels
     assert found == {task: labels[task % 2] for task in range(12)}
 
 

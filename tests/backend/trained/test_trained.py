@@ -18,7 +18,7 @@ from label_ranker.features import pipeline
 from label_ranker.features.images import model as image_model
 from label_ranker.label_studio import payloads
 from label_ranker.labelling.read_task import read_task
-from label_ranker.media.data_uris import read_data_uri
+from label_ranker.media.local_files import read_data_uri
 from label_ranker.runtime.service import Service
 from label_ranker.trained import load_model
 from tests.support.examples import images, table, texts

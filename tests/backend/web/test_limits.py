@@ -11,9 +11,8 @@ from label_ranker.labelling import data_kinds
 from label_ranker.labelling.config import read_config
 from label_ranker.labelling.fields import Field
 from label_ranker.labelling.tags import UnsupportedConfig
-from label_ranker.options.extra_params import ExtraParams, read_extra_params
+from label_ranker.options.extra_params import ExtraParams, Voting, read_extra_params
 from label_ranker.options.table import Options
-from label_ranker.options.voting_state import Voting
 from label_ranker.projects.registration import PROJECT_HEADER
 from label_ranker.web.app import create_app
 from tests.support.live import eventually

@@ -7,7 +7,8 @@ from label_ranker.errors import Problem, Unfit
 from label_ranker.label_studio import payloads
 from label_ranker.label_studio.client import LabelStudio, NoSuchTask
 from label_ranker.label_studio.filters import HAS_ANNOTATIONS, is_finished, number
-from label_ranker.options.voting_state import Votes, Voting
+from label_ranker.options.extra_params import Voting
+from label_ranker.options.values import Votes
 from label_ranker.store.transitions import Facts
 
 _MOST_REMEMBERED = 20_000  # Task ids in the extra params, some 260 KB of text; set by judgement.

@@ -9,7 +9,7 @@ from label_ranker.label_studio.payloads import SKIPS_FINISH, SKIPS_GO_TO_OTHERS
 from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK, COPIES, TRUTHS, Origin
 from label_ranker.labelling.snapshot import LabelSnapshot
-from label_ranker.options.voting_state import Voting
+from label_ranker.options.extra_params import Voting
 from label_ranker.store.tasks import Openness
 from ranked_batch import worth_another_vote
 
@@ -104,7 +104,7 @@ class Overlaps:
         recent = (each for each in self.snapshot.annotations if each.given_at > since)
         present = {each.author for each in recent if each.origin in AT_WORK}
         judged = (
-            self.snapshot.consensus(question).found.annotators
+            self.snapshot.form.consensus(question).found.annotators
             for question in self.snapshot.config.questions
         )
         spammers = {person for each in judged for person in each if each[person].is_spammer}
@@ -118,7 +118,7 @@ class Overlaps:
         waiting = set(filter(self._is_waiting, self.snapshot.by_task))
         tasks: list[int] = []
         for question in self.snapshot.config.questions:
-            found = self.snapshot.consensus(question).found
+            found = self.snapshot.form.consensus(question).found
             # The model may yet vouch for a label that it has not seen, and there is other work.
             ready = (self.has_new_tasks and found.judged_by_model) or found.labels
             tasks += worth_another_vote(
