@@ -17,9 +17,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.command import print_table
 from benchmarks.timing import clustered, first_labels, seconds
-from ranked_batch import rank
+from ranked_batch import ESTIMATORS, SCORES, SIMILARITIES, STRATEGIES, rank
 from ranked_batch.arrays import Rows
-from ranked_batch.method import NAMES
 
 SIZES = (1_000, 100_000)
 PICKS = 100
@@ -29,10 +28,10 @@ TABLE_COLUMNS = 16
 
 def methods() -> Iterator[dict[str, str]]:
     """Each part under a strategy that makes it do all its work."""
-    yield from ({"strategy": name} for name in NAMES["strategy"])
-    yield from ({"strategy": "ranked-batch", "similarity": name} for name in NAMES["similarity"])
-    yield from ({"estimator": name} for name in NAMES["estimator"])
-    yield from ({"score": name} for name in NAMES["score"])
+    yield from ({"strategy": name} for name in STRATEGIES)
+    yield from ({"strategy": "ranked-batch", "similarity": name} for name in SIMILARITIES)
+    yield from ({"estimator": name} for name in ESTIMATORS)
+    yield from ({"score": name} for name in SCORES)
 
 
 def made_up_texts(rows: int) -> tuple[list[str], Rows]:
@@ -70,7 +69,7 @@ def from_the_command_line(folder: Path) -> Iterator[list[str]]:
             frame = pd.DataFrame(columns).add_prefix("x" if kind == "table" else "")
             frame.assign(label=labels).to_csv(files[-1], index=False)
     command = [sys.executable, "-m", "label_ranker", "rank", "--text-features=tfidf"]
-    limited = [[f"--strategy={name}", f"--limit={PICKS}"] for name in NAMES["strategy"]]
+    limited = [[f"--strategy={name}", f"--limit={PICKS}"] for name in STRATEGIES]
     for flags in [*limited, ["--strategy=auto"], ["--strategy=ranked-batch"]]:
         calls = [
             partial(subprocess.run, [*command, *flags, file], capture_output=True, check=True)

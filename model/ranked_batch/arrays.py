@@ -74,6 +74,12 @@ def row_counts(values: Rows, width: int, weights: NDArray[Any] | None = None) ->
     return np.bincount(cells.ravel(), flat, len(values) * width).reshape(-1, width).astype(float)
 
 
+def tally(rows: Rows, columns: Rows, shape: tuple[int, int], weights: Any = 1) -> Matrix:
+    """A sparse matrix with the sum of the weights that fall on each cell."""
+    values = np.broadcast_to(weights, len(rows)).astype(np.float32)
+    return sparse.csr_array((values, (rows, columns)), shape=shape)
+
+
 def smallest(values: Floats, count: int) -> Rows:
     """Where the `count` smallest values are along the last axis, in no particular order."""
     count = min(count, values.shape[-1])

@@ -10,9 +10,8 @@ from ranked_batch import checks
 from ranked_batch.answers import ToLabels, read_answers
 from ranked_batch.arrays import Floats, Matrix, Rows, dense, is_text_like
 from ranked_batch.estimators.base import training_from
-from ranked_batch.estimators.forest import Forest, as_arrays
 from ranked_batch.estimators.logistic import Linear, fit_linear
-from ranked_batch.estimators.trees import grow_forest
+from ranked_batch.estimators.trees import Forest, as_arrays, grow_forest
 from ranked_batch.pool import Pool
 from ranked_batch.process_settings import one_core
 from ranked_batch.spaces.centred import Centred

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ranked_batch.checks import is_share, look_up
-from ranked_batch.estimators import ESTIMATORS, find_estimator
+from ranked_batch.estimators import find_estimator
 from ranked_batch.estimators.base import Estimator
 from ranked_batch.spaces import SIMILARITIES, SpaceType
 from ranked_batch.strategies import STRATEGIES
@@ -14,15 +14,6 @@ from ranked_batch.strategies.base import Strategy
 from ranked_batch.strategies.cold_start import COLD_STARTS, ColdStart, at_random, most_central
 from ranked_batch.uncertainties import SCORES
 from ranked_batch.uncertainties.base import Score
-
-NAMES = {
-    "strategy": STRATEGIES.keys(),
-    "estimator": ESTIMATORS.keys(),
-    "score": SCORES.keys(),
-    "similarity": SIMILARITIES.keys(),
-    "alpha": ALPHAS.keys(),
-    "cold_start": COLD_STARTS.keys(),
-}
 
 
 @dataclass(frozen=True)

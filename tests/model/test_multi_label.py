@@ -10,8 +10,8 @@ from ranked_batch import ESTIMATORS, fit_uncertainty, predict, rank, simulate
 from ranked_batch.answers import no_and_yes
 from ranked_batch.estimators.sigmoids import fit_sigmoids, sigmoid
 from ranked_batch.simulation import metrics
+from ranked_batch.uncertainties.base import open_choice
 from ranked_batch.uncertainties.confidence import small_margin
-from ranked_batch.uncertainties.open_choice import open_choice
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -12,8 +12,8 @@ from label_ranker.questions.models import Arguments, Guess, Training
 from ranked_batch.answers import ToLabels
 from ranked_batch.arrays import Matrix, Rows, UncertaintyOf
 from ranked_batch.classifier import Classifier, fit_classifier
-from ranked_batch.estimators.forest import Forest
 from ranked_batch.estimators.logistic import Linear
+from ranked_batch.estimators.trees import Forest
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from label_ranker.questions.models import Arguments, Guess, Training
 
 if TYPE_CHECKING:
     from ranked_batch.arrays import Matrix, Rows, UncertaintyOf
-    from ranked_batch.span_weights import SpanWeights
+    from ranked_batch.spans.tagger import SpanWeights
 
 _LAST_OFFSET = 1_000_000_000  # Offsets go into arrays of integers.
 # For a vote, spans become at least so many classes. Set by judgement: most tasks have far fewer.
@@ -108,7 +108,7 @@ class Spans(Question):
     @staticmethod
     def saved_parts() -> dict[str, type]:
         """List the classes of a saved tagger, by their names in a model file."""
-        from ranked_batch.span_weights import SpanWeights
+        from ranked_batch.spans.tagger import SpanWeights
 
         return {"SpanAnswerer": SavedSpanModel, "SpanWeights": SpanWeights}
 
@@ -146,10 +146,8 @@ class SpanModel:
 
     def saved(self, training: Training) -> SavedSpanModel | None:
         """Fit the tagger as plain arrays."""
-        from ranked_batch.span_weights import weights_of
-
-        tagger = self._fit(training)
-        return SavedSpanModel(self._text_field, weights_of(tagger)) if tagger else None
+        model = self._fit(training)
+        return SavedSpanModel(self._text_field, model.tagger.as_arrays()) if model else None
 
     def _fit(self, training: Training) -> Any:
         spans = {row: list(map(tuple, label)) for row, label in training.labels.items()}

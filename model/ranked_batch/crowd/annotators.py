@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, as_shares, row_dots, squared_lengths
-from ranked_batch.crowd.counting import blend, tally
-from ranked_batch.crowd.question import SKILL_PRIOR, Grades, VotedQuestion
+from ranked_batch.arrays import Floats, as_shares, row_dots, squared_lengths, tally
+from ranked_batch.crowd.question import SKILL_PRIOR, Grades, VotedQuestion, blend
 from ranked_batch.crowd.votes import Votes
 
 # At 0 a worker guesses, at 1 they always know, and at -1 they are always wrong.

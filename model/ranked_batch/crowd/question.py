@@ -3,11 +3,18 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from ranked_batch.arrays import Floats, Rows
 
 USUAL_SKILL = 0.9  # What is assumed of a worker until their votes are checked,
 SKILL_PRIOR = 4  # and how many votes that weighs. Chosen on the crowds of benchmarks/crowd.py.
 LEAST_PROBABILITY = 1e-4  # No opinion is surer than this.
+
+
+def blend(count: Any, total: Any, prior: Floats | float, weight: float) -> Floats:
+    """The rate count / total, drawn towards a prior rate that weighs as much as `weight` trials."""
+    return np.asarray((count + weight * prior) / (total + weight))
 
 
 class Verdicts(NamedTuple):

@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betainc, betaln
 
-from ranked_batch.arrays import Matrix, Rows
-from ranked_batch.crowd.counting import tally
+from ranked_batch.arrays import Matrix, Rows, tally
 from ranked_batch.crowd.numbering import Column, numbered
-from ranked_batch.crowd.sampling import looks_picked
 
 UNKNOWN = -1
 MOST_PICKED = 0.5  # Truth for a greater share of the votes is no picked list. Set by judgement.
+# In a fair sample, workers' accuracies spread as Beta(3, 1): most are good, and a few are not.
+USUAL_ACCURACY = (3, 1)  # Set by judgement.
+# Where someone went looking for mistakes, every worker seems right on the same share of tasks,
+# and that is at most this. It is above the half that `likely_wrong` aims at, to leave a margin.
+MOST_RIGHT_IF_PICKED = 0.65
 _SEVERAL = (set, frozenset, list, tuple, np.ndarray)
 
 
@@ -95,7 +99,7 @@ class Votes:
         weights = is_settled / self.by_task[self.tasks]
         right, wrong = (np.bincount(self.workers, weights * x) for x in (is_right, ~is_right))
         is_few = is_settled.sum() < MOST_PICKED * len(self.tasks)
-        is_picked = is_few and looks_picked(right, wrong)
+        is_picked = is_few and _looks_picked(right, wrong)
         return np.asarray(has_peers & ~is_settled if is_picked else has_peers | is_settled)
 
     @property
@@ -168,6 +172,19 @@ def read_votes(
         answer_names=answer_names,
         is_multi_label=any(are_sets),
     )
+
+
+def _looks_picked(right: Any, wrong: Any) -> bool:
+    """Whether tasks were more likely picked for being wrong than at random.
+
+    `right` and `wrong` count each worker's votes on them. One bad worker among good ones is what a
+    fair sample can show. That all are bad is what picking does.
+    """
+    good, bad = USUAL_ACCURACY
+    if_fair = (betaln(right + good, wrong + bad) - betaln(good, bad)).sum()
+    totals = right.sum() + 1, wrong.sum() + 1
+    within = betainc(*totals, MOST_RIGHT_IF_PICKED) / MOST_RIGHT_IF_PICKED
+    return bool(within > 0 and betaln(*totals) + np.log(within) > if_fair)
 
 
 def _as_column(name: str, values: Any) -> Column:

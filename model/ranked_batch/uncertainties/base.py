@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, UncertaintyOf, sample_rows
+from ranked_batch.arrays import Floats, Marks, Rows, UncertaintyOf, as_shares, sample_rows
 from ranked_batch.cores import by_blocks
 from ranked_batch.estimators.base import Estimator, TrainingSet, fit_estimator
 from ranked_batch.spaces import SpaceType
-from ranked_batch.uncertainties.open_choice import open_choice
 
 POOL_SAMPLE = 1_000  # The unlabelled rows that stand for the pool. Set by judgement, for speed.
+LEAST_PROBABILITY = 1e-9  # So that a row never has nothing to choose from.
 
 # From row numbers and their probabilities to scores in [0, 1], higher if more useful. Multi-label
 # rows may get one for each class, of which the greatest counts.
@@ -63,3 +63,20 @@ Score = Callable[[Evidence], Scorer]
 def from_probabilities(measure: Measure) -> Score:
     """Make a score of a measure that needs nothing but a row's probabilities."""
     return lambda evidence: lambda rows, probabilities: measure(evidence.choice(probabilities))
+
+
+def open_choice(probabilities: Floats, marks: Marks) -> Floats:
+    """Turn each class's no and yes into the chances of the row's last mark, with "none" last.
+
+    That is the one choice still open in a multi-label row, so single-label measures apply to it.
+    Taking each class alone, as yes or no, loses to random order: it dwells on the commonest
+    classes' boundaries and never finds the rows for which the model has no class at all.
+
+    Of the classes that the model would mark, all but the least likely count as settled. `marks`
+    are the answers so far: an empty answer is only as likely as they show it to be.
+    """
+    yes = -np.sort(-probabilities[..., 1], axis=1)
+    has_settled = yes[:, 1] > 0.5
+    yes[:, :-1] *= yes[:, 1:] <= 0.5
+    none = (1 - yes).prod(axis=1) * np.where(has_settled, 1, 1 - marks.any(axis=1).mean())
+    return as_shares(np.column_stack([yes, none]) + LEAST_PROBABILITY)

@@ -10,7 +10,7 @@ from label_ranker.options.checks import parse_options
 from label_ranker.options.extra_params import ExtraParams, read_extra_params
 from label_ranker.options.table import OPTIONS, Options, Scope, Stale
 from label_ranker.web.admin.options_page import edited_options, form_fields
-from ranked_batch.method import NAMES
+from tests.support.method_names import NAMES
 from tests.support.stored import CONFIG
 
 # Each option gets the first of these that it accepts, other than its default.

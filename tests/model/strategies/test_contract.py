@@ -5,8 +5,8 @@ import pytest
 from scipy import sparse
 
 from ranked_batch import Pool, rank
-from ranked_batch.method import NAMES
 from ranked_batch.uncertainties import committee, expected_error
+from tests.support.method_names import NAMES
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -15,10 +15,9 @@ from label_ranker.ordering.learner_cache import ProjectLearner
 from label_ranker.questions import Question
 from label_ranker.questions.models import Training
 from label_ranker.store.tables import Project
-from ranked_batch.progress.assessment import Assessment, assess
+from ranked_batch.progress.assessment import Assessment, assess, labels_to_first_estimate
 from ranked_batch.progress.curve import Drift
 from ranked_batch.progress.history import STOP_SET, History, Snapshot, Stability, Trial
-from ranked_batch.progress.shortfall import labels_to_first_estimate
 from ranked_batch.progress.skill import FEWEST_TO_DISMISS
 
 _SLICE_SECONDS = 2  # By judgement: short, so that other projects' reviews get their turn.

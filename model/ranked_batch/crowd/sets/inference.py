@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ranked_batch.arrays import Floats
-from ranked_batch.crowd.counting import blend
-from ranked_batch.crowd.question import SKILL_PRIOR, USUAL_SKILL
+from ranked_batch.crowd.question import SKILL_PRIOR, USUAL_SKILL, blend
 from ranked_batch.crowd.sets.layout import VoteLayout
 from ranked_batch.crowd.sets.posterior import People, Posterior
 from ranked_batch.crowd.sets.prior import Prior

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ranked_batch.arrays import Floats, Rows, as_shares, row_dots, sample_rows
-from ranked_batch.crowd.counting import blend, tally
-from ranked_batch.crowd.question import SKILL_PRIOR, USUAL_SKILL
+from ranked_batch.arrays import Floats, Rows, as_shares, row_dots, sample_rows, tally
+from ranked_batch.crowd.question import SKILL_PRIOR, USUAL_SKILL, blend
 from ranked_batch.crowd.votes import UNKNOWN, Votes
 
 # These were chosen on the music and dog crowds, and on simulated ones with one-sided workers and

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import logsumexp
 
-from ranked_batch.arrays import Floats, Rows, as_shares
+from ranked_batch.arrays import Floats, Rows, as_shares, tally
 from ranked_batch.crowd.correlation import vote_discounts
-from ranked_batch.crowd.counting import tally
 from ranked_batch.crowd.opinions import most_against
 from ranked_batch.crowd.question import LEAST_PROBABILITY, Grades, Verdicts, VotedQuestion
 from ranked_batch.crowd.single.inference import ClassInference, infer, probabilities, with_truth

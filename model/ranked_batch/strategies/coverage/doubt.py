@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import rankdata
 
-from ranked_batch.arrays import Floats, Rows, as_shares, smallest
+from ranked_batch.arrays import Floats, Rows, as_shares, sample_rows, smallest
 from ranked_batch.cores import by_blocks, on_all_cores, row_blocks
-from ranked_batch.strategies.coverage.noise import class_noise
+from ranked_batch.estimators.base import TrainingSet
+from ranked_batch.estimators.kernel_ridge import left_out_predictions
 from ranked_batch.strategies.request import Request
-from ranked_batch.uncertainties.base import Evidence
-from ranked_batch.uncertainties.open_choice import LEAST_PROBABILITY
+from ranked_batch.uncertainties.base import LEAST_PROBABILITY, Evidence
 
 # These were chosen on the sets of benchmarks/savings.
 LIKELY_CLASSES = 16  # The classes of a row whose need for labels counts.
@@ -20,6 +21,9 @@ BOUNDARY_SHIFT = 1.4  # How strongly a noisy rare class's probability is raised.
 LARGE_SHARES = (0.15, 0.5)  # Between these shares of the labels, a class comes to dominate.
 SHORTFALL_SAMPLE = 4_000  # The rows on which expected and predicted classes are compared.
 SHORTFALL_SMOOTHING = 5  # Rows added to both counts, so that a tiny class gives no wild ratio.
+MOST_LABELS = 400  # The labels that noise is judged from.
+BENEFIT_OF_DOUBT = 2  # In labels. A class is taken to stand apart until it shows otherwise.
+NOISY_SKILL, CLEAR_SKILL = 0.35, 0.9  # From all noise to none; `class_noise` defines the skill.
 
 # A function from rows to their uncertainties, likeliest classes and those classes' likelihoods.
 Appraise = Callable[[Rows], tuple[Floats, Rows, Floats]]
@@ -80,6 +84,27 @@ def fit_doubt(request: Request) -> Callable[[Rows], ModelDoubt]:
         return scorer(rows, as_shares(probabilities * shifts)), *likely
 
     return partial(_doubt, appraise, labels, noise)
+
+
+def class_noise(training: TrainingSet) -> Floats:
+    """For each class, from 0 if it stands apart to 1 if other labels say little about it.
+
+    That is judged by leaving out one label at a time.
+    """
+    space = training.memory.damped_space()
+    places = sample_rows(len(training.rows), MOST_LABELS, training.seed)
+    rows = training.rows[places]
+    is_member = training.classes[places, np.newaxis] == np.arange(training.classes.max() + 1)
+    left_out = left_out_predictions(space, rows, is_member.astype(np.float32), sharpness=2)
+
+    # The skill is twice the area under the ROC curve, less one: 0 for a guess, 1 for no mistake.
+    members = is_member.sum(axis=0)
+    wins = (rankdata(left_out, axis=0) * is_member).sum(axis=0) - members * (members + 1) / 2
+    skill = 2 * wins / (members * (len(rows) - members)).clip(min=1) - 1
+    # Leaving out a class's only label shows nothing, and neither does a sample of one class.
+    evidence = (np.minimum(members, len(rows) - members) - 1).clip(min=0)
+    skill = (evidence * skill + BENEFIT_OF_DOUBT) / (evidence + BENEFIT_OF_DOUBT)
+    return np.asarray(np.interp(skill, [NOISY_SKILL, CLEAR_SKILL], [1, 0]))
 
 
 def _likeliest(odds: Floats, sharpness: float = 1) -> tuple[Rows, Floats]:

@@ -8,7 +8,7 @@ from ranked_batch import Pool, rank
 from ranked_batch.estimators.base import TrainingSet
 from ranked_batch.simulation.replay import replay
 from ranked_batch.strategies.coverage import doubt
-from ranked_batch.strategies.coverage.noise import class_noise
+from ranked_batch.strategies.coverage.doubt import class_noise
 
 
 def texts(shares, apart, rows=1500, seed=0):
