@@ -22,7 +22,6 @@ from label_ranker.demo.server import (
     local_label_studio,
 )
 from label_ranker.projects.connecting import connect, plan_connection
-from label_ranker.projects.retraining import request_retrain
 from label_ranker.store.states import Stage
 from tests.support.examples import table
 from tests.support.imports import prepare_api_import, prepare_new_project, prepare_page_import
@@ -121,7 +120,7 @@ def start_retrain(
             task = server.admin.next_task(project_id)
             assert task
             server.admin.submit(task["id"], truth[task["id"]])
-        request_retrain(backend.service, project_id)
+        backend.service.request_retrain(project_id)
         eventually(lambda: project().retrain.stage >= Stage.RANKED, 300)
     left = slots.count("outdated")
     eventually(lambda: slots.count("outdated") != left, 300)

@@ -9,7 +9,6 @@ from label_ranker.features.pipeline import Features
 from label_ranker.insights.crowd import Annotator, CrowdReport
 from label_ranker.insights.report import ProjectReport
 from label_ranker.ordering.learner_cache import LearnerCache, ProjectLearner
-from label_ranker.ordering.publishing.randoms import mix_in_randoms
 from label_ranker.worker.review_job import ReviewJob
 from tests.support.stored import answer, task
 
@@ -64,7 +63,7 @@ class SimulatedProject:
         slots = self._store.slots(7)
         for done in range(0, count, batch):
             learner, size = self.learner, min(batch, count - done)
-            mixed = mix_in_randoms(slots, learner, learner.rank(size), ahead=())
+            mixed = learner.mix_in_randoms(slots, learner.rank(size), ahead=())
             placed = dict(islice(mixed.items(), size))
             slots.append(list(placed))
             slots.mark_random(placed)

@@ -22,7 +22,6 @@ from label_ranker.options.table import OPTIONS
 from label_ranker.projects import connecting, disconnecting, pausing
 from label_ranker.projects.leftovers import left_of, purge_hint
 from label_ranker.projects.proposals import Proposal, propose_connection, propose_disconnection
-from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
 
 _POLL_SECONDS = 0.25  # How often progress is read: often enough for a bar to look alive.
@@ -94,7 +93,7 @@ def retrain(project_id: int, wait: bool) -> None:
     service = open_service()
     service.shared.serving_address()
     started = time.time()
-    number = request_retrain(service, project_id)
+    number = service.request_retrain(project_id)
     if not wait:
         say(f"Retraining. `label-ranker status {project_id}` shows how far it is.")
         return

@@ -18,8 +18,7 @@ from label_ranker.insights.report import LearningReport, ProjectReport
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.options.table import Options
 from label_ranker.ordering.publishing.held import HELD_SECONDS
-from label_ranker.projects.liveness import UNREADABLE_NOTE, serves_only_unreadable, why_stopped
-from label_ranker.runtime.failures import KEEPS_TRYING
+from label_ranker.projects import liveness
 from label_ranker.runtime.sharing import Shared
 from label_ranker.store import Store
 from label_ranker.store.states import Phase, Stage
@@ -105,12 +104,12 @@ class Status(BaseModel):
 
 def project_status(store: Store, shared: Shared, project_id: int) -> Status:
     """Give one project's status, or raise `NotConnected`. Label Studio is not asked."""
-    return _status(store, store.projects.get(project_id), why_stopped(shared))
+    return _status(store, store.projects.get(project_id), liveness.why_stopped(shared))
 
 
 def all_statuses(store: Store, shared: Shared) -> list[Status]:
     """Give the status of every connected project."""
-    stop_reason = why_stopped(shared)
+    stop_reason = liveness.why_stopped(shared)
     return [_status(store, project, stop_reason) for project in store.projects.all()]
 
 
@@ -128,7 +127,7 @@ def _status(store: Store, project: Project, stop_reason: str | None) -> Status:
     is_idle = state == "paused" or stop_reason
     counts = TaskCounts(tasks_read, tasks.count_rankable(), is_whole=not project.is_loading)
     questions = list(question_statuses(config, report, counts))
-    notes = [UNREADABLE_NOTE] if state == "unreadable" else []
+    notes = [liveness.UNREADABLE_NOTE] if state == "unreadable" else []
     notes += project_notes(store, project, state, tally)
     notes += [*origin_notes(project, provenance, report.crowds), *skill_notes(config, questions)]
     rounds = [
@@ -185,13 +184,13 @@ def _state(store: Store, project: Project, open_tasks: int, *, is_stopped: bool)
     if project.phase != Phase.LIVE:
         return "loading"
     # While tasks are being read again, what we have of them may be from another config.
-    is_unreadable = not project.is_loading and serves_only_unreadable(store, project.id)
+    is_unreadable = not project.is_loading and liveness.serves_only_unreadable(store, project.id)
     return "unreadable" if is_unreadable else "live"
 
 
 def _error(project: Project, stop_reason: str | None) -> str | None:
     if stop_reason and project.error:
-        return f"{stop_reason} {project.error.removesuffix(KEEPS_TRYING)}"
+        return f"{stop_reason} {project.error.removesuffix(liveness.KEEPS_TRYING)}"
     return stop_reason or project.error
 
 

@@ -1,7 +1,7 @@
 """The worker's learner for each project. Supply jobs replace them while rounds use them."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +11,14 @@ from label_ranker.features.pipeline import Encoded, Features, Pipeline
 from label_ranker.learning.learner import Learner
 from label_ranker.options.table import Stale
 from label_ranker.store import Store
+from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project
+from ranked_batch.progress.random_share import with_random_share
 
 # Files that could not be read are tried again after this, when a host may be back; by judgement.
 _RETRY_SECONDS = 3600
+_LOOK_BACK = 400  # The random share is kept over so many of the latest tasks; set by judgement.
+Picks = dict[int, bool]  # Task ids in order, and whether each was drawn at random.
 
 
 def encode_project(pipeline: Pipeline, store: Store, project: Project, cache: Cache) -> Encoded:
@@ -58,6 +62,19 @@ class ProjectLearner(Learner):
         """The share of tasks to serve at random. With no model to test, every task is ranked."""
         return self.options.random_share if self.config.learnt else 0.0
 
+    def mix_in_randoms(
+        self, slots: Slots, ranked: list[int], *, ahead: Sequence[int], barred: Collection[int] = ()
+    ) -> Picks:
+        """Mix random tasks into `ranked`. `ahead` are the open tasks that go first, in order."""
+        if not self.random_share:
+            return dict.fromkeys(ranked, False)
+        earlier = [*list(self.snapshot.by_task)[-_LOOK_BACK:], *ahead][-_LOOK_BACK:]
+        is_random = {slot.task_id: slot.is_random for slot in slots.of_tasks(earlier)}
+        drawn = [is_random[task_id] for task_id in earlier if task_id in is_random]
+        not_free = {*ahead, *barred, *self.snapshot.closed, *self.snapshot.by_task}
+        free = (task_id for task_id in self.shuffled_ids if task_id not in not_free)
+        return dict(with_random_share(ranked, free, self.random_share, earlier=drawn))
+
     def stale_for(self, project: Project) -> Stale:
         """Tell what the project's config and options have made stale since this was built."""
         if (self.built_from.connected_at, self.config) != (project.connected_at, project.config):
@@ -75,7 +92,7 @@ class ProjectLearner(Learner):
         is_due = is_asked or time.time() - self.built_at > _RETRY_SECONDS
         return bool(self.features.faults) and is_due
 
-    def prelabels(self, picks: Mapping[int, bool]) -> dict[int, list[Any]]:
+    def prelabels(self, picks: Picks) -> dict[int, list[Any]]:
         """Give the model's answers as results, and none for random tasks, which are to test it."""
         results: dict[int, list[Any]] = {task_id: [] for task_id in picks}
         ranked = [task_id for task_id, is_random in picks.items() if not is_random]
@@ -84,7 +101,7 @@ class ProjectLearner(Learner):
             results[task_id] = self.config.result(labels, self.features.texts_of(task_id))
         return results
 
-    def save_prelabels(self, store: Store, picks: Mapping[int, bool]) -> None:
+    def save_prelabels(self, store: Store, picks: Picks) -> None:
         """Have the forms of these tasks start from the model's answers, if the admin wants that."""
         if self.options.prelabel:
             store.prelabels(self.built_from.id).save_guesses(self.prelabels(picks))

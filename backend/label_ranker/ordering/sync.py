@@ -14,13 +14,13 @@ from datetime import UTC, datetime, timedelta
 from pydantic import BaseModel
 
 from label_ranker.base.digests import digest
+from label_ranker.base.storable import storable_result
 from label_ranker.label_studio import payloads
-from label_ranker.label_studio.client import LabelStudio
+from label_ranker.label_studio.client import LabelStudio, Result
 from label_ranker.label_studio.filters import updated_between
 from label_ranker.labelling.defaults import read_defaults
 from label_ranker.labelling.read_task import read_task
 from label_ranker.options.table import OPTIONS, Stale
-from label_ranker.ordering.form_start import starting_result
 from label_ranker.store import Store
 from label_ranker.store.states import Phase
 from label_ranker.store.tables import Project
@@ -265,9 +265,22 @@ class _Reader:
     def _save(self, page: list[payloads.Task]) -> None:
         project = self._project
         # First, so that no task can get a slot before its pre-label is known.
-        self._prelabels.save(
-            {task.id: starting_result(task, project, self._defaults) for task in page}
-        )
+        self._prelabels.save({task.id: self._starting_result(task) for task in page})
         self._tasks.save(
             [read_task(task, self.config, project.copied_version, self._origins) for task in page]
         )
+
+    def _starting_result(self, task: payloads.Task) -> Result:
+        """Give what a task's slot must hold for its form to open as it would without us."""
+        project = self._project
+        theirs = task.others_predictions
+        if theirs and project.options.prelabel:
+            theirs = []
+        elif theirs:
+            version = project.original.model_version
+            chosen = [each for each in theirs if each.model_version == version]
+            # Where both ways in show our slot, it follows "Label All Tasks".
+            theirs = chosen or (theirs if project.copied_version is None else [])
+        newest = max(theirs, key=lambda each: each.id, default=None)
+        result = newest.result if newest else self._defaults.result(task.data)
+        return storable_result(result if isinstance(result, list) else [])

@@ -1,17 +1,44 @@
-"""Follows what an admin does to our backend under Settings > Model: adding it, or editing it."""
+"""Takes projects on as Label Studio lists our backend: added, edited, or lost by the store."""
 
+import logging
+from contextlib import suppress
 from dataclasses import replace
 
 from label_ranker.errors import Unfit
 from label_ranker.label_studio.order_settings import RANKED_SAMPLING
 from label_ranker.label_studio.payloads import VERSION, Backend
+from label_ranker.label_studio.session import Refused
 from label_ranker.options.extra_params import read_extra_params
 from label_ranker.options.table import Options
+from label_ranker.projects import registration
 from label_ranker.projects.connecting import ConnectionPlan, connect_locked, plan_connection
 from label_ranker.projects.option_checks import check_fitness
 from label_ranker.runtime.service import Service
 from label_ranker.store.states import PauseReason
 from label_ranker.store.tables import Project
+
+log = logging.getLogger(__name__)
+
+
+def lost_projects(service: Service) -> list[int]:
+    """List the unknown projects that serve our order. A paused one waits for `connect`."""
+    known = {project.id: project for project in service.store.projects.all()}
+    addresses = {service.default_backend_url(), *(each.backend_url for each in known.values())}
+    lost = []
+    for project_id in service.label_studio.projects_with_sampling(RANKED_SAMPLING):
+        if project_id in known:
+            continue
+        with suppress(Refused):
+            backend = registration.our_backend(service.label_studio.models(project_id))
+            if backend and backend.url.rstrip("/") in addresses:
+                lost.append(project_id)
+            elif backend:
+                log.warning(
+                    "Project %d is ranked by a backend at %r. If that is this one, run "
+                    "`label-ranker connect %d --backend-url` with that address.",
+                    *(project_id, backend.url, project_id),
+                )
+    return lost
 
 
 def was_edited(backend: Backend, project: Project) -> bool:

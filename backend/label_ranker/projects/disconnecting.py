@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from label_ranker.base.batches import batches
 from label_ranker.base.locks import Lock, if_free
 from label_ranker.base.progress import Progress
 from label_ranker.errors import Problem, reported_once
 from label_ranker.label_studio.client import LabelStudio, NoSuchProject
 from label_ranker.label_studio.order_settings import apply_settings, shows_slots
+from label_ranker.label_studio.payloads import VERSION
 from label_ranker.ordering.overlaps.maximum import hand_back
-from label_ranker.ordering.publishing.deleting import delete_slots
-from label_ranker.projects import registration
+from label_ranker.projects import parking, registration
 from label_ranker.projects.connecting import ConnectionPlan, plan_connection
-from label_ranker.projects.parking import delete_parked, park, parking_ids, start_waiting
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.sharing import Shared
 from label_ranker.store.states import Phase
@@ -113,7 +113,7 @@ class _Removal:
         else:
             self._undo(plan)
         if self._is_purging():
-            delete_parked(self._service, self._id, quiet_seconds=_QUIET_FOR_A_PURGE)
+            parking.delete_parked(self._service, self._id, quiet_seconds=_QUIET_FOR_A_PURGE)
         self._store.projects.forget(self._id)
 
     def _undo(self, plan: ConnectionPlan) -> None:
@@ -134,10 +134,10 @@ class _Removal:
             hand_back(label_studio, facts, remote, plan.voting_before, self._progress)
         if forms_may_be_open and not self._is_purging():
             self._park()
-        delete_slots(label_studio, remote.id, self._progress)
-        if forms_may_be_open and (parkings := parking_ids(label_studio, remote.id)):
+        self._delete_slots()
+        if forms_may_be_open and (parkings := parking.parking_ids(label_studio, remote.id)):
             label_studio.recount_predictions(remote.id)
-            start_waiting(label_studio, self._store, remote.id, parkings)
+            parking.start_waiting(label_studio, self._store, remote.id, parkings)
         if interim != plan.original:
             apply_settings(label_studio, remote.id, plan.original)
         if plan.backend:
@@ -146,10 +146,28 @@ class _Removal:
     def _park(self) -> None:
         # People are likely to go on with the first tasks, so those are freed first.
         slots = sorted(self._label_studio.our_predictions(self._id), key=lambda slot: slot.task)
-        for done, _ in enumerate(park(self._label_studio, self._store, self._id, slots), start=1):
+        parked = parking.park(self._label_studio, self._store, self._id, slots)
+        for done, _ in enumerate(parked, start=1):
             self._progress(done, len(slots))
             if self._is_purging():
                 return
+
+    def _delete_slots(self) -> None:
+        """Delete all of the project's slots, in bulk where that is safe."""
+        label_studio = self._label_studio
+        slots = label_studio.our_predictions(self._id)
+        done = 0
+        for batch in batches(slots, parking.DELETED_AT_ONCE):
+            # The bulk action takes every model's predictions, so all must be ours.
+            if set(label_studio.models(self._id).prediction_counts) != {VERSION}:
+                break
+            label_studio.delete_sole_predictions(self._id, [slot.task for slot in batch])
+            done += len(batch)
+            self._progress(done, len(slots))
+        left = label_studio.our_predictions(self._id)
+        for done, slot in enumerate(left, start=len(slots) - len(left) + 1):
+            label_studio.delete_prediction(slot.id)
+            self._progress(done, len(slots))
 
     def _is_purging(self) -> bool:
         """Tell whether an admin has asked for a purge, perhaps while we were parking."""

@@ -17,7 +17,6 @@ from label_ranker.base.batches import batches
 from label_ranker.label_studio.client import LabelStudio
 from label_ranker.label_studio.payloads import VERSION, Prediction
 from label_ranker.label_studio.session import Refused
-from label_ranker.ordering.publishing.deleting import DELETED_AT_ONCE
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from label_ranker.runtime.service import Service
 from label_ranker.store import Store
@@ -25,6 +24,8 @@ from label_ranker.store.tables import Leftover
 
 # Longer than Label Studio keeps a task for someone, and than a form stays open over a weekend.
 PARKED_DAYS = 3
+# Deleting a whole version is one transaction, and submits wait on it or fail. This many take 1 s.
+DELETED_AT_ONCE = 200
 # Stored in users' Label Studio: these two must never change.
 _TITLE = "label-ranker: leftovers of project "
 _TASK_DATA = {"text": "This task only holds predictions of label-ranker. Do not label it."}

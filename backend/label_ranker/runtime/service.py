@@ -73,6 +73,12 @@ class Service:
         """The queue of the job that nobody waits for: the report on the labels and the model."""
         return JobQueue("review", self.shared)
 
+    def request_retrain(self, project_id: int) -> int:
+        """Start a deep retrain for an admin, and return its number."""
+        number = self.store.retrain(project_id).request(by_admin=True)
+        self.rounds.revive(project_id)
+        return number
+
     @cached_property
     def pipeline(self) -> Pipeline:
         """The feature pipeline, which fetches tasks' files as Label Studio would."""

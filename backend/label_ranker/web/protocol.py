@@ -9,7 +9,6 @@ from label_ranker.errors import Problem, reported_once
 from label_ranker.label_studio.payloads import VERSION
 from label_ranker.labelling.config import read_config
 from label_ranker.options.extra_params import read_extra_params
-from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
 from label_ranker.store.projects import NotConnected
 from label_ranker.web import start_training
@@ -65,7 +64,7 @@ class MlBackend:
 
     def _retrain(self, project_id: int) -> None:
         try:
-            request_retrain(self._service, project_id)
+            self._service.request_retrain(project_id)
         except NotConnected:
             # Taking it on starts with a retrain.
             self._background.submit(self._service.rounds.mark_due, project_id)

@@ -14,10 +14,10 @@ from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import DatabaseLocked, TokenRefused, Unreachable
 from label_ranker.ordering.back_off import BackOff
 from label_ranker.ordering.learner_cache import LearnerCache
+from label_ranker.projects.adopting import lost_projects
 from label_ranker.projects.leftovers import remove_due_leftovers
+from label_ranker.projects.liveness import failure_message
 from label_ranker.projects.parking import find_lost_leftovers
-from label_ranker.projects.recovery import lost_projects
-from label_ranker.runtime.failures import failure_message
 from label_ranker.runtime.job_queue import Job, JobQueue, Rest, worker_for
 from label_ranker.runtime.service import Service
 from label_ranker.runtime.supervisor import report_started, start_child_process

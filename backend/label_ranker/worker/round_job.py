@@ -10,10 +10,9 @@ from label_ranker.options.values import retrain_is_due
 from label_ranker.ordering.back_off import BackOff
 from label_ranker.ordering.learner_cache import LearnerCache
 from label_ranker.ordering.overlaps.writes import keep_overlaps
-from label_ranker.ordering.publishing.answered import plan_answered
+from label_ranker.ordering.publishing import reserve
 from label_ranker.ordering.publishing.finished import clear_finished
 from label_ranker.ordering.publishing.head import plan_head
-from label_ranker.ordering.publishing.reserve import FEWEST_SLOTS, OPENING_SLOTS, plan_stopgap
 from label_ranker.ordering.publishing.writes import SlotWriter, WriteSummary
 from label_ranker.ordering.sync import sync
 from label_ranker.projects.adopting import adopt
@@ -111,7 +110,7 @@ class RoundJob:
             project.phase == Phase.CONNECTING
             and project.is_loading
             and time.time() - project.connected_at < _OPENING_SECONDS
-            and self._store.tasks(project.id).count_rankable() >= OPENING_SLOTS
+            and self._store.tasks(project.id).count_rankable() >= reserve.OPENING_SLOTS
         )
         return not can_wait and sync(self._label_studio, self._store, project, remote)
 
@@ -140,7 +139,7 @@ class RoundJob:
         if project.phase != Phase.LIVE:
             return None
         slots, learner = self._store.slots(project.id), self._learners.get(project)
-        plan_stopgap(slots, self._service.settings.reserve)
+        reserve.plan_stopgap(slots, self._service.settings.reserve)
         if learner is None or not project.options.is_live:
             return None
         pool = learner.built_at, slots.count("claimed")
@@ -163,7 +162,8 @@ class RoundJob:
     def _publish(self, project: Project) -> WriteSummary:
         """Write slots singly for as long as annotators and the next round can spare the time."""
         started, slots = time.monotonic(), self._store.slots(project.id)
-        is_running_dry = len(slots.served(FEWEST_SLOTS)) < FEWEST_SLOTS and slots.count("unsent")
+        fewest = reserve.FEWEST_SLOTS
+        is_running_dry = len(slots.served(fewest)) < fewest and slots.count("unsent")
         # With rests, the retrain that an admin waits for would take an hour.
         is_urgent = is_running_dry or project.retrain.admin_is_waiting
 
@@ -205,7 +205,8 @@ class RoundJob:
         if is_done or project.is_loading:
             return False
         snapshot = snapshot or store.snapshot(project)
-        has_moved = plan_answered(store.slots(project.id), snapshot, serves_them_first=maximum > 1)
+        slots = store.slots(project.id)
+        has_moved = reserve.plan_answered(slots, snapshot, serves_them_first=maximum > 1)
         has_changed = keep_overlaps(self._label_studio, store, project, remote, snapshot)
         self._vote_inputs[project.id] = inputs
         return has_moved or has_changed

@@ -17,7 +17,7 @@ from label_ranker.insights.report import (
 from label_ranker.label_studio.client import NoSuchProject
 from label_ranker.label_studio.session import TokenRefused, Unreachable
 from label_ranker.options.checks import parse_options
-from label_ranker.runtime.failures import failure_message
+from label_ranker.projects.liveness import failure_message
 from label_ranker.web.app import create_app
 from tests.support.headlines import Headlines
 from tests.support.stored import answer, task

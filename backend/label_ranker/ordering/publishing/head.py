@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from label_ranker.label_studio.priorities import HEAD, assign_priorities
-from label_ranker.ordering.learner_cache import ProjectLearner
+from label_ranker.ordering.learner_cache import Picks, ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
-from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 
 # Set by judgement: a longer head keeps more people supplied, and costs more writes in each round.
@@ -42,7 +41,7 @@ def plan_head(
     ranked = steady_order(ranking, present, size, renewed)
     # Only as far as people get before the next round, or each round would have to move it up.
     soon = max(renewed, annotators)
-    free = mix_in_randoms(slots, learner, ranked[:soon], ahead=held, barred=barred)
+    free = learner.mix_in_randoms(slots, ranked[:soon], ahead=held, barred=barred)
     free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
     in_head = {slot.task_id for slot in leading if slot.is_published_in_head}
     order = [task_id for task_id in held if not is_thrifty or task_id in in_head] + list(free)

@@ -1,12 +1,15 @@
-"""The reserve: the deep order that people label from when the head runs out or we are down."""
+"""The reserve: the deep order that people label from when the head runs out or we are down.
+
+Tasks that no ranking holds, as they are unreadable, answered or skipped, get their places here too.
+"""
 
 import random
 from itertools import islice
 
 from label_ranker.label_studio import priorities
-from label_ranker.ordering.learner_cache import ProjectLearner
+from label_ranker.labelling.snapshot import LabelSnapshot
+from label_ranker.ordering.learner_cache import Picks, ProjectLearner
 from label_ranker.ordering.publishing.held import active_annotators, guess_locks
-from label_ranker.ordering.publishing.randoms import Picks, mix_in_randoms
 from label_ranker.store.slots import Slots
 from label_ranker.store.tables import Project
 
@@ -32,7 +35,7 @@ def plan_refill(slots: Slots, learner: ProjectLearner, size: int) -> Picks:
     """Append the best tasks that have no slot until `size` open tasks have one, and return them."""
     queued = [slot.task_id for slot in sorted(slots.all("open"), key=lambda slot: slot.priority)]
     room = max(size - len(queued), 0)
-    mixed = mix_in_randoms(slots, learner, learner.rank(room, chosen=queued), ahead=queued)
+    mixed = learner.mix_in_randoms(slots, learner.rank(room, chosen=queued), ahead=queued)
     best = dict(islice(mixed.items(), room))
     slots.append(list(best))
     slots.mark_random({task_id: True for task_id in best if best[task_id]})
@@ -61,6 +64,22 @@ def plan_unreadable(slots: Slots, learner: ProjectLearner) -> None:
         slots.requeue(learner.rank(len(healed), chosen=others & by_task.keys(), barred=others))
 
 
+def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: bool) -> bool:
+    """Put the tasks that need another vote before the head, and those that all skip last.
+
+    `serves_them_first` is whether Label Studio does so by itself, whatever the priorities.
+    Returns whether any task moved.
+    """
+    wanted = {i: priorities.shunned_priority(i) for i in snapshot.shunned - snapshot.closed}
+    if not serves_them_first:
+        started = {answer.task_id for answer in snapshot.annotations if not answer.is_skip}
+        wanted = {i: priorities.reopened_priority(i) for i in started - snapshot.closed} | wanted
+    present = {(slot.task_id, slot.priority) for slot in slots.of_tasks(list(wanted))}
+    if moving := dict(wanted.items() - present):
+        slots.set_reserve(moving, leave_head=True)
+    return bool(moving)
+
+
 def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Picks:
     """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
     held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.annotations))
@@ -68,7 +87,7 @@ def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Pic
     speed = project.labels_seen - project.labels_at_retrain or None
     depth = project.options.depth
     ranked = learner.rank(depth, chosen=held, barred=abandoned, speed=speed)
-    mixed = mix_in_randoms(slots, learner, ranked, ahead=held, barred=abandoned)
+    mixed = learner.mix_in_randoms(slots, ranked, ahead=held, barred=abandoned)
     best = dict(islice(mixed.items(), depth))
     order = held + list(best)
     slots.abandon_reserve_writes()

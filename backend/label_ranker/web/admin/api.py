@@ -16,7 +16,6 @@ from label_ranker.projects import connecting, pausing
 from label_ranker.projects.disconnecting import start_disconnecting
 from label_ranker.projects.leftovers import left_of
 from label_ranker.projects.proposals import propose_connection, propose_disconnection
-from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
 from label_ranker.web.admin.metrics import Metrics
 from label_ranker.web.admin.overview import ProjectLister
@@ -49,7 +48,7 @@ def api_routes(service: Service, lister: ProjectLister) -> Blueprint:
 
     @api.post(f"{project}/retrain")
     def retrain(project_id: int) -> ResponseReturnValue:
-        return {"retrain": request_retrain(service, project_id)}, HTTPStatus.ACCEPTED
+        return {"retrain": service.request_retrain(project_id)}, HTTPStatus.ACCEPTED
 
     @api.post(f"{project}/pause")
     def pause(project_id: int) -> ResponseReturnValue:

@@ -20,7 +20,6 @@ from label_ranker.projects import pausing
 from label_ranker.projects.disconnecting import start_disconnecting
 from label_ranker.projects.leftovers import left_of
 from label_ranker.projects.proposals import propose_disconnection
-from label_ranker.projects.retraining import request_retrain
 from label_ranker.runtime.service import Service
 from label_ranker.web.admin.chart import Chart
 from label_ranker.web.admin.options_page import add_options_page
@@ -84,7 +83,7 @@ def page_routes(service: Service, lister: ProjectLister) -> Blueprint:
 
     @pages.post(f"{PROJECT}/retrain")
     def retrain(project_id: int) -> ResponseReturnValue:
-        request_retrain(service, project_id)
+        service.request_retrain(project_id)
         return see_page("project", project_id=project_id)
 
     return pages
