@@ -20,12 +20,13 @@ import numpy as np
 import requests
 
 from label_ranker.base.ports import free_port
-from label_ranker.demo.crowd import SimulatedCrowd, Submit, simulated_annotator
+from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.demo.data import Examples, read_examples
 from label_ranker.demo.people import Admin
 from label_ranker.demo.server import LocalBackend, local_backend, local_label_studio
 from label_ranker.projects.registration import webhook_headers
 from label_ranker.store.tables import RoundRecord
+from tests.support.recorded_crowd import RecordedCrowd, Submit
 from tests.support.servers import local_postgres
 
 WEBHOOKS_A_SECOND = 20
@@ -49,7 +50,7 @@ def main(
         database = {} if sqlite else stack.enter_context(local_postgres())
         server = stack.enter_context(local_label_studio(folder / "ls", free_port(), database))
         project_id, truth = server.admin.create_filled_project(examples)
-        crowd = SimulatedCrowd(
+        crowd = RecordedCrowd(
             project_id, truth, [simulated_annotator(server.url) for _ in range(annotators)]
         )
         backend = stack.enter_context(local_backend(server, folder / "backend", free_port()))

@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.live_loop import describe_delays, page_times, paired, report, run_cli, wait_until
 from label_ranker.base.ports import free_port
-from label_ranker.demo.crowd import CrowdLog, SimulatedCrowd, simulated_annotator
+from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.demo.data import read_examples
 from label_ranker.demo.people import Person
 from label_ranker.demo.server import (
@@ -27,6 +27,7 @@ from label_ranker.demo.server import (
     local_label_studio,
 )
 from tests.support.proxy import proxy_to
+from tests.support.recorded_crowd import CrowdLog, RecordedCrowd
 from tests.support.servers import local_postgres, run_sql
 
 LONE_LABELS = 20
@@ -90,7 +91,7 @@ def connect(backend: LocalBackend, project: Filled) -> None:
 
 
 def label(project: Filled, people: list[Person], seconds: float) -> CrowdLog:
-    with SimulatedCrowd(project.id, project.truth, people) as crowd:
+    with RecordedCrowd(project.id, project.truth, people) as crowd:
         time.sleep(seconds)
     return crowd.record
 
@@ -118,7 +119,7 @@ def label_with(
 def time_lone_rounds(backend: LocalBackend, project: Filled, person: Person) -> None:
     """One label at a time, so that each round has the machine to itself."""
     started = time.time()
-    with SimulatedCrowd(project.id, project.truth, [person], (2.5, 2.5)) as crowd:
+    with RecordedCrowd(project.id, project.truth, [person], (2.5, 2.5)) as crowd:
         wait_until(lambda: len(crowd.record.submits) >= LONE_LABELS)
     runs = [
         run for run in backend.service.store.projects.rounds(project.id) if run.started_at > started

@@ -5,13 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from label_ranker.demo.crowd import SimulatedCrowd, simulated_annotator
+from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.features.tables.splitting import split_cells
 from label_ranker.label_studio.priorities import HEAD
 from label_ranker.ordering.publishing.held import HELD_SECONDS
 from ranked_batch import rank
 from tests.support.examples import table, texts
 from tests.support.live import eventually
+from tests.support.recorded_crowd import RecordedCrowd
 
 
 def test_four_annotators_are_served_the_order_that_queue_prints(new_project, people):
@@ -36,7 +37,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people
     project = new_project(table(120))
     project.connect()
 
-    with SimulatedCrowd(project.id, project.truth, people[:4], (0.1, 0.5)) as crowd:
+    with RecordedCrowd(project.id, project.truth, people[:4], (0.1, 0.5)) as crowd:
         eventually(lambda: len(crowd.record.submits) >= 40)
         project.cli("retrain")
         eventually(lambda: len(crowd.record.submits) >= 120, 180)

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 import requests
 
-from label_ranker.demo.crowd import SimulatedCrowd
 from label_ranker.label_studio.priorities import HEAD
 from tests.support.examples import table
 from tests.support.live import eventually
+from tests.support.recorded_crowd import RecordedCrowd
 
 
 def label(project, person, count):
@@ -63,7 +63,7 @@ def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_proje
     project = new_project(table(250))
     project.connect("--retrain", "every:1", "--depth", "60")
 
-    with SimulatedCrowd(project.id, project.truth, people[:2], (0.5, 1)) as crowd:
+    with RecordedCrowd(project.id, project.truth, people[:2], (0.5, 1)) as crowd:
         eventually(lambda: project.record().retrain_ranked > 2)
         project.cli("retrain", "--wait")
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import psutil
 
-from label_ranker.demo.crowd import SimulatedCrowd
 from label_ranker.errors import Problem
 from label_ranker.runtime.service import Service
 from tests.support.live import eventually
+from tests.support.recorded_crowd import RecordedCrowd
 
 
 class Labelling:
@@ -35,7 +35,7 @@ class Labelling:
 
 @contextmanager
 def people_labelling(project, people, *, may_fail=False):
-    with SimulatedCrowd(project.id, project.truth, people[:2], (1.5, 2.5)) as crowd:
+    with RecordedCrowd(project.id, project.truth, people[:2], (1.5, 2.5)) as crowd:
         yield Labelling(project, crowd)
     record = crowd.record
     assert record.submits

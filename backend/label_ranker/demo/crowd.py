@@ -3,33 +3,12 @@
 import random
 import secrets
 import threading
-import time
-from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Self
 
 import requests
 
 from label_ranker.demo.people import Person
-
-
-@dataclass(frozen=True)
-class Submit:
-    """One annotation that a simulated annotator sent."""
-
-    task_id: int
-    annotation_id: int
-    sent_at: float
-
-
-@dataclass
-class CrowdLog:
-    """What a simulated crowd did and met, for tests and benchmarks to check."""
-
-    submits: list[Submit] = field(default_factory=list)
-    waits: list[float] = field(default_factory=list)  # Seconds until each next task came.
-    told_no_tasks: list[float] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
 
 
 class SimulatedCrowd:
@@ -42,7 +21,6 @@ class SimulatedCrowd:
         people: list[Person],
         seconds_a_task: tuple[float, float] = (5, 15),
     ) -> None:
-        self.record = CrowdLog()
         self._project_id = project_id
         self._truth = truth
         self._seconds_a_task = seconds_a_task
@@ -69,23 +47,15 @@ class SimulatedCrowd:
         while not self._stop.wait(pause):
             try:
                 pause = 0 if self._label_one(person, pace.uniform(*self._seconds_a_task)) else 1
-            except requests.RequestException as error:
-                self.record.failures.append(str(error))
+            except requests.RequestException:
                 pause = 1
 
     def _label_one(self, person: Person, seconds: float) -> bool:
-        asked_at = time.monotonic()
         task = person.next_task(self._project_id)
-        self.record.waits.append(time.monotonic() - asked_at)
-        if task is None:
-            self.record.told_no_tasks.append(time.time())
+        if task is None or self._stop.wait(seconds):
             return False
-        if self._stop.wait(seconds):
-            return False
-        sent_at = time.time()
         if label := self._truth.get(task["id"]):
-            annotation_id = person.submit(task["id"], label, lead_time=seconds)
-            self.record.submits.append(Submit(task["id"], annotation_id, sent_at))
+            person.submit(task["id"], label, lead_time=seconds)
         else:
             person.submit(task["id"], "", result=[], was_cancelled=True)
         return True

@@ -97,12 +97,10 @@ def install_label_studio() -> Path:
 
 
 @contextmanager
-def label_studio_process(
-    folder: Path, port: int, environment: Mapping[str, str], *options: str
-) -> Iterator[str]:
+def label_studio_process(folder: Path, port: int, environment: Mapping[str, str]) -> Iterator[str]:
     """Run Label Studio until the block ends, and yield its address."""
     folder.mkdir(parents=True, exist_ok=True)
-    command = [str(install_label_studio()), "start", "--no-browser", *options]
+    command = [str(install_label_studio()), "start", "--no-browser"]
     command += ["--internal-host", "127.0.0.1", "--port", str(port)]
     # The user's settings for their own Label Studio, such as its database, must not reach this one.
     inherited = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}

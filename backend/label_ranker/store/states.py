@@ -1,7 +1,7 @@
 """The states of a project's connection and of its retrains. `transitions` moves between them."""
 
 from enum import Enum, IntEnum, StrEnum
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
 JobName = Literal["round", "supply", "review"]  # These are stored, and name the queues.
 
@@ -23,11 +23,6 @@ class PauseReason(Enum):
     UNFIT_OPTIONS = "the options that it was added with cannot work"
     SAMPLING_CHANGED = "its task sampling was changed to {!r} in Label Studio"
     VERSION_CHANGED = "its pre-labels were set to come from {!r} in Label Studio"
-
-    @classmethod
-    def read(cls, stored: str) -> Self | None:
-        """Give the reason that a stored sentence states, if it states one."""
-        return next((each for each in cls if stored.startswith(each.value.split("{")[0])), None)
 
 
 class Stage(IntEnum):

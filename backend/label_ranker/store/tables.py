@@ -93,7 +93,8 @@ class Project(Base):
     @property
     def paused_for(self) -> PauseReason | None:
         """Why it is paused, if it is. `pause_reason` has that in words."""
-        return PauseReason.read(self.pause_reason or "")
+        said = self.pause_reason or ""
+        return next((why for why in PauseReason if said.startswith(why.value.split("{")[0])), None)
 
     @property
     def retrain(self) -> RetrainState:

@@ -25,9 +25,7 @@ class MlBackend:
         # A webhook is sent inside an annotator's submit, so it must not wait even for the queue.
         self._background = ThreadPoolExecutor(max_workers=1)
         self._checks = ThreadPoolExecutor()
-        self._requests = start_training.TrainingRequests(
-            service.shared, lambda: service.label_studio
-        )
+        self._requests = start_training.TrainingRequests(service)
 
     def setup(self, body: dict[str, Any]) -> dict[str, Any]:
         """Check the config and the extra params, when the backend is added or checked on."""

@@ -7,15 +7,14 @@ waiting request, and a request that is still there after a few seconds came from
 
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from label_ranker.label_studio.client import LabelStudio
-from label_ranker.runtime.sharing import Shared
+from label_ranker.runtime.service import Service
 
 # The project's field that is above 0 while the setting is on.
 SETTING = "min_annotations_to_start_training"
@@ -37,8 +36,8 @@ class _Heard:
 class TrainingRequests:
     """The requests that wait to be told apart, which all of our web servers share."""
 
-    def __init__(self, shared: Shared, open_label_studio: Callable[[], LabelStudio]) -> None:
-        self._shared, self._open_label_studio = shared, open_label_studio
+    def __init__(self, service: Service) -> None:
+        self._service, self._shared = service, service.shared
 
     def add(self, project_id: int) -> str:
         """Note a request. Give the result to `was_the_button`, `SUBMIT_SECONDS` later."""
@@ -68,7 +67,7 @@ class TrainingRequests:
 
     def _has_new_annotation(self, project_id: int) -> bool:
         """Ask if one was saved around the time of the request, though no webhook has said so."""
-        label_studio = self._open_label_studio()
+        label_studio = self._service.label_studio
         since = label_studio.now() - timedelta(seconds=2 * SUBMIT_SECONDS)
         tasks = label_studio.latest_tasks(project_id, since=since, limit=_MOST_TASKS_READ).tasks
         return any(each.updated_at > since for task in tasks for each in task.annotations)

@@ -15,7 +15,7 @@ NOW = datetime(2027, 1, 1, tzinfo=UTC)
 def requests(service):
     service.label_studio = Mock(now=lambda: NOW)
     last_annotation_was(service, seconds_ago=6)
-    return TrainingRequests(service.shared, lambda: service.label_studio)
+    return TrainingRequests(service)
 
 
 def last_annotation_was(service, seconds_ago):
@@ -37,7 +37,7 @@ def test_the_button_is_found_among_overlapping_submits(requests):
 def test_the_webhook_may_reach_another_web_server(requests, service):
     last_annotation_was(service, seconds_ago=60)
     ticket = requests.add(7)
-    TrainingRequests(Service(service.settings).shared, Mock()).note_annotation(7)
+    TrainingRequests(Service(service.settings)).note_annotation(7)
     assert not requests.was_the_button(7, ticket)
 
 

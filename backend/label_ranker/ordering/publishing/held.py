@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from label_ranker.labelling.annotations import ReadAnnotation
 from label_ranker.labelling.origins import AT_WORK
@@ -12,24 +11,17 @@ HELD_SECONDS = 600  # After this long without a submit, a person has left; set b
 LOCK_SECONDS = 24 * 3600  # How long Label Studio keeps the lock of someone who walked away.
 
 
-class Locks(NamedTuple):
-    """The tasks that someone is taken to be working on, and those left open by someone gone."""
-
-    held: list[int]
-    abandoned: list[int]
-
-
 def active_annotators(answers: Iterable[ReadAnnotation]) -> int:
     """Count the people who have submitted something in the last `HELD_SECONDS`."""
     since = time.time() - HELD_SECONDS
     return len({a.author for a in answers if a.origin in AT_WORK and a.given_at > since})
 
 
-def guess_locks(slots: Slots, annotators: int) -> Locks:
-    """Take one leading task for each annotator as held, and as abandoned ten minutes later.
+def guess_locks(slots: Slots, annotators: int) -> tuple[list[int], list[int]]:
+    """List the held tasks, one leading task for each annotator, and the abandoned ones.
 
-    Everyone who stops work leaves one such task. Nobody else can be served it, so ranking it would
-    fill the head with tasks that never leave.
+    A task that is held for ten minutes is abandoned, and everyone who stops work leaves one. Nobody
+    else can be served it, so ranking it would fill the head with tasks that never leave.
     """
     now = time.time()
     slots.forget_holds(before=now - LOCK_SECONDS)
@@ -37,4 +29,4 @@ def guess_locks(slots: Slots, annotators: int) -> Locks:
     leading = [slot.task_id for slot in slots.served(annotators + len(abandoned), only_new=True)]
     held = [task_id for task_id in leading if task_id not in abandoned][:annotators]
     slots.mark_held(held)
-    return Locks(held, sorted(abandoned))
+    return held, sorted(abandoned)

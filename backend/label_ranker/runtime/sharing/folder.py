@@ -7,7 +7,7 @@ import sqlite3
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -91,10 +91,9 @@ class DataFolder:
             self._secrets[name] = path.read_text().strip()
         return self._secrets[name]
 
-    @contextmanager
-    def take_worker_number(self) -> Iterator[int]:
+    def take_worker_number(self) -> AbstractContextManager[int]:
         """Hold the number 0, as one machine has one worker."""
-        yield 0
+        return nullcontext(0)
 
     def workers(self) -> list[int]:
         """List the only worker."""
