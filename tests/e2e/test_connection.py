@@ -105,7 +105,7 @@ def test_disconnect_keeps_rows_that_open_forms_started_from(new_project, people)
     [parking] = parking_ids(label_studio, project.id)
     project.admin.import_tasks(parking, [{"data": {"text": "Someone's own task"}}])
     project.cli("disconnect", "--yes", "--purge")
-    assert label_studio.our_predictions(parking) == parking_ids(label_studio, project.id) == []
+    assert label_studio.our_slots(parking) == parking_ids(label_studio, project.id) == []
     assert label_studio.project(parking).task_number == 2, "it is no longer only ours"
 
 

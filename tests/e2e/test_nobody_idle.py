@@ -37,7 +37,7 @@ def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, peop
     )
     stop_process(project.backend.program.process)
 
-    rows = project.backend.service.label_studio.our_predictions(project.id)
+    rows = project.backend.service.label_studio.our_slots(project.id)
     assert len({row.task for row in rows}) == len(rows) >= reserve
     order = [row.task for row in sorted(rows, key=lambda row: row.score)]
     order.remove(first)

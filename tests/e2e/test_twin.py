@@ -111,7 +111,7 @@ def test_forms_open_as_in_the_twin(project_with, people):
         assert [forms[f"item {c}"][1] for c in "DE"] == [{"topic": ["sport"]}, DEFAULTS]
 
     ours.settle()
-    answers = sorted(ours.backend.service.store.tasks(ours.id).answers())
+    answers = sorted(ours.backend.service.store.tasks(ours.id).annotations())
     assert [answer.accepted for answer in answers] == [["topic"], [], [], ["topic"], []]
     assert "Only the predictions of 'with' fill forms" in ours.cli("status")
     ours.cli("disconnect", "--yes", "--purge")

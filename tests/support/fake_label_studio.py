@@ -97,10 +97,10 @@ class FakeLabelStudio:
         found = [task for task in self._passing(filters) if task.id > after_id]
         return payloads.TaskPage(tasks=found[:limit], total=len(found))
 
-    def our_predictions(self, _project_id, task_id=None):
+    def our_slots(self, _project_id, task_id=None):
         return [slot for slot in self.predictions.values() if task_id in (None, slot.task)]
 
-    def create_prediction(self, _project_id, task_id, priority, _result):
+    def create_slot(self, _project_id, task_id, priority, _result):
         self.calls.append("write")
         slot = payloads.Prediction(
             id=next(self._ids), task=task_id, score=priority, model_version=payloads.VERSION
@@ -108,13 +108,13 @@ class FakeLabelStudio:
         self.predictions[slot.id] = slot
         return slot.id
 
-    def change_prediction(self, prediction_id, _task_id, priority, _result):
+    def change_slot(self, prediction_id, _task_id, priority, _result):
         self.calls.append("write")
         self.predictions[prediction_id].score = priority
 
-    def import_predictions(self, project_id, priorities, _results):
+    def import_slots(self, project_id, priorities, _results):
         for task_id, priority in priorities.items():
-            self.create_prediction(project_id, task_id, priority, [])
+            self.create_slot(project_id, task_id, priority, [])
 
     def _passing(self, time_filters):
         operators = {"greater": gt, "less_or_equal": le}

@@ -41,7 +41,7 @@ def people_labelling(project, people, *, may_fail=False):
     assert record.submits
     assert record.told_no_tasks == []
     assert may_fail or record.failures == []
-    kept = {answer.id for task in project.tasks() for answer in task.annotations}
+    kept = {each.id for task in project.tasks() for each in task.annotations}
     assert {submit.annotation_id for submit in record.submits} <= kept
 
 
@@ -49,8 +49,8 @@ def assert_whole(project):
     """We know every label, and each open task has one row of ours, with the score that we want."""
     project.settle()
     store, tasks, rows = project.backend.service.store, project.tasks(), project.our_rows()
-    known = {answer.id for answer in store.tasks(project.id).answers()}
-    assert known == {answer.id for task in tasks for answer in task.annotations}
+    known = {each.id for each in store.tasks(project.id).annotations()}
+    assert known == {each.id for task in tasks for each in task.annotations}
     assert len({row["task"] for row in rows}) == len(rows)
     open_ids = {task.id for task in tasks if not task.is_labeled}
     wanted = {place.task_id: place.priority for place in store.slots(project.id).all("open")}

@@ -32,7 +32,7 @@ class Annotator(BaseModel):
     name: str
     votes: int
     accepted: int
-    settled: int = 0  # Tasks on which their answer was the truth or a ruling, and no vote.
+    settled: int = 0  # Tasks on which their annotation was a truth or a ruling, not a vote.
     skips: int
     seconds_a_task: float | None
     checked: int = 0
@@ -71,14 +71,15 @@ class CrowdReport(BaseModel):
 
 
 def describe_crowd(
-    answers: list[ReadAnnotation],
+    annotations: list[ReadAnnotation],
     agreed: QuestionConsensus | None,
     shunned: set[int],
     names: Mapping[int, str],
 ) -> CrowdReport:
     """Report on one question's votes. With no question, only count each person's work."""
     report = CrowdReport(shunned_count=len(shunned), shunned=sorted(shunned)[:TASKS_LISTED])
-    report.annotators = sorted(_annotators(answers, agreed, names), key=lambda a: (-a.votes, a.id))
+    annotators = _annotators(annotations, agreed, names)
+    report.annotators = sorted(annotators, key=lambda each: (-each.votes, each.id))
     if agreed is None:
         return report
     question, found = agreed.question, agreed.found
@@ -125,24 +126,24 @@ def _judged(agreed: QuestionConsensus | None, person: int) -> dict[str, Any]:
 
 
 def _annotators(
-    answers: list[ReadAnnotation], agreed: QuestionConsensus | None, names: Mapping[int, str]
+    annotations: list[ReadAnnotation], agreed: QuestionConsensus | None, names: Mapping[int, str]
 ) -> Iterator[Annotator]:
     by_person = defaultdict(list)
-    for answer in answers:
-        if answer.author is not None:
-            by_person[answer.author].append(answer)
+    for annotation in annotations:
+        if annotation.author is not None:
+            by_person[annotation.author].append(annotation)
     for person, own in by_person.items():
-        times = [answer.seconds for answer in own if answer.seconds and not answer.is_skip]
+        times = [each.seconds for each in own if each.seconds and not each.is_skip]
         counts = {"votes": _tasks(own, VOTES), "settled": _tasks(own, RULINGS | TRUTHS)}
         yield Annotator(
             id=person,
             name=names[person],
-            skips=sum(answer.is_skip for answer in own),
+            skips=sum(each.is_skip for each in own),
             seconds_a_task=median(times) if times else None,
             accepted=len({a.task_id for a in own if agreed and agreed.question.name in a.accepted}),
             **counts | _judged(agreed, person),
         )
 
 
-def _tasks(answers: list[ReadAnnotation], origins: Collection[Origin]) -> int:
-    return len({a.task_id for a in answers if a.origin in origins and not a.is_skip})
+def _tasks(annotations: list[ReadAnnotation], origins: Collection[Origin]) -> int:
+    return len({a.task_id for a in annotations if a.origin in origins and not a.is_skip})

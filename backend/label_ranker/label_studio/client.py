@@ -176,7 +176,7 @@ class LabelStudio:
         }
         return TaskPage(**self._request("GET", "/api/tasks/", params=params, timeout=300))
 
-    def our_predictions(self, project_id: int, task_id: int | None = None) -> list[Prediction]:
+    def our_slots(self, project_id: int, task_id: int | None = None) -> list[Prediction]:
         """Fetch our slots in a project, or on one of its tasks, oldest first."""
         include = ",".join(Prediction.model_fields)
         params = {"project": project_id, "task": task_id, "include": include}
@@ -184,42 +184,42 @@ class LabelStudio:
         slots = [Prediction(**each) for each in found if each["model_version"] == VERSION]
         return sorted(slots, key=lambda slot: slot.id)
 
-    def create_prediction(self, project_id: int, task_id: int, score: float, result: Result) -> int:
-        """Add a prediction with our model version, and return its id."""
-        row = _prediction(task_id, score, result) | {"project": project_id}
+    def create_slot(self, project_id: int, task_id: int, score: float, result: Result) -> int:
+        """Add a slot, which is a prediction with our model version, and return its id."""
+        row = _slot_fields(task_id, score, result) | {"project": project_id}
         return int(self._request("POST", "/api/predictions/", json=row)["id"])
 
-    def change_prediction(
+    def change_slot(
         self, prediction_id: int, task_id: int, score: float, result: Result | None
     ) -> None:
-        """Change a prediction's score, and its result if one is given."""
+        """Change a slot's score, and its result if one is given."""
         # A result is checked against the config of the task that comes with it.
-        fields = {"score": score} if result is None else _prediction(task_id, score, result)
+        fields = {"score": score} if result is None else _slot_fields(task_id, score, result)
         self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
 
-    def import_predictions(
+    def import_slots(
         self, project_id: int, scores: Mapping[int, float], results: Mapping[int, Result]
     ) -> None:
-        """Add predictions in bulk. Invalid ones are dropped silently, and no ids come back."""
+        """Add slots in bulk. Invalid ones are dropped silently, and no ids come back."""
         rows = [
-            _prediction(task_id, score, results.get(task_id, []))
+            _slot_fields(task_id, score, results.get(task_id, []))
             for task_id, score in scores.items()
         ]
         path = f"/api/projects/{project_id}/import/predictions"
         self._request("POST", path, json=rows, timeout=_BULK_SECONDS)
 
-    def move_prediction(self, prediction_id: int, project_id: int, task_id: int) -> None:
-        """Put a prediction on another task, if it exists. Its old task goes on counting it."""
+    def move_slot(self, prediction_id: int, project_id: int, task_id: int) -> None:
+        """Put a slot on another task, if it exists. Its old task goes on counting it."""
         fields = {"project": project_id, "task": task_id}
         with _unless_missing():
             self._request("PATCH", f"/api/predictions/{prediction_id}/", json=fields)
 
     def recount_predictions(self, project_id: int) -> None:
         """Put each task's count of predictions right, as any import does, even an empty one."""
-        self.import_predictions(project_id, {}, {})
+        self.import_slots(project_id, {}, {})
 
-    def delete_prediction(self, prediction_id: int) -> None:
-        """Delete a prediction, if it still exists."""
+    def delete_slot(self, prediction_id: int) -> None:
+        """Delete a slot, if it still exists."""
         self._delete(f"/api/predictions/{prediction_id}/")
 
     def delete_sole_predictions(self, project_id: int, task_ids: Sequence[int]) -> None:
@@ -240,15 +240,15 @@ class LabelStudio:
         """Fetch a project's ML backends and the model versions of its predictions."""
         # Unlike GET /api/ml, this does not make Label Studio call every backend's /setup.
         params = {"extended": "true", "include_live_models": "true"}
-        answer = self._request("GET", f"/api/projects/{project_id}/model-versions/", params=params)
-        counts = {version["model_version"]: version["count"] for version in answer["static"]}
+        reply = self._request("GET", f"/api/projects/{project_id}/model-versions/", params=params)
+        counts = {version["model_version"]: version["count"] for version in reply["static"]}
         others = {
             version["model_version"] or "": f"{version['count']} to {version['latest']}"
-            for version in answer["static"]
+            for version in reply["static"]
             if version["model_version"] != VERSION
         }
         return payloads.Models(
-            backends=answer["live"] or [], prediction_counts=counts, others=others
+            backends=reply["live"] or [], prediction_counts=counts, others=others
         )
 
     def save_backend(self, backend_id: int | None, **fields: Any) -> payloads.Backend:
@@ -294,5 +294,5 @@ def _unless_missing() -> Iterator[None]:
             raise
 
 
-def _prediction(task_id: int, score: float, result: Result) -> dict[str, Any]:
+def _slot_fields(task_id: int, score: float, result: Result) -> dict[str, Any]:
     return {"task": task_id, "score": score, "model_version": VERSION, "result": result}

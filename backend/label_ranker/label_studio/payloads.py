@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
-# The model version of all our predictions. Stored in users' projects: it must never change.
+# The model version of all our slots. Stored in users' projects: it must never change.
 VERSION = "label-ranker-order"
 Text = Annotated[str, BeforeValidator(lambda value: value or "")]
 # Two of the values of a project's `skip_queue`.

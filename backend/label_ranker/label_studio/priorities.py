@@ -1,4 +1,4 @@
-"""Turns an order into priorities: the scores of our predictions. The lowest is served first.
+"""Turns an order into priorities: the scores of our slots. The lowest is served first.
 
 0 ...... 0.01 ... 0.25 ................ 0.75 ........ 0.9 .......... 0.95 ........ 1
  reopened     head        <- deep retrains | refills ->  unreadable ->   shunned ->

@@ -26,7 +26,7 @@ _QUIET_FOR_A_PURGE = 30  # Longer than most gaps between submits; set by judgeme
 def disconnect(service: Service, project_id: int, *, purge: bool, show: Progress) -> None:
     """Take all that is ours out of a project. If this is cut short, the worker finishes it.
 
-    Predictions that an open form may name are parked, unless `purge` says that none is open.
+    Slots that an open form may name are parked, unless `purge` says that none is open.
     """
     # Before the lock, so that a disconnect that is under way stops parking.
     service.store.connection(project_id).request_purge(purge)
@@ -145,7 +145,7 @@ class _Removal:
 
     def _park(self) -> None:
         # People are likely to go on with the first tasks, so those are freed first.
-        slots = sorted(self._label_studio.our_predictions(self._id), key=lambda slot: slot.task)
+        slots = sorted(self._label_studio.our_slots(self._id), key=lambda slot: slot.task)
         parked = parking.park(self._label_studio, self._store, self._id, slots)
         for done, _ in enumerate(parked, start=1):
             self._progress(done, len(slots))
@@ -155,7 +155,7 @@ class _Removal:
     def _delete_slots(self) -> None:
         """Delete all of the project's slots, in bulk where that is safe."""
         label_studio = self._label_studio
-        slots = label_studio.our_predictions(self._id)
+        slots = label_studio.our_slots(self._id)
         done = 0
         for batch in batches(slots, parking.DELETED_AT_ONCE):
             # The bulk action takes every model's predictions, so all must be ours.
@@ -164,9 +164,9 @@ class _Removal:
             label_studio.delete_sole_predictions(self._id, [slot.task for slot in batch])
             done += len(batch)
             self._progress(done, len(slots))
-        left = label_studio.our_predictions(self._id)
+        left = label_studio.our_slots(self._id)
         for done, slot in enumerate(left, start=len(slots) - len(left) + 1):
-            label_studio.delete_prediction(slot.id)
+            label_studio.delete_slot(slot.id)
             self._progress(done, len(slots))
 
     def _is_purging(self) -> bool:

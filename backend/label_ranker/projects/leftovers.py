@@ -16,7 +16,7 @@ from label_ranker.store.tables import Leftover
 
 
 class LeftoverStatus(BaseModel):
-    """All that there is to say about a disconnected project: its parked predictions."""
+    """All that there is to say about a disconnected project: its parked slots."""
 
     project_id: int
     state: Literal["disconnected"] = "disconnected"

@@ -1,9 +1,9 @@
-"""Keeps a disconnected project's predictions in a temporary project until no form needs them.
+"""Keeps a disconnected project's slots in a temporary project until no form needs them.
 
 A form that started from a prediction names it when it is submitted, and the submit fails if that
-prediction no longer exists. No API shows who has a form open. Left on their tasks, our predictions
+prediction no longer exists. No API shows who has a form open. Left on their tasks, our slots
 would start new forms, so there would never be a safe moment to delete them. But Label Studio does
-not mind which task the prediction is on. Moved away, it serves the forms that are open and starts
+not mind which task a slot is on. Moved away, it serves the forms that are open and starts
 no new one, and the project is at once as it was.
 """
 
@@ -76,7 +76,7 @@ def park(
         start_waiting(label_studio, store, project_id, [parking_id])  # In case we are killed.
         task_id = label_studio.create_task(parking_id, _TASK_DATA)
         for slot in batch:
-            label_studio.move_prediction(slot.id, parking_id, task_id)
+            label_studio.move_slot(slot.id, parking_id, task_id)
             yield slot
 
 
@@ -98,11 +98,11 @@ def find_lost_leftovers(label_studio: LabelStudio, store: Store) -> None:
 
 
 def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) -> None:
-    """Delete a project's parked predictions, and if it is safe the project that holds them.
+    """Delete a project's parked slots, and if it is safe the project that holds them.
 
-    Label Studio turns its signals off while it deletes a project, so an answer that arrives then,
-    in any project, leaves its task open and uncounted. The emptied project therefore waits until
-    the other projects have been left alone for `quiet_seconds`.
+    Label Studio turns its signals off while it deletes a project, so an annotation that arrives
+    then, in any project, leaves its task open and uncounted. The emptied project therefore waits
+    until the other projects have been left alone for `quiet_seconds`.
     """
     label_studio, is_waiting = service.label_studio, False
     # Two deletions at once would leave the signals off.
@@ -115,8 +115,8 @@ def delete_parked(service: Service, project_id: int, *, quiet_seconds: float) ->
             )
             if not is_only_ours:
                 # Someone has put work of their own there, so the project is theirs now.
-                for slot in label_studio.our_predictions(parking_id):
-                    label_studio.delete_prediction(slot.id)
+                for slot in label_studio.our_slots(parking_id):
+                    label_studio.delete_slot(slot.id)
                 label_studio.change_project(parking_id, title="No longer used by label-ranker")
                 continue
             for task in tasks:

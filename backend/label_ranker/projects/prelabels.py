@@ -3,7 +3,7 @@
 Without us, "Label All Tasks" starts a form from a prediction of the project's model version, if
 pre-labels are on. The task table does so whether they are on or not, and failing that takes any
 prediction. With neither, a form starts from the config's defaults. While we are connected both
-start from our prediction, so that has to hold the same.
+start from our slot, so that has to hold the same.
 """
 
 import time

@@ -61,7 +61,7 @@ class Store:
         """Read what people have done in a project so far."""
         tasks, opinions = self.tasks(project.id), self.reviews(project.id).opinions
         return LabelSnapshot(
-            project.config, tasks.answers(), tasks.closed_ids(), tasks.scores, opinions
+            project.config, tasks.annotations(), tasks.closed_ids(), tasks.scores, opinions
         )
 
     def cache(self, project_id: int) -> Cache:

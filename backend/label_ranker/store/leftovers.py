@@ -18,7 +18,7 @@ class Leftovers(Repository):
         return self._values(select(Leftover).order_by(Leftover.project_id))
 
     def save(self, project_id: int, predictions: int, due_at: float) -> None:
-        """Note how many predictions are parked, and when they may be deleted."""
+        """Note how many slots are parked, and when they may be deleted."""
         self._execute(Leftover(project_id=project_id, predictions=predictions, due_at=due_at))
 
     def forget(self, project_id: int) -> None:

@@ -49,7 +49,7 @@ class Project(Base):
     removal: Mapped[dict[str, Any] | None]  # How far a disconnect is.
     is_purging: Mapped[bool] = mapped_column(default=False)
     pause_reason: Mapped[str | None]
-    # The model version whose pre-labels the project showed, and our predictions now copy.
+    # The model version whose pre-labels the project showed, and our slots now copy.
     copied_version: Mapped[str | None]
     other_models: Mapped[dict[str, Any]] = mapped_column(default=dict)
     # Going live would end another backend's pre-labels, and nobody has agreed to that.
@@ -248,7 +248,7 @@ class SlotRow(OfProject):
     has_new_result: Mapped[bool] = mapped_column(default=False)
     is_random: Mapped[bool] = mapped_column(default=False)  # It has its place by lot.
     held_since: Mapped[float | None]
-    # While its task is finished: when next to see whether the prediction can be deleted.
+    # While its task is finished: when next to see whether it can be deleted.
     removal_due_at: Mapped[float | None]
 
 
@@ -312,7 +312,7 @@ class JobTotal(OfProject):
 
 
 class Leftover(Base):
-    """The predictions that a disconnect has parked, and when they may be deleted."""
+    """The slots that a disconnect has parked, and when they may be deleted."""
 
     __tablename__ = "leftovers"
 

@@ -167,18 +167,18 @@ class Tasks(ProjectRepository):
 
     def tally(self, config: LabellingConfig, active_seconds: float) -> Tally:
         """Count the work so far. People are active for so many seconds after a submit."""
-        is_answer, is_work = _BY_PEOPLE, Annotation.origin.in_(AT_WORK)
+        is_given, is_work = _BY_PEOPLE, Annotation.origin.in_(AT_WORK)
         has_label = self._has_label(config)
         tasks = func.count(Annotation.task_id.distinct())
         people = func.count(Annotation.annotator.distinct())
         age = time.time() - Annotation.given_at
         counts = select(
-            tasks.filter(is_answer),
-            tasks.filter(is_answer, has_label),
+            tasks.filter(is_given),
+            tasks.filter(is_given, has_label),
             func.count().filter(Annotation.is_skip),
-            func.count().filter(is_answer, ~has_label, Annotation.origin != Origin.DECISION),
-            func.count().filter(is_answer, is_work, age < 3_600),
-            func.count().filter(is_answer, is_work, age < 24 * 3_600),
+            func.count().filter(is_given, ~has_label, Annotation.origin != Origin.DECISION),
+            func.count().filter(is_given, is_work, age < 3_600),
+            func.count().filter(is_given, is_work, age < 24 * 3_600),
             people.filter(is_work),
             people.filter(is_work, age < active_seconds),
         )
@@ -209,7 +209,7 @@ class Tasks(ProjectRepository):
         ).join_from(unanswered, Task, self._in_scope & (Task.id == unanswered.c.task_id))
         return Provenance(annotations, *self._rows(counts)[0])
 
-    def answers(self, origins: Collection[Origin] | None = None) -> list[ReadAnnotation]:
+    def annotations(self, origins: Collection[Origin] | None = None) -> list[ReadAnnotation]:
         """List every annotation, or those of some origins, oldest first."""
         columns = (getattr(Annotation, name) for name in ReadAnnotation._fields)
         query = self._select_from(Annotation, *columns).order_by(Annotation.given_at, Annotation.id)

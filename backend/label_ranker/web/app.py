@@ -102,7 +102,7 @@ def _webhook_event() -> tuple[Any, Any]:
     """Read the action and the project. Our webhook has no payload, and names it in a header."""
     project = request.headers.get(PROJECT_HEADER)
     if project and (request.content_length or 0) > limits.MOST_OTHER_BYTES:
-        # Someone switched the payload on. LeftoverStatus unread, it would fail the sender's write.
+        # Someone switched the payload on. Left unread, it would fail the sender's write.
         while request.stream.read(limits.MB):
             pass
         return None, project

@@ -118,7 +118,7 @@ class ReviewJob:
 
     def _crowds(self, snapshot: LabelSnapshot, earlier: list[CrowdReport]) -> list[CrowdReport]:
         names = {person.id: person.name for person in earlier[0].annotators}
-        people = {answer.author for answer in snapshot.annotations if answer.author}
+        people = {each.author for each in snapshot.annotations if each.author}
         if people - names.keys():
             names = self._service.label_studio.names(people)
         shunned = snapshot.shunned - (snapshot.answered & snapshot.closed)

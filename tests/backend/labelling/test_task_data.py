@@ -151,7 +151,7 @@ def test_spans_get_a_consensus_span_by_span(service, filled):
     ] * 8
     project = filled(tags, [{"text": " Al or  Bo"}] * 10, results)
 
-    agreed = QuestionConsensus(service.store.tasks(7).answers(), project.config.questions[0])
+    agreed = QuestionConsensus(service.store.tasks(7).annotations(), project.config.questions[0])
 
     assert (agreed.labels[1], agreed.labels[2]) == ([[1, 3, "PER"], [8, 10, "PER"]], [])
     assert encoded_of(service, project).features().texts["text"][0] == " Al or  Bo"

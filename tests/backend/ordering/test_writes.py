@@ -27,15 +27,15 @@ class FlakyLabelStudio:
         self.failure_rate = failure_rate
         self._pick = random.Random(seed)
 
-    def our_predictions(self, _project_id, task_id=None):
+    def our_slots(self, _project_id, task_id=None):
         return [row.model_copy() for row in self.rows if task_id in (None, row.task)]
 
-    def create_prediction(self, project_id, task_id, score, result):
+    def create_slot(self, project_id, task_id, score, result):
         self._check(result)
-        self.import_predictions(project_id, {task_id: score}, {task_id: result})
+        self.import_slots(project_id, {task_id: score}, {task_id: result})
         return self.rows[-1].id
 
-    def import_predictions(self, _project_id, scores, results):
+    def import_slots(self, _project_id, scores, results):
         self._maybe_fail()
         for task_id, score in scores.items():
             fields = {
@@ -48,7 +48,7 @@ class FlakyLabelStudio:
                 self.rows.append(FullPrediction(result=result, **fields))
         self._maybe_fail()
 
-    def change_prediction(self, prediction_id, _task_id, score, result):
+    def change_slot(self, prediction_id, _task_id, score, result):
         self._check(result)
         self._maybe_fail()
         row = self.rows[prediction_id - 1]
@@ -181,7 +181,7 @@ def test_a_row_that_may_still_arrive_is_not_sent_again(service, slots):
 
 def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, monkeypatch):
     class Hanging(FlakyLabelStudio):
-        def import_predictions(self, *_arguments):
+        def import_slots(self, *_arguments):
             later = time.time() + 900
             monkeypatch.setattr(time, "time", lambda: later)
             raise Unreachable("injected")
@@ -196,8 +196,8 @@ def test_the_wait_for_a_late_import_starts_when_it_times_out(service, slots, mon
 
 def test_an_import_that_met_a_locked_database_can_be_sent_again_at_once(service, slots):
     class Locked(FlakyLabelStudio):
-        def import_predictions(self, project_id, scores, results):
-            super().import_predictions(project_id, {1: scores[1]}, results)
+        def import_slots(self, project_id, scores, results):
+            super().import_slots(project_id, {1: scores[1]}, results)
             raise DatabaseLocked("injected")
 
     slots.append(range(1, 41))
@@ -221,10 +221,10 @@ def test_promotions_come_best_first_and_before_demotions(service, slots):
 
 def test_a_task_deleted_meanwhile_does_not_stop_the_others(service, slots):
     class Deleting(FlakyLabelStudio):
-        def create_prediction(self, project_id, task_id, score, result):
+        def create_slot(self, project_id, task_id, score, result):
             if task_id == 2:
                 raise Refused("no such task", 400, {"task": ["does not exist"]})
-            return super().create_prediction(project_id, task_id, score, result)
+            return super().create_slot(project_id, task_id, score, result)
 
     slots.append([1, 2, 3])
     publish(Deleting(), service)

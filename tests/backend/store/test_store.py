@@ -47,7 +47,7 @@ def test_forgetting_a_project_leaves_none_of_its_data(service, project):
 
     store.projects.forget(7)
 
-    assert (store.tasks(7).shown_values(), store.tasks(7).answers()) == ({}, [])
+    assert (store.tasks(7).shown_values(), store.tasks(7).annotations()) == ({}, [])
     assert (store.slots(7).all(), store.vectors(7, "e").digests()) == ([], set())
 
 

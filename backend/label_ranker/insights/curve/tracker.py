@@ -44,7 +44,7 @@ class CurveTracker:
         task_ids = learner.features.task_ids.tolist()
         unlabelled = set(task_ids).difference(snapshot.by_task, snapshot.closed)
         self._tasks_left = len(unlabelled) + len(learner.features.faults)
-        by_people = {answer.task_id for answer in snapshot.annotations if answer.origin in AT_WORK}
+        by_people = {each.task_id for each in snapshot.annotations if each.origin in AT_WORK}
         earlier = saved.get("sample")
         saved = _in_present_format(saved, project, task_ids, unlabelled)
         self._sample = RandomSample(**saved["sample"])

@@ -68,7 +68,7 @@ def _shift_spans(cells: dict[str, list[Any]], texts: list[Any]) -> None:
         for name in ("label", "suggestion"):
             cells[name][row] = _shifted(cells[name][row], shift)
         cells["answers"][row] = [
-            answer | {"label": _shifted(answer["label"], shift)} for answer in cells["answers"][row]
+            each | {"label": _shifted(each["label"], shift)} for each in cells["answers"][row]
         ]
 
 

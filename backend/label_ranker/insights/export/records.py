@@ -54,10 +54,10 @@ def export_project(
     for task in reader.all_tasks():
         tasks.append((task, reader.read(task)))
         progress(len(tasks), reader.remote.task_number)
-    answers = oldest_first(read for _, read in tasks)
+    annotations = oldest_first(read for _, read in tasks)
     stored = service.store.reviews(project_id)
     snapshot = LabelSnapshot(
-        config, answers, read_opinions=stored.opinions if reader.known else dict
+        config, annotations, read_opinions=stored.opinions if reader.known else dict
     )
     guesses: Guesses = {}
     if with_model:
@@ -67,7 +67,7 @@ def export_project(
         learner.models.may_fall_back = True
         if not (guesses := learner.guesses(learner.features.task_ids.tolist())):
             raise Problem(NO_MODEL_YET)
-    names = service.label_studio.names({answer.author for answer in answers if answer.author})
+    names = service.label_studio.names({each.author for each in annotations if each.author})
     return make_export([task for task, _ in tasks], snapshot, guesses, names)
 
 
@@ -80,10 +80,10 @@ def make_export(
     """Make the export of tasks that have been read, from the snapshot of their annotations."""
     config, verdicts = snapshot.config, snapshot.form
     by_machine = {
-        (answer.task_id, name): Verdict(label, None, "machine")
-        for answer in snapshot.annotations
-        if answer.origin == Origin.MACHINE
-        for name, label in answer.labels.items()
+        (each.task_id, name): Verdict(label, None, "machine")
+        for each in snapshot.annotations
+        if each.origin == Origin.MACHINE
+        for name, label in each.labels.items()
     }
 
     def machines_verdicts(task_id: int, question: Question) -> Iterator[Verdict]:
@@ -141,20 +141,20 @@ class _Cells:
             return None if label is None else question.exported(label, words)
 
         label, confidence, source = verdict or (None, None, None)
-        answers = [*votes, *filter(None, [self._certain.get(task.id)])]
+        annotations = [*votes, *filter(None, [self._certain.get(task.id)])]
         return {
             "label": written(label),
             "confidence": None if confidence is None else round(confidence, 4),
             "source": source,
             "votes": len(votes),
-            "answers": [self._answer(each, written(each.labels[self.name])) for each in answers],
+            "answers": [self._entry(each, written(each.labels[self.name])) for each in annotations],
             "suggestion": written(self._suggestions.get(task.id)),
         }
 
-    def _answer(self, answer: ReadAnnotation, label: Any) -> Record:
-        written = {"annotator": self._names.get(answer.author or 0), "label": label}
-        if answer.origin != Origin.PERSON:
-            written["origin"] = answer.origin.value
-        if self.name in answer.accepted:
+    def _entry(self, annotation: ReadAnnotation, label: Any) -> Record:
+        written = {"annotator": self._names.get(annotation.author or 0), "label": label}
+        if annotation.origin != Origin.PERSON:
+            written["origin"] = annotation.origin.value
+        if self.name in annotation.accepted:
             written["accepted"] = True
         return written

@@ -44,8 +44,8 @@ class Decisions:
         # Read now, as a repeated request may have added one while this one waited.
         task, mark = self._task(task_id), decision_mark(question.name)
         marked = {annotation.id for annotation in task.annotations if annotation.import_id == mark}
-        answers = self._reader.read(task).annotations
-        ours = sorted(a.id for a in answers if a.origin == Origin.DECISION and a.id in marked)
+        annotations = self._reader.read(task).annotations
+        ours = sorted(a.id for a in annotations if a.origin == Origin.DECISION and a.id in marked)
         for annotation_id in ours[:-1] if but_newest else ours:
             self._service.label_studio.delete_annotation(annotation_id)
         # The list that the admin sees next must not wait for a round.

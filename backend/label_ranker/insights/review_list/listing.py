@@ -20,12 +20,12 @@ from label_ranker.projects.fresh_reads import FreshReader
 from label_ranker.questions import Label, Question
 from label_ranker.runtime.service import Service
 
-PAGE_SIZE = 10  # By judgement: each of a page's tasks is read afresh from Label Studio.
-_CONTEXT = 30  # Characters shown on each side of a span: a few words.
-ReviewTab = Literal["open", "settled"]
 if TYPE_CHECKING:
     from ranked_batch.crowd.result import Doubtful
 
+PAGE_SIZE = 10  # By judgement: each of a page's tasks is read afresh from Label Studio.
+_CONTEXT = 30  # Characters shown on each side of a span: a few words.
+ReviewTab = Literal["open", "settled"]
 ReviewKind = Literal["disputed", "likely wrong", "settled"]
 
 
@@ -102,7 +102,7 @@ def review_page(service: Service, project_id: int, tab: ReviewTab, page: int) ->
     """Give one page. Open labels come least sure first, and settled ones newest first."""
     store = service.store
     config = store.projects.get(project_id).config
-    rulings = store.tasks(project_id).answers(RULINGS)
+    rulings = store.tasks(project_id).annotations(RULINGS)
     doubted = map(LabelToReview._make, store.reviews(project_id).doubts())
     lists = {"open": _unsettled(doubted, rulings, config), "settled": _decided(rulings)}
     pages = max(1, ceil(len(lists[tab]) / PAGE_SIZE))
@@ -139,7 +139,7 @@ def _unsettled(
 
 
 def _decided(rulings: list[ReadAnnotation]) -> list[LabelToReview]:
-    """List the decisions that stand. A reviewer's later answer in Label Studio replaces one."""
+    """List the decisions that stand. A reviewer's later annotation in Label Studio replaces one."""
     latest = {(ruling.task_id, name): ruling for ruling in rulings for name in ruling.labels}
     return [
         LabelToReview(task_id, name, "settled", ruling.labels[name], 1.0, ruling.labels[name], 0.0)
@@ -155,7 +155,7 @@ def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> It
     config, read = reader.config, {task_id: reader.read(task) for task_id, task in tasks.items()}
     views = task_views(list(read.values()), config, store.cache(project_id), service.fetch_files)
     # Only all of the project's imports show which questions were never put to them.
-    imports = [a for a in store.tasks(project_id).answers(IMPORTS) if a.task_id not in read]
+    imports = [a for a in store.tasks(project_id).annotations(IMPORTS) if a.task_id not in read]
     by_task = LabelSnapshot(config, imports + oldest_first(read.values())).by_task
     people = ProjectReport(**store.reviews(project_id).report()).crowds[0].annotators
     names = {person.id: person.name for person in people}
@@ -164,7 +164,7 @@ def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> It
         if each.task_id not in tasks or each.question not in questions:
             continue
         question, view = questions[each.question], views[each.task_id]
-        answers = were_shown(question, by_task.get(each.task_id, []), config)
+        annotations = were_shown(question, by_task.get(each.task_id, []), config)
         words = SpanWords(
             tasks[each.task_id], question, config, view.texts.get(question.text_field)
         )
@@ -174,21 +174,21 @@ def _items(service: Service, project_id: int, listed: list[LabelToReview]) -> It
             kind=each.kind,
             confidence=each.confidence,
             task=view,
-            choices=list(_offered(question, words, _voters(each, answers, names))),
+            choices=list(_offered(question, words, _voters(each, annotations, names))),
             classes=list(question.options) if question.has_classes else [],
             is_multiple=question.is_multiple,
         )
 
 
 def _voters(
-    doubted: LabelToReview, answers: Iterable[ReadAnnotation], names: Mapping[int, str]
+    doubted: LabelToReview, annotations: Iterable[ReadAnnotation], names: Mapping[int, str]
 ) -> list[tuple[Label, list[str]]]:
     """Give each label to offer, with the people who gave it. The present one is first."""
     given = [
-        (answer.labels[doubted.question], names.get(answer.author or 0, "unnamed"))
-        for answer in answers
-        if answer.is_by_people and answer.origin not in RULINGS
-        if doubted.question in answer.labels
+        (each.labels[doubted.question], names.get(each.author or 0, "unnamed"))
+        for each in annotations
+        if each.is_by_people and each.origin not in RULINGS
+        if doubted.question in each.labels
     ]
     offered = [doubted.label, *(label for label, _ in given)]
     if doubted.kind == "likely wrong":

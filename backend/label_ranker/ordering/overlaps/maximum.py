@@ -51,12 +51,12 @@ def plan_voting(
             "their own, which is too many to put back later. Let people finish some first."
         )
     last = label_studio.first_task(remote.id, is_finished(True), by="-completed_at")
-    old_answers = [answer.id for answer in last.annotations] if last and not revisit else []
+    old_ids = [each.id for each in last.annotations] if last and not revisit else []
     return Voting(
         votes=votes,
         original_maximum=closing.original_maximum if closing else maximum,
         own_overlaps=own_overlaps,
-        last_old_answer=max(old_answers, default=0),
+        last_old_answer=max(old_ids, default=0),
         unfinished=unfinished,
     )
 

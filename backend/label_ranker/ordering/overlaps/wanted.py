@@ -57,23 +57,23 @@ class Overlaps:
         if not votes and self._people(task_id) >= required:
             # The admin has finished it with a machine's label, and would not pay to have it redone.
             return 0
-        return required - len({answer.author or -answer.id for answer in votes})
+        return required - len({each.author or -each.id for each in votes})
 
-    def _answers(self, task_id: int) -> list[ReadAnnotation]:
+    def _annotations(self, task_id: int) -> list[ReadAnnotation]:
         return self.snapshot.by_task.get(task_id, [])
 
     def _finishing(self, task_id: int) -> list[ReadAnnotation]:
         counts_skips = self.skip_queue == SKIPS_FINISH
-        return [answer for answer in self._answers(task_id) if counts_skips or not answer.is_skip]
+        return [each for each in self._annotations(task_id) if counts_skips or not each.is_skip]
 
     def _people(self, task_id: int) -> int:
         """Count who has answered. Label Studio finishes a task when this reaches its overlap."""
-        return len({answer.annotator for answer in self._finishing(task_id)})
+        return len({each.annotator for each in self._finishing(task_id)})
 
     def _votes_taken(self, task_id: int) -> int:
         """Count its annotations. Label Studio stops serving it when this reaches its overlap."""
         counts_skips = self.skip_queue != SKIPS_GO_TO_OTHERS
-        return sum(counts_skips or not answer.is_skip for answer in self._answers(task_id))
+        return sum(counts_skips or not each.is_skip for each in self._annotations(task_id))
 
     def _is_waiting(self, task_id: int) -> bool:
         return task_id in self.now and self.now[task_id].overlap > self._votes_taken(task_id)
@@ -83,14 +83,14 @@ class Overlaps:
         return is_old and task_id not in self._unfinished
 
     def _may_ask(self, task_id: int) -> bool:
-        answers = self._answers(task_id)
+        annotations = self._annotations(task_id)
         return (
             not self._was_finished(task_id)
             and task_id not in self.snapshot.shunned
             and task_id not in self.snapshot.ruled
-            and not any(answer.origin in TRUTHS for answer in answers)
-            and len({a.author or -a.id for a in answers if a.is_by_people}) < self.most_votes
-            and not self._voters <= {answer.annotator for answer in answers}
+            and not any(each.origin in TRUTHS for each in annotations)
+            and len({a.author or -a.id for a in annotations if a.is_by_people}) < self.most_votes
+            and not self._voters <= {each.annotator for each in annotations}
         )
 
     @cached_property

@@ -60,7 +60,7 @@ def _started_from_slot(task: payloads.Task) -> set[int]:
 
 def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[ReadAnnotation]]) -> bool:
     """Tell whether the slot is what shows a copied prediction or an accepted pre-label."""
-    naming, answers = _started_from_slot(task), read(task)
+    naming, annotations = _started_from_slot(task), read(task)
     unlinked = [
         each.model_copy(update={"parent_prediction": None}) if each.id in naming else each
         for each in task.annotations
@@ -69,8 +69,8 @@ def is_evidence(task: payloads.Task, read: Callable[[payloads.Task], list[ReadAn
         update={"annotations": unlinked, "predictions": task.others_predictions}
     )
     # Without its link a copy is told by its time, which gets less sure as the project grows.
-    is_copied = any(answer.origin in COPIES and answer.id in naming for answer in answers)
-    return is_copied or read(without) != answers
+    is_copied = any(each.origin in COPIES and each.id in naming for each in annotations)
+    return is_copied or read(without) != annotations
 
 
 def _delete(label_studio: LabelStudio, project_id: int, tasks: list[payloads.Task]) -> None:
@@ -79,4 +79,4 @@ def _delete(label_studio: LabelStudio, project_id: int, tasks: list[payloads.Tas
         label_studio.delete_sole_predictions(project_id, alone)
     for task in label_studio.tasks_with_ids(project_id, [task.id for task in tasks]):
         for slot_id in _slot_ids(task):
-            label_studio.delete_prediction(slot_id)
+            label_studio.delete_slot(slot_id)

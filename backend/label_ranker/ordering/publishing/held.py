@@ -11,10 +11,10 @@ HELD_SECONDS = 600  # After this long without a submit, a person has left; set b
 LOCK_SECONDS = 24 * 3600  # How long Label Studio keeps the lock of someone who walked away.
 
 
-def active_annotators(answers: Iterable[ReadAnnotation]) -> int:
+def active_annotators(annotations: Iterable[ReadAnnotation]) -> int:
     """Count the people who have submitted something in the last `HELD_SECONDS`."""
     since = time.time() - HELD_SECONDS
-    return len({a.author for a in answers if a.origin in AT_WORK and a.given_at > since})
+    return len({a.author for a in annotations if a.origin in AT_WORK and a.given_at > since})
 
 
 def guess_locks(slots: Slots, annotators: int) -> tuple[list[int], list[int]]:

@@ -25,9 +25,9 @@ def settle_claims(
     claimed = {slot.task_id: slot.sent_at or 0 for slot in slots.all("claimed")}
     long_ago = time.time() - LATE_WRITE_SECONDS * (1 + len(claimed) / _SLOTS_THAT_DOUBLE_IT)
     if len(claimed) > _MOST_READ_SINGLY:
-        there = label_studio.our_predictions(project_id)
+        there = label_studio.our_slots(project_id)
     else:
-        there = [each for i in claimed for each in label_studio.our_predictions(project_id, i)]
+        there = [each for i in claimed for each in label_studio.our_slots(project_id, i)]
     found = {i: state for i, state in _oldest_by_task(there).items() if i in claimed}
     lost = [i for i, sent_at in claimed.items() if i in finished or sent_at < long_ago]
     slots.record(dict.fromkeys(lost, (None, None)) | found, only_claimed=True)
@@ -39,11 +39,11 @@ def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> N
 
     No write of ours may be under way.
     """
-    there = label_studio.our_predictions(project_id)
+    there = label_studio.our_slots(project_id)
     found = _oldest_by_task(there)
     for each in there:
         if each.id != found[each.task][0]:
-            label_studio.delete_prediction(each.id)
+            label_studio.delete_slot(each.id)
 
     slots = store.slots(project_id)
     known = {slot.task_id: slot for slot in slots.all()}
@@ -58,6 +58,6 @@ def read_back_all(label_studio: LabelStudio, store: Store, project_id: int) -> N
     slots.record({i: (None, None) for i, slot in known.items() if slot.prediction_id} | found)
 
 
-def _oldest_by_task(predictions: list[Prediction]) -> dict[int, tuple[int | None, float | None]]:
-    """Give the id and the priority of the oldest prediction on each task."""
-    return {each.task: (each.id, each.score) for each in reversed(predictions)}
+def _oldest_by_task(slots: list[Prediction]) -> dict[int, tuple[int | None, float | None]]:
+    """Give the id and the priority of the oldest slot on each task."""
+    return {each.task: (each.id, each.score) for each in reversed(slots)}

@@ -72,7 +72,7 @@ def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: b
     """
     wanted = {i: priorities.shunned_priority(i) for i in snapshot.shunned - snapshot.closed}
     if not serves_them_first:
-        started = {answer.task_id for answer in snapshot.annotations if not answer.is_skip}
+        started = {each.task_id for each in snapshot.annotations if not each.is_skip}
         wanted = {i: priorities.reopened_priority(i) for i in started - snapshot.closed} | wanted
     present = {(slot.task_id, slot.priority) for slot in slots.of_tasks(list(wanted))}
     if moving := dict(wanted.items() - present):

@@ -30,7 +30,7 @@ class WriteSummary:
 
 
 class SlotWriter:
-    """Makes one project's predictions match its slots."""
+    """Makes one project's slots in Label Studio match those in the store."""
 
     def __init__(
         self,
@@ -82,7 +82,7 @@ class SlotWriter:
             return
         results = self._prelabels.of(list(priorities))
         try:
-            self._label_studio.import_predictions(self._id, priorities, results)
+            self._label_studio.import_slots(self._id, priorities, results)
         except Refused, TokenRefused, DatabaseLocked:
             # One deleted task or a lock fails the call, possibly after other slots went in.
             settle_claims(self._label_studio, self._slots, self._id, finished=priorities)
@@ -100,7 +100,7 @@ class SlotWriter:
     def _create(self, task_id: int, priority: float) -> None:
         result = self._prelabels.of([task_id]).get(task_id, [])
         try:
-            created = self._label_studio.create_prediction(self._id, task_id, priority, result)
+            created = self._label_studio.create_slot(self._id, task_id, priority, result)
         except Unreachable:
             self._slots.renew_claims([task_id])
             raise
@@ -121,7 +121,7 @@ class SlotWriter:
         result = self._prelabels.of([task_id]).get(task_id, []) if with_result else None
         started = working_time()
         try:
-            self._label_studio.change_prediction(prediction_id, task_id, slot.priority, result)
+            self._label_studio.change_slot(prediction_id, task_id, slot.priority, result)
         except Refused as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 self._slots.record({task_id: (None, None)})
