@@ -1,4 +1,4 @@
-"""Tasks and answers to put straight into the store."""
+"""Tasks and annotations to put straight into the store."""
 
 import time
 from dataclasses import replace
@@ -28,9 +28,9 @@ def answer(task_id, annotator, label, *, age=0.0, origin=Origin.PERSON):
     )
 
 
-def task(task_id, text="some text", *answers):
-    is_open = all(given.is_skip for given in answers)
-    return ReadTask(task_id, is_open, {"text": text}, None, list(answers))
+def task(task_id, text="some text", *annotations):
+    is_open = all(given.is_skip for given in annotations)
+    return ReadTask(task_id, is_open, {"text": text}, None, list(annotations))
 
 
 def encoded_of(service, project, seconds=60, pipeline=None):

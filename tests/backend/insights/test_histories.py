@@ -84,9 +84,9 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
         stored.delete(sorted(set(stored.ids()) - set(history.tasks)))
         stored.save(read(history))
 
-    cells, work = exported(history), service.store.snapshot(service.store.projects.get(7))
+    cells, snapshot = exported(history), service.store.snapshot(service.store.projects.get(7))
 
-    origins = {answer.id: answer.origin for answer in work.annotations}
+    origins = {each.id: each.origin for each in snapshot.annotations}
     assert origins == {i: history.facts[i].origin for i in origins}
     assert len(origins) == sum(len(task["annotations"]) for task in history.tasks.values())
     for task_id, by_question in cells.items():
@@ -104,11 +104,11 @@ def test_any_history_is_read_and_exported_by_the_rules(service, project, seed):
     }
     learnt = {
         (task_id, q.name): comparable(q.name, q.exported(label))
-        for q in work.config.questions
-        for task_id, label in work.training(q).labels.items()
+        for q in snapshot.config.questions
+        for task_id, label in snapshot.form.training(q).labels.items()
     }
     assert learnt == {key: cell[0] for key, cell in by_people.items()}
-    assert stored.tally(work.config, 600).labelled == len({task_id for task_id, _ in by_people})
+    assert stored.tally(snapshot.config, 600).labelled == len({task_id for task_id, _ in by_people})
 
     tasks = history.payloads()
     for task in tasks:

@@ -147,12 +147,8 @@ class _QuestionCurve:
     def __init__(
         self, asked: Question, project: Project, learner: ProjectLearner, drift: Drift
     ) -> None:
-        self._drift = drift
-        self.asked, self._learner, self._training = (
-            asked,
-            learner,
-            learner.snapshot.form.training(asked),
-        )
+        self.asked, self._learner, self._drift = asked, learner, drift
+        self._training = learner.snapshot.form.training(asked)
         self.model, self._target = _model_name(asked, project), project.options.target
         self.labels = {task: json.dumps(label) for task, label in self._training.labels.items()}
         self._not_asked = json.dumps(asked.not_asked) if asked.conditions else None
