@@ -6,11 +6,28 @@ import sqlite3
 from contextlib import closing
 
 import psutil
+import pytest
 
 from label_ranker.runtime.supervisor import WEB_SERVER, WORKER, stop_process
 from tests.support.examples import table
 from tests.support.faults import assert_whole, children, people_labelling, reopen
 from tests.support.live import eventually
+
+
+def back_up(project, backup):
+    folder = project.backend.service.folder
+    backup.mkdir()
+    with closing(sqlite3.connect(folder / "store.db")) as db:
+        db.execute("VACUUM INTO ?", [str(backup / "store.db")])
+    for name in ("secret", "admin-password"):
+        shutil.copy(folder / name, backup)
+
+
+def stop_and_restore(project, backup):
+    folder = project.backend.service.folder
+    stop_process(project.backend.program.process)
+    shutil.rmtree(folder)
+    backup.rename(folder)
 
 
 def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, people, start_backend):
@@ -64,28 +81,38 @@ def test_a_backup_older_than_label_studios_state_is_brought_up_to_date(
     new_project, people, start_backend, tmp_path
 ):
     project = new_project(table(40), start_backend())
-    folder, backup = project.backend.service.folder, tmp_path / "backup"
     project.connect()
-    backup.mkdir()
-    with closing(sqlite3.connect(folder / "store.db")) as db:
-        db.execute("VACUUM INTO ?", [str(backup / "store.db")])
-    for name in ("secret", "admin-password"):
-        shutil.copy(folder / name, backup)
+    back_up(project, tmp_path / "backup")
     # The order changes and the number of our predictions does not, so no count gives it away.
     for _ in range(6):
         project.label_next(people[0])
     project.cli("retrain", "--wait")
     ids = [row["id"] for row in project.our_rows()]
 
-    stop_process(project.backend.program.process)
-    shutil.rmtree(folder)
-    backup.rename(folder)
+    stop_and_restore(project, tmp_path / "backup")
     project.backend = start_backend()
     eventually(lambda: project.status()["labelled_tasks"] == 6)
 
     assert_whole(project)
     assert [row["id"] for row in project.our_rows()] == ids
     assert project.queue()[0] == project.label_next(people[0])
+
+
+@pytest.mark.parametrize("votes_in_backup", ["project", "2"])
+def test_a_backup_from_before_a_change_of_votes_keeps_the_projects_own_maximum(
+    new_project, start_backend, tmp_path, votes_in_backup
+):
+    project = new_project(table(10), start_backend())
+    project.connect("--votes", votes_in_backup)
+    back_up(project, tmp_path / "backup")
+    project.connect("--votes", "3")
+
+    stop_and_restore(project, tmp_path / "backup")
+    project.backend = start_backend()
+    eventually(lambda: project.record().options.votes == 3)
+    project.cli("disconnect", "--yes")
+
+    assert project.admin.call("GET", f"/api/projects/{project.id}/")["maximum_annotations"] == 1
 
 
 def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(

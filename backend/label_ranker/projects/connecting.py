@@ -67,7 +67,20 @@ def plan_connection(
     elif order_settings.version_is_ours(original, title):
         original = original.model_copy(update={"model_version": ""})
     chosen = parse_options(kept.options_over(known.chosen_options if known else {}) | options)
-    return ConnectionPlan(remote, known, backend, chosen, original, (known or kept).voting, models)
+    voting = _voting_in_force(remote, (known or kept).voting, kept.voting)
+    return ConnectionPlan(remote, known, backend, chosen, original, voting, models)
+
+
+def _voting_in_force(
+    remote: payloads.Project, stored: Voting | None, kept: Voting | None
+) -> Voting | None:
+    """Give the store's voting, unless the store is a backup from before `votes` was changed.
+
+    We would then take the maximum that we set for the project's own, and never put that back.
+    """
+    is_applied = kept and kept.maximum == remote.maximum_annotations
+    is_other = kept and (stored is None or stored.votes != kept.votes)
+    return kept if is_applied and is_other else stored
 
 
 def planned_voting(
