@@ -64,7 +64,7 @@ class Share(NamedTuple):
 class Cache:
     """The encoded texts and files of one pool of tasks: in memory, or in a given storage."""
 
-    open_storage: Callable[[str], Storage] = lambda _name: _InMemory()
+    open_storage: Callable[[str], Storage] | None = None  # In memory, if None.
     seconds: float = math.inf  # The time for each kind of work.
     # Why an item has no result. That is never stored, so that it gets another try.
     failures: dict[bytes, str] = field(default_factory=dict)
@@ -75,7 +75,12 @@ class Cache:
     added: int = 0
 
     def __post_init__(self) -> None:
-        self.storage = cache(self.open_storage)  # By the name of the work.
+        self.storage = cache(self.open_storage or (lambda _: _InMemory()))  # By the work's name.
+
+    @property
+    def is_for_one_run(self) -> bool:
+        """Whether all work is done in one go, and no later run can read the results."""
+        return self.open_storage is None and self.seconds == math.inf
 
     def fill[Item](
         self,

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from label_ranker.base.batches import batches
 from label_ranker.base.digests import digest
 from label_ranker.base.plurals import first_few
 from label_ranker.base.settings import load_settings
@@ -30,6 +31,7 @@ from label_ranker.features.task_files import (
     Fetch,
     TaskFiles,
 )
+from label_ranker.features.texts.tfidf import TfidfEncoder
 from label_ranker.labelling.config import LabellingConfig
 from label_ranker.labelling.data_kinds import OPAQUE, VECTOR
 from label_ranker.labelling.read_task import ReadTask
@@ -160,14 +162,9 @@ class Pipeline:
         blocks, encoders, note = dict(file_blocks or {}), {}, None
         if self._saved.get(TEXTS) if self._recipe else any(split.texts):
             encoder, note = self._encoder(TEXTS, options)
-            keys = list(map(digest, split.texts))
-            # A sentence vector depends a little on its batch. In the order of their digests, texts
-            # are shuffled, and get the same batches wherever they come from.
-            texts = dict(sorted(zip(keys, split.texts, strict=True)))
-            ready = cache.fill(encoder.name, texts, encoder.encode, TEXTS_AT_ONCE)
-            rows = [row for row, key in enumerate(keys) if key in ready]
-            task_ids, split = [task_ids[row] for row in rows], split.of_rows(rows)
-            cached = cache.in_order(encoder.name, [keys[row] for row in rows])
+            rows, cached = _encode_texts(split.texts, encoder, cache)
+            if len(rows) < len(task_ids):
+                task_ids, split = [task_ids[row] for row in rows], split.of_rows(rows)
             blocks = {TEXTS: lambda _: self._fit(TEXTS, encoder, cached), **blocks}
             encoders[TEXTS] = encoder
 
@@ -234,6 +231,26 @@ class Pipeline:
     def _encoders(self) -> dict[str, Encoders]:
         models = load_settings().pretrained if self._pretrained is None else self._pretrained
         return {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
+
+
+def _encode_texts(
+    texts: list[str], encoder: Encoder, cache: Cache
+) -> tuple[Sequence[int], Sequence[bytes]]:
+    """Give the rows of the texts that are ready, and their results."""
+    # Counting a text's words takes no longer than caching the counts would.
+    if isinstance(encoder, TfidfEncoder) and cache.is_for_one_run:
+        counts: list[bytes] = []
+        for batch in batches(texts, TEXTS_AT_ONCE):
+            cache.show(len(counts), len(texts))
+            counts += encoder.encode(batch)
+        return range(len(texts)), counts
+    keys = list(map(digest, texts))
+    # A sentence vector depends a little on its batch. In the order of their digests, texts are
+    # shuffled, and get the same batches wherever they come from.
+    by_key = dict(sorted(zip(keys, texts, strict=True)))
+    ready = cache.fill(encoder.name, by_key, encoder.encode, TEXTS_AT_ONCE)
+    rows = [row for row, key in enumerate(keys) if key in ready]
+    return rows, cache.in_order(encoder.name, [keys[row] for row in rows])
 
 
 def _side_by_side(split: SplitCells, blocks: list[Any]) -> Any:
