@@ -74,3 +74,10 @@ def test_a_forked_process_can_share_work_out_again():
 
     with get_context("fork").Pool(1) as child:
         assert child.apply_async(cores.on_all_cores, (abs, [-3, -4])).get(timeout=30) == [3, 4]
+
+
+def test_the_trees_never_clear_the_warning_filters_that_all_threads_share(monkeypatch):
+    cleared = []
+    monkeypatch.setattr(warnings, "resetwarnings", lambda: cleared.append(True))
+    assert len(rank(X, first_labels(50), 5, estimator="trees").indices) == 5
+    assert not cleared

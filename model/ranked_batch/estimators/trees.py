@@ -1,11 +1,13 @@
 """Extra trees, which suit tables of mixed columns."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.tree import ExtraTreeClassifier, ExtraTreeRegressor
+from sklearn.utils import check_array
 
 from ranked_batch.answers import no_and_yes
 from ranked_batch.arrays import Floats, Matrix, Rows
@@ -20,14 +22,23 @@ LEAF = -1
 
 def trees(training: TrainingSet) -> Predict:
     """Grow a forest, and predict with it for rows of the pool."""
-    forest = grow_forest(training)
-    if training.is_multi_label:
-        return lambda rows: no_and_yes(forest.predict(training.points(rows)).clip(0, 1))
-    return lambda rows: np.asarray(forest.predict_proba(training.points(rows)))
+    forest, is_multi_label = grow_forest(training), training.is_multi_label
+    opinions = [tree.predict if is_multi_label else tree.predict_proba for tree in forest]
+
+    def predict(rows: Rows) -> Floats:
+        points = check_array(training.points(rows), accept_sparse="csr", dtype=np.float32)
+        means = np.asarray(sum(opinion(points, check_input=False) for opinion in opinions)) / TREES
+        return no_and_yes(means.clip(0, 1)) if is_multi_label else means
+
+    return predict
 
 
-def grow_forest(training: TrainingSet) -> Any:
-    """Fit scikit-learn's extra trees to the labelled rows."""
+def grow_forest(training: TrainingSet) -> list[Any]:
+    """Fit the very trees that scikit-learn's `ExtraTreesClassifier` would, one by one.
+
+    That class clears Python's warning filters around each tree. Among threads they can stay
+    cleared, and then every further tree prints a warning.
+    """
     is_multi_label = training.is_multi_label
     classes = training.classes.shape[1] if is_multi_label else int(training.classes.max()) + 1
     leaves = max(2, MOST_LEAVES_BY_CLASSES // classes)
@@ -35,15 +46,16 @@ def grow_forest(training: TrainingSet) -> Any:
     # A doubtful label would otherwise get a leaf to itself, whatever its weight.
     least_leaf = 0 if weights is None else min(0.5, LEAST_LEAF_WEIGHT / weights.sum())
     # One forest for all of a row's classes. On 0s and 1s, the squared error is the Gini impurity.
-    forest = (ExtraTreesRegressor if is_multi_label else ExtraTreesClassifier)(
-        TREES,
+    new_tree = partial(
+        ExtraTreeRegressor if is_multi_label else ExtraTreeClassifier,
         max_features="sqrt",
         max_leaf_nodes=leaves if leaves < len(training.rows) else None,
         min_weight_fraction_leaf=least_leaf,
-        random_state=training.seed,
     )
+    seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=TREES)
+    points = training.points(training.rows).astype(np.float32)
     with QUIET_FIT:
-        return forest.fit(training.points(training.rows), training.classes, weights)
+        return [new_tree(random_state=s).fit(points, training.classes, weights) for s in seeds]
 
 
 @dataclass(frozen=True)
@@ -80,9 +92,9 @@ class Forest:
         return no_and_yes(means.clip(0, 1)) if self.is_multi_label else means
 
 
-def as_arrays(grown: Any) -> Forest:
+def as_arrays(grown: list[Any]) -> Forest:
     """Copy a fitted scikit-learn forest into plain arrays."""
-    trees = [each.tree_ for each in grown.estimators_]
+    trees = [each.tree_ for each in grown]
     sizes = [tree.node_count for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
     children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
@@ -96,5 +108,5 @@ def as_arrays(grown: Any) -> Forest:
         np.concatenate([tree.feature for tree in trees]),
         np.concatenate([tree.threshold for tree in trees]),
         sparse.vstack(shares, format="csr"),
-        is_multi_label=grown.n_outputs_ > 1,
+        is_multi_label=grown[0].n_outputs_ > 1,
     )
