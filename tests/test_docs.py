@@ -98,10 +98,13 @@ def test_every_option_has_one_row_that_agrees_with_the_table():
         for cells in rows(OPTIONS_PAGE)
         if cells[0].startswith("`--")
     ]
-    assert sorted(written) == sorted(
+    wanted = [
         (f"`{flag_of(name)}`", default(name), PLACES[entry.scope], REDONE[entry.stale])
         for name, entry in OPTIONS.items()
-    )
+    ]
+    missing = [row for row in wanted if row not in written]
+    assert not missing, f"Add these rows to {OPTIONS_PAGE.relative_to(ROOT)}: {missing}"
+    assert sorted(written) == sorted(wanted)
 
 
 @pytest.mark.parametrize("name", main.list_commands(click.Context(main)))

@@ -61,6 +61,7 @@ def test_each_of_its_tags_shows_it(kind):
 
 @pytest.mark.parametrize("kind", DATA_KINDS, ids=lambda kind: kind.name)
 def test_it_is_read_encoded_learnt_from_and_saved(kind, tmp_path):
+    assert kind.name in VALUES, f"Add a sample of {kind.name!r} to VALUES."
     value, path = VALUES[kind.name], tmp_path / "model.npz"
     if kind is OPAQUE:  # Nothing is learnt from file names, but they still give an order.
         learner = Learner([{"x": value(n)} for n in range(6)], form(kind.tags[0]))

@@ -1,4 +1,4 @@
-"""A prepared ranker never works by an option's old value."""
+"""A cached learner never works by an option's old value."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The publisher against a stand-in that fails at chosen moments."""
+"""The slot writer against a stand-in that fails at chosen moments."""
 
 import random
 import time

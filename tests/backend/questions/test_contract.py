@@ -23,7 +23,7 @@ TASKS = [{"x": f"{['alpha beta', 'gamma delta'][n % 2]} n{n}"} for n in range(24
 
 
 @pytest.fixture(
-    params=[(kind, n) for kind in QUESTION_KINDS for n in range(len(FORMS[kind.kind]))],
+    params=[(kind, n) for kind in QUESTION_KINDS for n in range(len(FORMS.get(kind.kind, [])))],
     ids=lambda p: f"{p[0].kind}-{p[1]}",
 )
 def case(request):
@@ -34,6 +34,11 @@ def case(request):
     (question,) = read_config(xml).questions
     assert type(question) is kind
     return xml, question, exported
+
+
+@pytest.mark.parametrize("kind", QUESTION_KINDS, ids=lambda kind: kind.kind)
+def test_it_has_a_sample_form(kind):
+    assert FORMS.get(kind.kind), f"Add a sample of {kind.kind!r} to FORMS."
 
 
 def test_a_label_comes_back_from_the_export_from_json_and_from_a_result(case):
