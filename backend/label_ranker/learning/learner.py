@@ -49,12 +49,12 @@ class Learner:
     """
 
     def __init__(self, tasks: GivenTasks, config: str, *, seed: int = 0, **options: Any) -> None:
-        chosen = _local_options(options)
+        checked = _local_options(options)
         if not isinstance(config, str):
             raise Problem(f"config must be a labelling config's XML; got {config!r:.200}.")
-        form = checked_config(chosen, config)
-        read = list(read_tasks(tasks, form))
-        self._set_up(features_of(read, Pipeline(), form, chosen), form, chosen, seed)
+        parsed = checked_config(checked, config)
+        read = list(read_tasks(tasks, parsed))
+        self._set_up(features_of(read, Pipeline(), parsed, checked), parsed, checked, seed)
         self._task_count = len(read)
         self._blank = [task.id for task in read if not task.shown]
 
@@ -117,13 +117,13 @@ class Learner:
         barred: Collection[int] = (),
         speed: int | None = None,
     ) -> list[int]:
-        """Give the positions of untaught tasks, the most useful first. Blank tasks come last.
+        """Give untaught tasks by position (in a project, by id): best first, and blank ones last.
 
         Args:
             count: the most to give; all by default.
             among: the only tasks that may be given. The others still count as part of the pool.
-            chosen: tasks that are labelled before these. They are left out, as are their likes.
-            barred: tasks to leave out, for which others may still be picked to stand.
+            chosen: tasks that will be labelled first. They are left out; similar ones move back.
+            barred: tasks to leave out. Similar ones may still be picked.
             speed: how many labels will come before the next ranking, if not `count`.
         """
         snapshot, left_out = self.snapshot, set(barred)

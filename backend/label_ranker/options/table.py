@@ -31,7 +31,7 @@ class Scope(Enum):
     PROJECT = auto()  # `connect`, the admin page, the API and the extra params.
     LEARNER = auto()  # `Learner`.
     FILES = auto()  # `rank`, `simulate` and `advise`.
-    RANKING = auto()  # `ranked_batch.rank`, which is handed it. `advise` does not rank.
+    RANKING = auto()  # Only for an argument of `ranked_batch.rank`. `advise` does not take it.
 
 
 @dataclass(frozen=True)

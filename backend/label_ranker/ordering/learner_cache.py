@@ -1,4 +1,4 @@
-"""The worker's learner for each project. Supply jobs replace them while rounds use them."""
+"""The worker's learner for each project. The supply job builds it, and rounds rank with it."""
 
 import time
 from collections.abc import Collection, Sequence

@@ -29,7 +29,7 @@ def worker_for(project_id: int, workers: Sequence[int]) -> int:
 
 
 class JobQueue:
-    """The queue of one job. Each worker has a Huey; the first also marks what is due."""
+    """The queue of one job. Each worker has a Huey, and worker 0's keeps all marks of being due."""
 
     def __init__(self, name: JobName, shared: Shared) -> None:
         self.name = name
@@ -51,7 +51,7 @@ class JobQueue:
                 self._enqueue(project_id)
 
     def revive(self, project_id: int) -> None:
-        """Have the job run, even if a crash left its mark of being due with nothing queued."""
+        """Like `mark_due`, but always queue a run: a crash can leave a mark with nothing queued."""
         with self._marks() as marks:
             marks.put(_due(project_id), True)
             self._enqueue(project_id)

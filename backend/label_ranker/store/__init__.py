@@ -1,4 +1,4 @@
-"""What we remember of Label Studio's projects. All of it can be rebuilt from Label Studio."""
+"""Our database. Label Studio can refill it, except for the random draws, curve and history."""
 
 import secrets
 import weakref
@@ -58,7 +58,7 @@ class Store:
             return found.value
 
     def snapshot(self, project: Project) -> LabelSnapshot:
-        """Read what people have done in a project so far."""
+        """Read all of a project's annotations, for a learner to be `knowing`."""
         tasks, opinions = self.tasks(project.id), self.reviews(project.id).opinions
         return LabelSnapshot(
             project.config, tasks.annotations(), tasks.closed_ids(), tasks.scores, opinions

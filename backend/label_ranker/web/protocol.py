@@ -1,4 +1,4 @@
-"""Label Studio's ML backend protocol, apart from any web framework. Nothing here waits."""
+"""Label Studio's ML backend protocol, apart from any web framework. No reply waits for a job."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -46,7 +46,7 @@ class MlBackend:
         return [[]] * len(tasks)
 
     def fit(self, action: Any, data: dict[str, Any]) -> None:
-        """Take a webhook: retrain if it is "Start Training", or else ask for a round."""
+        """Answer /webhook, fitting nothing: ask for a round, or on "Start Training" a retrain."""
         project = data.get("project")
         project_id = project_id_of(project)
         trains_on_submit = isinstance(project, dict) and project.get(start_training.SETTING)

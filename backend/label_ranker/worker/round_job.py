@@ -115,7 +115,7 @@ class RoundJob:
         return not can_wait and sync(self._label_studio, self._store, project, remote)
 
     def _advance_retrain(self, before_sync: Project) -> Project:
-        """Release requests made before this sync, and make the one that the policy asks for."""
+        """Mark as synced the deep retrains asked for before this sync, or now by the policy."""
         project = self._store.projects.get(before_sync.id)
         if project.is_loading:
             return project
@@ -135,7 +135,7 @@ class RoundJob:
         return self._store.projects.get(project.id)
 
     def _rank_head(self, project: Project) -> LabelSnapshot | None:
-        """Plan the head if anything it depends on has changed, and return what it learnt from."""
+        """Retrain and plan the head, and return the labels used. None if no new plan is due."""
         if project.phase != Phase.LIVE:
             return None
         slots, learner = self._store.slots(project.id), self._learners.get(project)
@@ -149,7 +149,7 @@ class RoundJob:
             return None
         learner = learner.knowing(self._store.snapshot(project))
         new_labels = inputs.labels_seen - last.labels_seen if last and last.pool == pool else None
-        free = plan_head(slots, learner, new_labels, is_thrifty=self._back_off.is_backing_off)
+        free = plan_head(slots, learner, new_labels, backs_off=self._back_off.is_backing_off)
         learner.save_prelabels(self._store, free)
         self._head_inputs[project.id] = inputs
         return learner.snapshot
@@ -196,10 +196,10 @@ class RoundJob:
     ) -> bool:
         """Reopen, close and move answered tasks, and return whether that leaves work to do."""
         store, maximum = self._store, remote.maximum_annotations
-        opinions = store.reviews(project.id).reviewed().labels_seen if project.voting_state else 0
+        reviewed = store.reviews(project.id).reviewed().labels_seen if project.voting_state else 0
         connection = project.connected_at, project.chosen_options, project.voting_state, maximum
         hour = time.time() // 3600  # People who stay away are waited for only so long.
-        inputs = connection, project.work_version, opinions, project.reserve_positions_used, hour
+        inputs = connection, project.work_version, reviewed, project.reserve_positions_used, hour
         is_done = inputs == self._vote_inputs.get(project.id) and not project.overlaps_to_write
         # Until all is read, our copy may be from before a change to the whole project.
         if is_done or project.is_loading:

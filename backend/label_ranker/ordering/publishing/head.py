@@ -15,13 +15,13 @@ _LOOK_AHEAD = 3  # How many times the head's length is ranked, to see where its 
 
 
 def plan_head(
-    slots: Slots, learner: ProjectLearner, new_labels: int | None, *, is_thrifty: bool
+    slots: Slots, learner: ProjectLearner, new_labels: int | None, *, backs_off: bool
 ) -> Picks:
     """Save a head of the held tasks and then enough free ones for all to submit at once.
 
     `new_labels` came since the last plan. With None, nothing of that plan is trusted.
-    If it `is_thrifty`, held tasks are not promoted: most will be finished by the next plan.
-    Returns the free ones.
+    If it `backs_off`, held tasks are not promoted: most will be finished by the next plan.
+    Returns the free tasks. Nothing is sent to Label Studio here; `writes` does that.
     """
     annotators = active_annotators(learner.snapshot.annotations)
     held, abandoned = guess_locks(slots, annotators)
@@ -44,7 +44,7 @@ def plan_head(
     free = learner.mix_in_randoms(slots, ranked[:soon], ahead=held, barred=barred)
     free |= {task_id: False for task_id in ranked[soon:] if task_id not in free}
     in_head = {slot.task_id for slot in leading if slot.is_published_in_head}
-    order = [task_id for task_id in held if not is_thrifty or task_id in in_head] + list(free)
+    order = [task_id for task_id in held if not backs_off or task_id in in_head] + list(free)
     if current or order != [slot.task_id for slot in leading[: len(order)]]:
         slots.set_head(assign_priorities(order, current, HEAD, slots.head_priorities_in_use()))
     slots.mark_random({task_id: False for task_id in were_random if task_id not in not_free} | free)

@@ -81,7 +81,7 @@ def plan_answered(slots: Slots, snapshot: LabelSnapshot, *, serves_them_first: b
 
 
 def plan_rewrite(slots: Slots, learner: ProjectLearner, project: Project) -> Picks:
-    """Put the best tasks in front of the rest of the reserve, empty the head, and return them."""
+    """Plan a deep retrain: empty the head, lead the reserve with the best tasks, return those."""
     held, abandoned = guess_locks(slots, active_annotators(learner.snapshot.annotations))
     # As many labels will follow this retrain as followed the last.
     speed = project.labels_seen - project.labels_at_retrain or None
