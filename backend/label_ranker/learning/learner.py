@@ -126,6 +126,10 @@ class Learner:
             barred: tasks to leave out. Similar ones may still be picked.
             speed: how many labels will come before the next ranking, if not `count`.
         """
+        if count is not None and not _is_count(count):
+            raise Problem(f"count must be a whole number, 0 or more; got {count!r:.60}.")
+        if self._task_count:  # A project's learner knows its tasks by their ids instead.
+            chosen, barred = self._checked_positions(chosen), self._checked_positions(barred)
         snapshot, left_out = self.snapshot, set(barred)
         if among is not None:
             left_out |= set(range(self._task_count)).difference(self._checked_positions(among))
@@ -180,15 +184,19 @@ class Learner:
         return predicted
 
     def _checked_positions(self, positions: Iterable[Any]) -> list[int]:
-        listed = list(positions) if isinstance(positions, Iterable) else [repr(positions)]
-        for each in listed:
-            is_whole = isinstance(each, Integral) and not isinstance(each, bool)
-            if not (is_whole and 0 <= each < self._task_count):
+        if not isinstance(positions, Iterable):
+            raise Problem(f"Give a list of positions; got {positions!r:.60}.")
+        for each in (listed := list(positions)):
+            if not (_is_count(each) and each < self._task_count):
                 raise Problem(
                     f"{each!r:.60} is no task's position: there are {self._task_count:,} tasks, "
                     "counted from 0."
                 )
         return list(map(int, listed))
+
+
+def _is_count(value: Any) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 0
 
 
 def _local_options(given: Mapping[str, Any]) -> Options:

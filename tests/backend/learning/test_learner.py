@@ -168,3 +168,20 @@ def test_a_classifier_that_refuses_the_data_is_an_error_and_not_replaced():
 def test_with_no_tasks_there_is_nothing_to_rank():
     learner = new_learner([])
     assert learner.rank(3) == learner.predict() == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"count": -1}, "count must be a whole number, 0 or more; got -1"),
+        ({"count": 2.5}, "count must be a whole number"),
+        ({"among": 5}, "Give a list of positions; got 5"),
+        ({"chosen": None}, "Give a list of positions; got None"),
+        ({"chosen": [80]}, "80 is no task's position"),
+        ({"barred": ["a"]}, "'a' is no task's position"),
+        ({"barred": pd.Series([False, True])}, "False is no task's position"),
+    ],
+)
+def test_a_bad_argument_of_rank_is_named(arguments, message):
+    with pytest.raises(Problem, match=re.escape(message)):
+        new_learner().rank(**arguments)
