@@ -23,6 +23,7 @@ from label_ranker.questions import Label, Question
 from label_ranker.questions.base import NOT_ASKED
 
 type GivenTasks = Iterable[Mapping[str, Any]] | pd.DataFrame
+_BYTES = "data:application/octet-stream;base64,"
 
 
 def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]:
@@ -30,6 +31,7 @@ def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]
     if isinstance(tasks, Mapping | str | bytes) or not isinstance(tasks, Iterable):
         raise Problem("Give a list of tasks, or a DataFrame. Put a single one in a list.")
     fields, now = config.read_fields, datetime.now(UTC)
+    files = {f.name for f in config.fields if f.is_url or not f.kind.may_be_url}
     for position, given in enumerate(
         tasks.to_dict("records") if isinstance(tasks, pd.DataFrame) else tasks
     ):
@@ -39,6 +41,11 @@ def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]
         ):
             names = " or ".join(repr(field.name) for field in fields)
             raise Problem(f"tasks[{position}] must be a dict with the field {names}.")
+        for field in fields:
+            if field.name not in files and str(field.look_up(data)).startswith(_BYTES):
+                raise Problem(
+                    f"tasks[{position}] has bytes as its text {field.name!r}. Decode them."
+                )
         task = Task(
             id=position, data=data, is_labeled=False, overlap=1, updated_at=now, annotations=[]
         )
@@ -48,13 +55,13 @@ def read_tasks(tasks: GivenTasks, config: LabellingConfig) -> Iterator[ReadTask]
 def read_labels(given: Any, config: LabellingConfig, texts: Mapping[str, str]) -> dict[str, Label]:
     """Read one task's labels by question, as the export writes them. `texts` are the task's own."""
     questions = {question.name: question for question in config.questions}
-    if not isinstance(given, Mapping) or not given.keys() <= questions.keys():
+    exported = _as_json(given)
+    if not isinstance(exported, dict) or not exported.keys() <= questions.keys():
         names = listed(list(questions)) or "none"
         raise Problem(
             f"Labels must be a dict by question, of which the config has {names}; "
             f"got {given!r:.200}."
         )
-    exported = {name: _as_json(label) for name, label in given.items()}
     return {
         name: _checked_label(questions[name], label, texts)
         for name, label in exported.items()
@@ -85,10 +92,15 @@ def _as_json(value: Any) -> Any:
     match value:
         case Mapping():
             return {str(key): _as_json(each) for key, each in value.items()}
+        case pd.Series():  # A row of a table, or a vector if its values have no names.
+            is_vector = isinstance(value.index, pd.RangeIndex)
+            return _as_json(value.tolist() if is_vector else value.to_dict())
+        case pd.DataFrame():
+            return _as_json(value.to_dict("records"))
         case list() | tuple() | Set():
             return list(map(_as_json, value))
         case bytes() | bytearray():
-            return f"data:application/octet-stream;base64,{b64encode(value).decode()}"
+            return _BYTES + b64encode(value).decode()
         case Path():
             return str(value.absolute())
         case np.ndarray() | np.generic():

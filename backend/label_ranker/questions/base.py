@@ -127,7 +127,9 @@ class Question:
         names = given if self.is_multiple else [NOT_ASKED if given is None else given]
         if not isinstance(names, list) or not all(type(name) in PLAIN_TYPES for name in names):
             return None
-        return sorted(set(map(str, names))) if self.is_multiple else str(names[0])
+        # A table column with blanks in it holds 4 as 4.0.
+        names = [name if self.offers(name) else name.removesuffix(".0") for name in map(str, names)]
+        return sorted(set(names)) if self.is_multiple else names[0]
 
     def ballots(self, given: Iterable[tuple[int, Label]]) -> Ballots:
         """Prepare a vote among the `given` labels, each of which follows its task's id."""

@@ -37,11 +37,6 @@ class Rating(Question):
         """Write a label as a number."""
         return None if label == NOT_ASKED else int(label)
 
-    def from_exported(self, given: Any) -> Label | None:
-        """Read a number. A table column with blanks in it holds 4 as 4.0."""
-        label = super().from_exported(given)
-        return label and label.removesuffix(".0")
-
     def _classes(self, value: dict[str, Any]) -> list[str]:
         given = value.get("rating")
         stars = str(given).removesuffix(".0") if isinstance(given, PLAIN_TYPES) else ""

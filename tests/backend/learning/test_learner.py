@@ -141,6 +141,7 @@ def test_a_bad_label_is_named_and_nothing_of_it_is_learnt(position, labels, mess
         (TASKS[0], form(), {}, "Give a list of tasks"),
         (["a text"], form(), {}, "tasks[0] must be a dict with the field 'text'"),
         ([*TASKS, {"txt": "a"}], form(), {}, "tasks[80] must be a dict with the field 'text'"),
+        ([{"text": b"a text"}], form(), {}, "tasks[0] has bytes as its text 'text'"),
         (TASKS, "<View>", {}, "not plain, well-formed XML"),
         (TASKS, None, {}, "config must be a labelling config's XML"),
         (TASKS, form(), {"votes": 3}, "A Learner has no option 'votes'; it takes strategy"),
@@ -185,3 +186,27 @@ def test_with_no_tasks_there_is_nothing_to_rank():
 def test_a_bad_argument_of_rank_is_named(arguments, message):
     with pytest.raises(Problem, match=re.escape(message)):
         new_learner().rank(**arguments)
+
+
+def test_a_series_is_read_as_a_task_a_table_or_a_vector():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=list("abc"))
+    rows = [row for _, row in frame.iterrows()]
+    config = f'<View><Table name="t" value="$row"/>{TOPIC}</View>'
+
+    def order(cells, as_task=dict, **options):
+        return Learner([as_task({"row": cell}) for cell in cells], config, **options).rank()
+
+    as_table = order(frame.to_dict("records"))
+    assert order(rows) == order(rows, pd.Series) == as_table
+    assert order(frame.iloc[[i]] for i in range(30)) == as_table
+    as_vectors = order(frame.to_numpy(), embedding_field="row")
+    assert order(map(pd.Series, frame.to_numpy()), embedding_field="row") == as_vectors
+
+
+def test_numbered_classes_are_read_from_a_column_with_blanks():
+    learner = new_learner(controls=choices("grade", ["1", "2.0"]))
+    for position, labels in pd.DataFrame({"grade": [1, 2, None]}).iterrows():
+        learner.teach(position, labels)
+
+    assert learner.predict()[:2] == [{"grade": ("1", 1.0)}, {"grade": ("2.0", 1.0)}]
+    assert 2 in learner.rank()
