@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ranked_batch.advice.run import advise as advise
+    from ranked_batch.answers import Prediction as Prediction
     from ranked_batch.crowd.asking import worth_another_vote as worth_another_vote
     from ranked_batch.crowd.run import consensus as consensus
     from ranked_batch.estimators import ESTIMATORS as ESTIMATORS
     from ranked_batch.estimators.scikit import EstimatorError as EstimatorError
     from ranked_batch.pool import Pool as Pool
-    from ranked_batch.prediction import Prediction as Prediction
     from ranked_batch.prediction import fit_uncertainty as fit_uncertainty
     from ranked_batch.prediction import predict as predict
     from ranked_batch.ranking import Ranking as Ranking
@@ -29,7 +29,7 @@ else:
         "STRATEGIES": "strategies",
         "EstimatorError": "estimators.scikit",
         "Pool": "pool",
-        "Prediction": "prediction",
+        "Prediction": "answers",
         "Ranking": "ranking",
         "Texts": "spans.texts",
         "advise": "advice.run",

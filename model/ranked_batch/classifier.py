@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ranked_batch import checks
-from ranked_batch.answers import ToLabels, read_answers
+from ranked_batch.answers import Prediction, ToLabels, read_answers, two_best
 from ranked_batch.arrays import Floats, Matrix, Rows, dense, is_text_like
 from ranked_batch.estimators.base import training_from
 from ranked_batch.estimators.logistic import Linear, fit_linear
@@ -26,12 +26,11 @@ class Classifier:
     model: Linear | Forest
     to_labels: ToLabels
 
-    def predict(self, X: Matrix) -> tuple[Rows, Floats]:
+    def predict(self, X: Matrix) -> Prediction:
         """Label each row and give a confidence, like `ranked_batch.predict`. X is made dense."""
         probabilities = self.model.probabilities(dense(X[:, self.columns]) - self.offsets)
-        by_choice = probabilities.max(axis=-1).reshape(len(probabilities), -1)
-        confidences = by_choice.prod(axis=1, dtype=np.float64)
-        return self.to_labels(probabilities.argmax(axis=-1)), confidences
+        best = two_best(probabilities)
+        return best._replace(labels=self.to_labels(best.labels), rivals=self.to_labels(best.rivals))
 
 
 def fit_classifier(pool: Pool, y: ArrayLike, weights: ArrayLike | None = None) -> Classifier | None:

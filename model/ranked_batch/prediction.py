@@ -1,12 +1,12 @@
 """The model of a ranking on its own: its labels for rows, and its uncertainty about them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ranked_batch import checks
-from ranked_batch.answers import read_answers
+from ranked_batch.answers import Prediction, read_answers, two_best
 from ranked_batch.arrays import Floats, Matrix, Rows, UncertaintyOf
 from ranked_batch.cores import on_all_cores, row_blocks
 from ranked_batch.estimators import find_estimator
@@ -16,19 +16,6 @@ from ranked_batch.pool import Pool, as_pool
 from ranked_batch.process_settings import one_core
 from ranked_batch.spaces import SpaceType
 from ranked_batch.uncertainties.base import Evidence
-
-
-class Prediction(NamedTuple):
-    """For each row, the likeliest class and the estimator's probability for it.
-
-    Multi-label answers give a 0/1 matrix, and the probability that the whole row is right.
-    `rivals` are the next likeliest, in the same form.
-    """
-
-    labels: Rows
-    confidences: Floats
-    rivals: Rows
-    rival_confidences: Floats
 
 
 def predict(
@@ -56,23 +43,10 @@ def predict(
     with one_core():
         fitted = fit_estimator(find_estimator(estimator), training)
         groups = (wanted[block] for block in row_blocks(len(wanted)))
-        parts = on_all_cores(lambda group: _two_best(fitted(group)), groups)
+        parts = on_all_cores(lambda group: two_best(fitted(group)), groups)
     classes, confidences, rivals, rival_confidences = map(np.concatenate, zip(*parts, strict=True))
     _, to_labels = read_answers(labels[training.rows])
     return Prediction(to_labels(classes), confidences, to_labels(rivals), rival_confidences)
-
-
-def _two_best(probabilities: Floats) -> Prediction:
-    """The two likeliest answers. Multi-label ones differ in the one class that is least sure."""
-    by_choice = probabilities.reshape(len(probabilities), -1, probabilities.shape[-1])
-    order = np.argsort(-by_choice, axis=-1, kind="stable")[..., :2]
-    first, second = np.moveaxis(np.take_along_axis(by_choice, order, axis=-1), -1, 0)
-    weakest = np.arange(len(first)), (second / first).argmax(axis=1)
-    best, rivals = order[..., 0], order[..., 0].copy()
-    rivals[weakest] = order[..., 1][weakest]
-    confidences, shape = first.prod(axis=1, dtype=np.float64), probabilities.shape[:-1]
-    rival_confidences = confidences * (second / first)[weakest]
-    return Prediction(best.reshape(shape), confidences, rivals.reshape(shape), rival_confidences)
 
 
 def fit_uncertainty(

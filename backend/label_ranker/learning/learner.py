@@ -15,6 +15,7 @@ from label_ranker.learning.pool_models import PoolModels
 from label_ranker.options.checks import checked_config, parse_options
 from label_ranker.options.table import Options, Scope, names_in
 from label_ranker.questions import Label
+from label_ranker.questions.base import NOT_ASKED
 from label_ranker.questions.models import Guess, SavedModel
 
 Guesses = dict[int, dict[str, Guess]]  # By task and question.
@@ -150,11 +151,13 @@ class Learner:
     def predict_for(self, task_ids: Collection[int]) -> dict[int, Predicted]:
         """Like `predict`, for some tasks by their ids."""
         guesses = self.guesses(task_ids)
+        predicted = {task_id: self._as_exported(own) for task_id, own in guesses.items()}
         for task_id in self._taught.keys() & task_ids:
             labels = self.config.as_asked(self._taught[task_id])
             taught = {name: Guess(label, 1.0) for name, label in labels.items()}
-            guesses[task_id] = guesses.get(task_id, {}) | taught
-        return {task_id: self._as_exported(own) for task_id, own in guesses.items()}
+            whole = self._as_exported(guesses.get(task_id, {}) | taught)
+            predicted[task_id] = whole | self._as_exported(taught)  # No guess hides what is taught.
+        return predicted
 
     def guesses(self, task_ids: Collection[int]) -> Guesses:
         """Give the model's own view of each of these tasks, for the questions that have a model."""
@@ -171,17 +174,18 @@ class Learner:
         return dict(guesses)
 
     def _as_exported(self, guesses: Mapping[str, Guess]) -> Predicted:
-        labels = self.config.as_asked({name: guess.label for name, guess in guesses.items()})
-        predicted = {}
-        for question in (q for q in self.config.questions if q.name in guesses):
-            label, guess = labels[question.name], guesses[question.name]
-            if label != guess.label:  # It is hidden, as surely as its parents' answers are right.
-                parents = (
-                    guesses[p.name] for p in self.config.parents(question) if p.name in guesses
-                )
-                guess = min(parents, key=lambda each: each.confidence, default=guess)
-            predicted[question.name] = question.exported(label), guess.confidence
-        return predicted
+        config, fitting = self.config, dict(guesses)
+        for question in (q for q in config.in_asking_order if q.conditions and q.name in guesses):
+            own = guesses[question.name]
+            parents = [fitting[p.name] for p in config.parents(question) if p.name in fitting]
+            labels = config.as_asked({name: each.label for name, each in fitting.items()})
+            if labels[question.name] != own.label:  # As surely hidden as its parents are right.
+                weakest = min(parents, key=lambda each: each.confidence, default=own)
+                fitting[question.name] = Guess(question.not_asked, weakest.confidence)
+            elif own.label == NOT_ASKED and parents and config.is_shown(question, labels):
+                fitting[question.name] = Guess(own.rival, own.rival_confidence or 0.0)
+        answered = ((q, fitting[q.name]) for q in config.questions if q.name in fitting)
+        return {q.name: (q.exported(guess.label), guess.confidence) for q, guess in answered}
 
     def _checked_positions(self, positions: Iterable[Any]) -> list[int]:
         if not isinstance(positions, Iterable):

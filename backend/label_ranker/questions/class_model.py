@@ -9,7 +9,7 @@ import numpy as np
 import ranked_batch
 from label_ranker.questions.base import Label
 from label_ranker.questions.models import Arguments, Guess, Training
-from ranked_batch.answers import ToLabels
+from ranked_batch.answers import Prediction, ToLabels
 from ranked_batch.arrays import Matrix, Rows, UncertaintyOf
 from ranked_batch.classifier import Classifier, fit_classifier
 from ranked_batch.estimators.logistic import Linear
@@ -25,8 +25,7 @@ class SavedClassModel:
 
     def guesses(self, matrix: Matrix, texts: Mapping[str, list[str]]) -> list[Guess]:
         """Guess the label of each row."""
-        labels, confidences = self.classifier.predict(matrix)
-        return list(map(Guess, _named(labels, self.names), confidences.tolist(), strict=True))
+        return _guesses(self.classifier.predict(matrix), self.names)
 
 
 SAVED_PARTS: dict[str, type] = {
@@ -71,9 +70,7 @@ class ClassModel:
             return None
         chosen, names = _among(arguments, "estimator", "seed"), self._names(training)
         found = ranked_batch.predict(self._pool, rows=rows, **self.evidence(training), **chosen)
-        best = _named(found.labels, names), found.confidences.tolist()
-        rivals = _named(found.rivals, names), found.rival_confidences.tolist()
-        return list(map(Guess, *best, *rivals, strict=True))
+        return _guesses(found, names)
 
     def saved(self, training: Training) -> SavedClassModel | None:
         """Fit the default estimator as plain arrays."""
@@ -85,6 +82,12 @@ class ClassModel:
 
     def _names(self, training: Training) -> list[str]:
         return sorted({name for some in self._ticked(training) for name in some})
+
+
+def _guesses(found: Prediction, names: list[str]) -> list[Guess]:
+    best = _named(found.labels, names), found.confidences.tolist()
+    rivals = _named(found.rivals, names), found.rival_confidences.tolist()
+    return list(map(Guess, *best, *rivals, strict=True))
 
 
 def _named(labels: Rows, names: list[str]) -> list[Label]:

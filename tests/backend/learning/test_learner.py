@@ -210,3 +210,17 @@ def test_numbered_classes_are_read_from_a_column_with_blanks():
 
     assert learner.predict()[:2] == [{"grade": ("1", 1.0)}, {"grade": ("2.0", 1.0)}]
     assert 2 in learner.rank()
+
+
+def test_a_sub_question_is_answered_where_a_taught_parent_shows_it():
+    learner = new_learner(controls=TOPIC + SUB_QUESTION)
+    for position, topic in enumerate(EXAMPLES.labels[:40]):
+        learner.teach(position, {"topic": topic, "game": "indoors" if topic == "sport" else None})
+    shown, hidden = [i for i in range(40, 80) if EXAMPLES.labels[i] == "food"][:2]
+    assert learner.predict()[shown]["game"][0] is learner.predict()[hidden]["game"][0] is None
+
+    learner.teach(shown, {"topic": "sport"})
+    learner.teach(hidden, {"game": "outdoors"})
+
+    assert learner.predict()[shown]["game"][0] in ("indoors", "outdoors")
+    assert learner.predict()[hidden]["game"] == ("outdoors", 1.0)
