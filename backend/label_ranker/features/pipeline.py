@@ -7,7 +7,7 @@ the pool comes second, and is kept as a recipe. A saved model runs the same step
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from label_ranker.base.digests import digest
 from label_ranker.base.plurals import first_few
 from label_ranker.base.settings import load_settings
 from label_ranker.features.cache import Cache
-from label_ranker.features.encoding import TEXTS, Encoder, Encoders, Fitted, all_encoders
+from label_ranker.features.encoding import TEXTS, Encoder, Fitted, all_encoders
 from label_ranker.features.likeness import cut_texts_note, same_openings_note
 from label_ranker.features.recipe import ContentRecipe, Recipe, VectorRecipe
 from label_ranker.features.tables.splitting import SplitCells, split_cells
@@ -105,7 +105,9 @@ class Pipeline:
         fetch: Fetch = read_local_files,
         recipe: Recipe | None = None,
     ) -> None:
-        self._pretrained, self._fetch, self._recipe = pretrained, fetch, recipe
+        self._fetch, self._recipe = fetch, recipe
+        models = load_settings().pretrained if pretrained is None else pretrained
+        self._encoders = {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
         self._saved = recipe.fitted if isinstance(recipe, ContentRecipe) else {}
         for name in self._saved:  # So that a missing model fails now, and not at the first task.
             self._encoder(name, Options())
@@ -226,11 +228,6 @@ class Pipeline:
         if self._recipe is None:
             return self._encoders[name].choose(options)
         return self._encoders[name].restore(self._saved.get(name)), None
-
-    @cached_property
-    def _encoders(self) -> dict[str, Encoders]:
-        models = load_settings().pretrained if self._pretrained is None else self._pretrained
-        return {name: kind(models.get(name, "")) for name, kind in all_encoders().items()}
 
 
 def _encode_texts(

@@ -52,6 +52,7 @@ class SupplyJob:
     def __init__(self, service: Service, learners: LearnerCache, worker: int) -> None:
         self._service, self._store = service, service.store
         self._learners, self._worker = learners, worker
+        self._pipeline = service.pipeline  # Now, or threads would each make one.
         self._wake_round = service.rounds.mark_due
         self._failures: dict[int, dict[bytes, str]] = {}
 
@@ -104,7 +105,7 @@ class SupplyJob:
             share=Share(workers.index(self._worker), len(workers)),
             prunes=True,
         )
-        return encode_project(self._service.pipeline, self._store, project, cache)
+        return encode_project(self._pipeline, self._store, project, cache)
 
     def _note_encoding(self, project: Project, encoded: Encoded, likeness: str | None) -> None:
         note = " ".join(filter(None, (encoded.note, likeness))) or None

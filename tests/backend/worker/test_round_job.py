@@ -1,9 +1,13 @@
 """Rounds and supply jobs, run by hand against a Label Studio in memory."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import groupby
+from threading import Barrier, BrokenBarrierError
 
 import pytest
 
+from label_ranker.features import pipeline
 from label_ranker.label_studio.order_settings import RANKED_SETTINGS
 from label_ranker.label_studio.priorities import HEAD
 from label_ranker.ordering.back_off import BackOff
@@ -197,3 +201,22 @@ def test_a_disconnecting_project_is_left_to_the_supply_job(jobs, fake, service):
 
     assert not jobs.round()
     assert (fake.calls, service.supplies.is_due(7)) == ([], True)
+
+
+def test_supply_jobs_that_start_together_share_their_pretrained_models(service, fake, monkeypatch):
+    made, both, all_encoders = [], Barrier(2, timeout=0.5), pipeline.all_encoders
+
+    def when_both_are_here():
+        made.append(all_encoders())
+        with suppress(BrokenBarrierError):
+            both.wait()
+        return made[-1]
+
+    monkeypatch.setattr(pipeline, "all_encoders", when_both_are_here)
+    fake.add(range(1, 5), seconds_ago=3600)
+    jobs = Jobs(service)
+    jobs.round()
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda _: jobs.supply(), range(2)))
+
+    assert len(made) == 1
