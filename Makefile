@@ -4,6 +4,9 @@ PLUGIN_VENV := .venv-plugin
 PLUGIN_REQUIREMENTS := requirements-plugin.txt
 LOCK = $(BIN)/uv pip compile --quiet --universal --python $(BIN)/python --custom-compile-command "make lock" $(ARGS)
 
+# The tests start hundreds of processes, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo plugin test test-quick test-full lint bench lock
 
 # Pass options as in: make demo ARGS="--annotators 4"

@@ -7,6 +7,9 @@ for name in list(os.environ):
     if name.startswith(("LABEL_STUDIO_", "LABEL_RANKER_")):
         del os.environ[name]
 
+# The tests keep every core busy, so an idle thread that spins only takes time from the others.
+os.environ |= {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+
 
 @pytest.fixture(autouse=True)
 def scratch_data_folder(monkeypatch, tmp_path):

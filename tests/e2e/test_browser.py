@@ -35,7 +35,6 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
         page.get_by_role("button", name="Add machine learning model").click()
         page.get_by_text("No Authentication").click()
         page.get_by_text("Basic Authentication").click()
-        # Closing, the list hands the focus back, which would swallow what is being typed.
         page.get_by_role("option", name="No Authentication").wait_for(state="hidden")
         form = {
             "title": "label-ranker",
@@ -43,11 +42,18 @@ def test_the_settings_pages_connect_a_project_and_cannot_break_its_order(new_pro
             "basic_auth_user": login.user,
             "basic_auth_pass": login.password,
         }
-        for name, value in form.items():
-            field = page.locator(f"input[name={name}]")
-            field.click()
-            field.fill(value)
-        page.get_by_text("Validate and Save").click()
+        fields = {page.locator(f"input[name={name}]"): value for name, value in form.items()}
+
+        def fill_in():
+            for field, value in fields.items():
+                field.fill(value)
+            return all(field.input_value() == value for field, value in fields.items())
+
+        # Closing, the list hands the focus back, which can swallow what is being typed.
+        eventually(fill_in)
+        with page.expect_response(lambda response: response.request.method == "POST") as saved:
+            page.get_by_text("Validate and Save").click()
+        assert saved.value.ok, saved.value.text()
         eventually(lambda: project.settings() == RANKED_SETTINGS.model_dump())
 
         for settings_page in ("settings", "settings/annotation"):

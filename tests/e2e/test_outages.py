@@ -2,6 +2,7 @@
 
 import json
 import random
+from functools import partial
 
 import requests
 
@@ -25,15 +26,19 @@ def test_label_studio_fails_in_every_way(new_project, people, polling_backend, p
         project.cli("connect", "--yes", succeeds=None)
         labelling.wait_for_recovery()
 
-        for status in (429, 500):
-            proxy.refusal = lambda _call, status=status: status
-            assert f"answered {status}" in project.cli("retrain", "--wait", succeeds=False)
+        failed_retrain = partial(project.cli, "retrain", "--wait", succeeds=False)
+        proxy.refusal = lambda _call: 429
+        assert "answered 429" in failed_retrain()
+        proxy.refusal = lambda _call: 500
+        # A job that began under the first fault may still end with that one.
+        assert "answered 500" in failed_retrain() or "answered 500" in failed_retrain()
         assert "answered 500" in project.cli("status")
 
         # The access token expires early, and only a new one is taken.
+        requested = project.record().retrain_requested
         proxy.calls.clear()
         proxy.refusal = lambda _call: None if proxy.count("POST /api/token/refresh/") else 401
-        eventually(lambda: project.record().retrain_published == 3)
+        eventually(lambda: project.record().retrain_published == requested)
 
         proxy.seconds_for = lambda _call: 0.4
         for call in ("PATCH /api/predictions/", "POST /api/predictions/"):
