@@ -24,7 +24,7 @@ test: .venv/installed-dev
 test-quick: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist worksteal --ignore tests/e2e -m "not slow" $(ARGS)
 
-# The longest tests at their full size; and the demo from a wheel and from git.
+# With the tests marked `long`, and all at their full size; and the demo from a wheel and from git.
 test-full: .venv/installed-dev
 	$(MAKE) test ARGS=--full
 	$(BIN)/pytest tests/install/test_install.py

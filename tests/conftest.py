@@ -7,8 +7,8 @@ for name in list(os.environ):
     if name.startswith(("LABEL_STUDIO_", "LABEL_RANKER_")):
         del os.environ[name]
 
-# The tests keep every core busy, so an idle thread that spins only takes time from the others.
-os.environ |= {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
+# A worker lowers its own priority. With every core busy, it would starve while a test polls it.
+os.nice(19)
 
 
 @pytest.fixture(autouse=True)
@@ -18,8 +18,13 @@ def scratch_data_folder(monkeypatch, tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--full", action="store_true", help="Run the longest tests at their full size."
+        "--full", action="store_true", help="Run the `long` tests too, and all at their full size."
     )
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long") and not item.config.getoption("--full"):
+        pytest.skip("`make test-full` runs it")
 
 
 @pytest.fixture

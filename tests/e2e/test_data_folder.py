@@ -30,6 +30,7 @@ def stop_and_restore(project, backup):
     backup.rename(folder)
 
 
+@pytest.mark.long
 def test_a_lost_or_damaged_folder_is_rebuilt_from_label_studio(new_project, people, start_backend):
     project = new_project(table(200), start_backend())
     before, folder = project.settings(), project.backend.service.folder
@@ -99,6 +100,7 @@ def test_a_backup_older_than_label_studios_state_is_brought_up_to_date(
 
 
 @pytest.mark.parametrize("votes_in_backup", ["project", "2"])
+@pytest.mark.long
 def test_a_backup_from_before_a_change_of_votes_keeps_the_projects_own_maximum(
     new_project, start_backend, tmp_path, votes_in_backup
 ):
@@ -115,6 +117,7 @@ def test_a_backup_from_before_a_change_of_votes_keeps_the_projects_own_maximum(
     assert project.admin.call("GET", f"/api/projects/{project.id}/")["maximum_annotations"] == 1
 
 
+@pytest.mark.long
 def test_a_full_disk_is_named_and_work_goes_on_once_there_is_room(
     new_project, people, start_backend
 ):

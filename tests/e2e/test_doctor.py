@@ -59,6 +59,7 @@ def blocking_label_studio(request, label_studio, label_studio_folder, database):
 
 
 @pytest.mark.parametrize("blocking_label_studio", ["ML_BLOCK_LOCAL_IP"], indirect=True)
+@pytest.mark.long
 def test_the_block_on_local_backends_is_named(blocking_label_studio, new_project, start_backend):
     project = new_project(table(10), start_backend(LABEL_STUDIO_URL=blocking_label_studio))
 
@@ -67,6 +68,7 @@ def test_the_block_on_local_backends_is_named(blocking_label_studio, new_project
 
 
 @pytest.mark.parametrize("blocking_label_studio", ["SSRF_PROTECTION_ENABLED"], indirect=True)
+@pytest.mark.long
 def test_the_block_on_local_webhooks_is_named(blocking_label_studio, new_project, start_backend):
     project = new_project(table(10), start_backend(LABEL_STUDIO_URL=blocking_label_studio))
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import count
 
 import psutil
+import pytest
 import requests
 from sqlalchemy import create_engine, text
 
@@ -19,6 +20,7 @@ from tests.support.live import eventually, run_cli
 from tests.support.proxy import Fault
 
 
+@pytest.mark.long
 def test_the_worker_is_killed_at_each_step_of_its_jobs(new_project, people, start_backend, proxy):
     backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
     project = new_project(table(300), backend)
@@ -59,6 +61,7 @@ def test_the_worker_is_killed_at_each_step_of_its_jobs(new_project, people, star
     assert proxy.count("DELETE") == 0, "no row was ever doubled"
 
 
+@pytest.mark.long
 def test_connect_and_disconnect_are_killed_at_each_write(new_project, people, proxy):
     project = new_project(table(150))
     before = project.settings()

@@ -1,5 +1,7 @@
 """While open tasks remain, nobody is told that there are none."""
 
+import pytest
+
 from label_ranker.demo.data import FIELD
 from label_ranker.runtime.supervisor import stop_process
 from tests.support.examples import table, texts
@@ -25,6 +27,7 @@ def test_an_abandoned_lock_and_a_stopped_backend_leave_nobody_idle(
     assert "not being updated" in project.cli("status", succeeds=False)
 
 
+@pytest.mark.long
 def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, people, size):
     reserve = size(1_500, full=20_000)
     backend = start_backend(**size({"LABEL_RANKER_RESERVE": str(reserve)}, full={}))
@@ -44,6 +47,7 @@ def test_a_large_project_gets_the_whole_reserve(new_project, start_backend, peop
     assert [project.label_next(people[1]) for _ in range(12)] == order[:12]
 
 
+@pytest.mark.long
 def test_the_reserve_is_refilled_below_half(new_project, start_backend, people):
     project = new_project(table(400), start_backend(LABEL_RANKER_RESERVE="100"))
     project.connect("--retrain", "manual", "--depth", "10")

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from label_ranker.demo.crowd import simulated_annotator
 from label_ranker.features.tables.splitting import split_cells
@@ -51,6 +52,7 @@ def test_a_busy_crowd_labels_every_task_once_while_we_rerank(new_project, people
     assert len(project.backend.service.store.projects.rounds(project.id)) > 10
 
 
+@pytest.mark.long
 def test_after_an_admin_retrain_the_next_tasks_follow_the_new_ranking(new_project, people, size):
     count = size(80, full=500)
     examples = table(count + 100)
@@ -72,6 +74,7 @@ def test_after_an_admin_retrain_the_next_tasks_follow_the_new_ranking(new_projec
     assert [project.label_next(people[0]) for _ in range(count)] == expected
 
 
+@pytest.mark.long
 def test_after_many_live_rounds_no_stale_head_is_left(new_project, people, size):
     rounds = size(40, full=200)
     project = new_project(texts(2 * rounds))

@@ -4,6 +4,7 @@ import json
 import random
 from functools import partial
 
+import pytest
 import requests
 
 from label_ranker.demo.crowd import simulated_annotator
@@ -58,6 +59,7 @@ def test_label_studio_fails_in_every_way(new_project, people, polling_backend, p
     assert backend.variables["LABEL_STUDIO_API_KEY"] not in log
 
 
+@pytest.mark.long
 def test_label_studio_is_killed_and_started_again(new_project, people, restarted_label_studio):
     project = new_project(table(150))
     project.connect()
@@ -72,6 +74,7 @@ def test_label_studio_is_killed_and_started_again(new_project, people, restarted
     assert project.status()["retrains"]["published"] == 2
 
 
+@pytest.mark.long
 def test_a_revoked_token_is_named_and_a_new_one_carries_on(
     new_project, people, start_backend, label_studio
 ):
@@ -95,6 +98,7 @@ def test_a_revoked_token_is_named_and_a_new_one_carries_on(
     assert_whole(project)
 
 
+@pytest.mark.long
 def test_webhooks_are_lost_repeated_reordered_and_forged(
     new_project, people, polling_backend, proxy
 ):
@@ -126,6 +130,7 @@ def test_webhooks_are_lost_repeated_reordered_and_forged(
     assert _rounds_run(project) - jobs < len(actions), "bursts merge"
 
 
+@pytest.mark.long
 def test_a_project_is_deleted_and_another_gets_its_id(
     new_project, people, polling_backend, database
 ):
@@ -154,6 +159,7 @@ def test_a_project_is_deleted_and_another_gets_its_id(
     assert_whole(other)
 
 
+@pytest.mark.long
 def test_projects_that_fail_or_hang_hold_up_no_other(new_project, people, start_backend, proxy):
     backend = start_backend(LABEL_STUDIO_URL=proxy.url, LABEL_RANKER_POLL_SECONDS="1")
     failing, *huge, project = [new_project(table(size), backend) for size in (10, 40, 40, 40, 100)]

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+import pytest
 import requests
 
 from label_ranker.label_studio.priorities import HEAD
@@ -16,6 +17,7 @@ def label(project, person, count):
     project.settle()
 
 
+@pytest.mark.long
 def test_a_manual_project_is_reordered_only_when_an_admin_asks(new_project, people):
     project = new_project(table(70))
     project.connect("--retrain", "manual")
@@ -59,6 +61,7 @@ def test_every_n_labels_rewrites_as_deep_as_asked(new_project, people):
     assert not any(row["score"] in HEAD for row in project.our_rows())
 
 
+@pytest.mark.long
 def test_an_admins_retrain_is_published_though_the_policy_keeps_asking(new_project, people):
     project = new_project(table(250))
     project.connect("--retrain", "every:1", "--depth", "60")

@@ -1,5 +1,6 @@
 """A lead settles disputes, in the review list and in Label Studio's own screen, in Chromium."""
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -87,6 +88,7 @@ def test_the_review_list_reaches_every_dispute_and_a_key_settles_or_undoes(
     assert (row["label"], row["source"]) == ("travel", "review"), "Label Studio keeps it"
 
 
+@pytest.mark.long
 def test_each_kind_of_question_is_shown_and_settled_on_its_own(project_with, people, tmp_path):
     def answer(subtopic, tags, stars, end):
         return [

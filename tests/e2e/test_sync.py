@@ -4,6 +4,7 @@ import os
 import signal
 from datetime import UTC, datetime, timedelta
 
+import pytest
 import requests
 
 from label_ranker.demo.data import FIELD, choice
@@ -59,6 +60,7 @@ def test_labels_that_were_there_before_connect_are_learnt_from(new_project):
     assert sorted(project.queue()) == sorted(project.truth)
 
 
+@pytest.mark.long
 def test_a_flood_of_changes_is_read_in_full(new_project):
     project = new_project(table(20))
     project.connect()
@@ -114,6 +116,7 @@ def test_tasks_that_are_dated_in_the_future_hide_no_label_and_are_read_once(
     has_labels(4)
 
 
+@pytest.mark.long
 def test_a_killed_backend_catches_up_by_reading_only_the_changes(
     new_project, start_backend, proxy, people
 ):

@@ -31,6 +31,7 @@ def krippendorffs_alpha(votes):
     return 1 - sum(map(disagreement, units)) / disagreement([x for unit in units for x in unit])
 
 
+@pytest.mark.long
 def test_guessers_are_flagged_disputes_get_more_votes_and_the_export_is_better(
     new_project, people, tmp_path
 ):
@@ -257,6 +258,7 @@ def test_the_export_marks_each_source_and_keeps_cells_as_text(new_project, peopl
     assert "--overwrite" in project.cli("export", "-o", tmp_path / "labels.csv", succeeds=False)
 
 
+@pytest.mark.long
 def test_an_admins_own_maximum_wins_and_connect_then_reopens_nothing(new_project, people):
     project = new_project(table(8))
     project.connect("--votes", "3")
